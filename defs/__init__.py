@@ -1,0 +1,1 @@
+"""The definitions of the AMD GPUs, installed as `tdgen.defs`."""

@@ -1,0 +1,3 @@
+"""TableGen for Python."""
+
+__version__ = "0.1.0"

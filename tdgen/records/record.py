@@ -1,0 +1,224 @@
+"""Records, where they came from, and the set of them that one root file defines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from tdgen.diagnostics import Diagnostic, Note, TdgenError, error, suggest
+from tdgen.records.types import RecordType, Type
+from tdgen.records.values import UNSET, Bits, Dag, Value
+from tdgen.source import SourceFile, Span
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A field's declaration. `may_stay_unresolved` is the `field` keyword."""
+
+    name: str
+    type: Type
+    may_stay_unresolved: bool
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """One `defm` or `foreach` on the way to a record. `outer` is the one around it.
+
+    `name` is the multiclass or the loop variable, and `arguments` what the names in it stood for.
+    """
+
+    kind: Literal["defm", "foreach"]
+    name: str
+    span: Span
+    arguments: tuple[tuple[str, Value], ...]
+    outer: Origin | None
+
+
+class Layout:
+    """What records of one shape share: their classes, and their fields in order of declaration."""
+
+    __slots__ = ("classes", "fields", "slots", "type")
+
+    def __init__(self, classes: tuple[str, ...], type: RecordType, fields: Mapping[str, Field]) -> None:
+        self.classes = classes
+        self.type = type
+        self.fields = fields
+        self.slots = {name: slot for slot, name in enumerate(fields)}
+
+
+class Record:
+    """One def. `record["Size"]` is a field's value; the `get_*` methods also check its type.
+
+    Those raise a `TdgenError` that points at the record where the field is missing, unset or of another type,
+    unless a `default` is given for the first two cases.
+    """
+
+    __slots__ = ("_layout", "_origin", "_values", "anonymous", "name", "order", "span")
+
+    def __init__(
+        self,
+        name: str,
+        layout: Layout,
+        values: tuple[Value, ...],
+        span: Span,
+        origin: Origin | None,
+        order: int,
+        anonymous: bool,
+    ) -> None:
+        self.name = name
+        self.span = span
+        self.order = order
+        """Grows in the order in which the source defines records."""
+        self.anonymous = anonymous
+        self._layout = layout
+        self._values = values
+        self._origin = origin
+
+    def __repr__(self) -> str:
+        return f"<def {self.name}>"
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The names of all its classes, each after its own parents."""
+        return self._layout.classes
+
+    @property
+    def fields(self) -> Mapping[str, Field]:
+        return self._layout.fields
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        """Each `defm` and `foreach` that led to it, innermost first."""
+        chain, origin = [], self._origin
+        while origin:
+            chain.append(origin)
+            origin = origin.outer
+        return tuple(chain)
+
+    def is_a(self, class_name: str) -> bool:
+        return class_name in self._layout.type.ancestors
+
+    def __contains__(self, field: str) -> bool:
+        return field in self._layout.slots
+
+    def __getitem__(self, field: str) -> Value:
+        return self._values[self._layout.slots[field]]
+
+    def items(self) -> Iterator[tuple[str, Value]]:
+        return zip(self._layout.slots, self._values, strict=False)
+
+    def get(self, field: str) -> Value:
+        """A field's value, or `UNSET` where there is no such field."""
+        slot = self._layout.slots.get(field)
+        return UNSET if slot is None else self._values[slot]
+
+    def get_int(self, field: str, default: int | None = None) -> int:
+        """An `int`, a `bit`, or `bits` that are all known."""
+        value = self.get(field)
+        if type(value) is int:
+            return value
+        if type(value) is Bits and not value.holes:
+            return value.value
+        if type(value) is Bits and default is not None:
+            return default
+        return self._checked(field, int, "an integer", default)
+
+    def get_str(self, field: str, default: str | None = None) -> str:
+        return str(self._checked(field, str, "a string", default))
+
+    def get_bits(self, field: str) -> Bits:
+        return self._checked(field, Bits, "bits", None)
+
+    def get_dag(self, field: str) -> Dag:
+        return self._checked(field, Dag, "a dag", None)
+
+    def get_record(self, field: str) -> Record:
+        return self._checked(field, Record, "a record", None)
+
+    def get_list(self, field: str, element: type[_T], default: tuple[_T, ...] | None = None) -> tuple[_T, ...]:
+        """A list whose elements are all of one Python type, such as `Record` or `str`."""
+        items = self._checked(field, tuple, "a list", default)
+        if not all(isinstance(item, element) for item in items):
+            message = f"each element of '{self.name}.{field}' must be set, and of type {element.__name__.lower()}"
+            raise TdgenError([self.error(message, field=field)])
+        return items
+
+    def _checked(self, field: str, kind: type[_T], description: str, default: _T | None) -> _T:
+        value = self.get(field)
+        if isinstance(value, kind):
+            return value
+        if value is UNSET and default is not None:
+            return default
+        if field not in self:
+            help = suggest(field, self.fields)
+            raise TdgenError([self.error(f"'{self.name}' has no field '{field}'", help=help)])
+        problem = "is not set" if value is UNSET else f"must be {description}"
+        raise TdgenError([self.error(f"field '{field}' of '{self.name}' {problem}", field=field)])
+
+    def error(self, message: str, *notes: Note, field: str | None = None, help: str | None = None) -> Diagnostic:
+        """An error at this record, with a note for `field` and for each `defm` and `foreach` on the way."""
+        if field in self.fields:
+            notes += (Note(f"'{field}' is declared here", self.fields[field].span),)
+        return error(message, self.span, *notes, *origin_notes(self._origin), help=help)
+
+
+def origin_notes(origin: Origin | None) -> Iterator[Note]:
+    from tdgen.records.text import value_text
+
+    while origin:
+        if origin.kind == "defm":
+            yield Note(f"in multiclass '{origin.name}', instantiated here", origin.span)
+        else:
+            yield Note(f"in the iteration where {origin.name} = {value_text(origin.arguments[0][1])}", origin.span)
+        origin = origin.outer
+
+
+def natural_order(name: str) -> tuple[str | int, ...]:
+    """The sort key of LLVM's record order, in which numbers count by value: `a8` comes before `a16`."""
+    parts: list[str | int] = list(re.split(r"([0-9]+)", name))
+    parts[1::2] = map(int, parts[1::2])
+    return tuple(parts)
+
+
+@dataclass(frozen=True, eq=False)
+class RecordSet(Mapping[str, Record]):
+    """The defs of one root file, by name, in source order."""
+
+    path: Path
+    defs: Mapping[str, Record]
+    class_names: tuple[str, ...]
+    files: tuple[SourceFile, ...]
+    """The root and every file that it includes."""
+    diagnostics: tuple[Diagnostic, ...]
+    """The warnings and `dump` notes of the run."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} records of {self.path}>"
+
+    def __getitem__(self, name: str) -> Record:
+        return self.defs[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.defs)
+
+    def __len__(self) -> int:
+        return len(self.defs)
+
+    @cached_property
+    def _by_classes(self) -> dict[frozenset[str], list[Record]]:
+        groups: dict[frozenset[str], list[Record]] = {}
+        for record in self.defs.values():
+            groups.setdefault(record._layout.type.ancestors, []).append(record)
+        return groups
+
+    def of_class(self, class_name: str) -> list[Record]:
+        """The defs that derive from a class, in LLVM's order: by name, with numbers by value."""
+        found = [record for classes, group in self._by_classes.items() if class_name in classes for record in group]
+        return sorted(found, key=lambda record: natural_order(record.name))

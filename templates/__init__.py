@@ -1,0 +1,1 @@
+"""The Jinja layouts of the generated modules, installed as `tdgen.templates`."""

@@ -70,3 +70,9 @@ class HwModeSelect<list<HwMode> modes, int count> {
   list<HwMode> Modes = modes;
   assert !eq(!size(modes), count), "give one value for each hardware mode";
 }
+
+// A type that varies by mode: `def XLen : ValueTypeByHwMode<[DefaultMode, Wide], [i32, i64]>;`
+class ValueTypeByHwMode<list<HwMode> modes, list<ValueType> types>
+    : HwModeSelect<modes, !size(types)>, ValueType<0> {
+  list<ValueType> Objects = types;
+}

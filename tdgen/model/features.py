@@ -1,0 +1,150 @@
+"""Features, processors, predicates and hardware modes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tdgen.diagnostics import Note, TdgenError
+from tdgen.model.names import Names
+from tdgen.model.reading import by_name, generic_defs, read_each, refuse
+from tdgen.records import Dag, Record, RecordSet, Value, value_text
+from tdgen.runtime.features import Condition
+
+__all__ = ["DEFAULT_MODE", "Condition", "Feature", "HwMode", "Predicate", "Processor", "by_mode"]
+
+DEFAULT_MODE = "DefaultMode"
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """`flag` is what users call it, as in `+mul`."""
+
+    name: str
+    record: Record
+    flag: str
+    implies: tuple[str, ...]
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class Processor:
+    name: str
+    record: Record
+    features: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Predicate:
+    """`condition` is None where only `code` says when it holds, so that a hook must."""
+
+    name: str
+    record: Record
+    code: str
+    condition: Condition | None
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class HwMode:
+    """`condition` is None where one of its predicates needs a hook."""
+
+    name: str
+    record: Record
+    condition: Condition | None
+    predicates: tuple[Predicate, ...]
+
+
+def by_mode(record: Record) -> dict[str, Record]:
+    """What a record such as a `ValueTypeByHwMode` stands for in each mode. Any other stands for itself."""
+    if not record.is_a("HwModeSelect"):
+        return {DEFAULT_MODE: record}
+    modes, objects = record.get_list("Modes", Record), record.get_list("Objects", Record)
+    if len(modes) != len(objects):
+        refuse(record, f"'{record.name}' has {len(modes)} modes but {len(objects)} objects", field="Objects")
+    return {mode.name: item for mode, item in zip(modes, objects, strict=True)}
+
+
+def read_features(records: RecordSet, names: Names) -> dict[str, Feature]:
+    def read(record: Record) -> Feature:
+        implies = tuple(map(names.of, record.get_list("Implies", Record, ())))
+        return Feature(names.of(record), record, record.get_str("Name", ""), implies, record.get_str("Desc", ""))
+
+    return by_name(read_each(generic_defs(records, "SubtargetFeature"), read))
+
+
+def read_processors(records: RecordSet, names: Names) -> dict[str, Processor]:
+    seen: dict[str, Record] = {}
+
+    def read(record: Record) -> Processor:
+        name = record.get_str("Name")
+        first = seen.setdefault(name, record)
+        if first is not record:
+            raise TdgenError([record.error(f"processor '{name}' is defined twice", Note("also here", first.span))])
+        return Processor(name, record, tuple(map(names.of, record.get_list("Features", Record, ()))))
+
+    return by_name(read_each(generic_defs(records, "Processor"), read))
+
+
+def read_predicates(records: RecordSet, names: Names) -> dict[str, Predicate]:
+    def read(record: Record) -> Predicate:
+        code, description = record.get_str("CondString", ""), record.get_str("PredicateName", "")
+        return Predicate(names.of(record), record, code, _declared_condition(record, names), description)
+
+    return by_name(read_each(generic_defs(records, "Predicate"), read))
+
+
+def predicates_of(record: Record, predicates: Mapping[str, Predicate], names: Names) -> tuple[Predicate, ...]:
+    """The record's `Predicates`, each once."""
+    wanted = dict.fromkeys(map(names.of, record.get_list("Predicates", Record, ())))
+    for name in wanted:
+        if name not in predicates:
+            refuse(record, f"'{name}' in the predicates of '{record.name}' is not a Predicate", field="Predicates")
+    return tuple([predicates[name] for name in wanted])
+
+
+def read_modes(
+    records: RecordSet, names: Names, features: Mapping[str, Feature], predicates: Mapping[str, Predicate]
+) -> dict[str, HwMode]:
+    flags = {feature.flag: feature.name for feature in features.values()}
+
+    def read(record: Record) -> HwMode:
+        own = predicates_of(record, predicates, names)
+        # Up to LLVM 21 a mode also lists its features, as "+a,-b".
+        changes = [change.strip() for change in record.get_str("Features", "").split(",") if change.strip()]
+        terms: list[Condition | None] = [predicate.condition for predicate in own]
+        if changes and all(change[1:] in flags for change in changes):
+            terms = [("not", flags[change[1:]]) if change[0] == "-" else flags[change[1:]] for change in changes]
+        declared = [term for term in terms if term is not None]
+        return HwMode(record.name, record, _combine("all_of", declared) if declared == terms else None, own)
+
+    return by_name(read_each((mode for mode in generic_defs(records, "HwMode") if mode.name != DEFAULT_MODE), read))
+
+
+def _declared_condition(record: Record, names: Names) -> Condition | None:
+    if not record.get_int("AssemblerMatcherPredicate", 0):
+        return None
+    if "AssemblerCondString" in record:  # Up to LLVM 10: "FeatureA,!FeatureB".
+        terms = [term.strip() for term in record.get_str("AssemblerCondString").split(",") if term.strip()]
+        return _combine("all_of", [("not", term[1:]) if term[0] == "!" else term for term in terms])
+    return _condition(record.get_dag("AssemblerCondDag"), record, names)
+
+
+def _condition(value: Value, predicate: Record, names: Names) -> Condition:
+    if isinstance(value, Record) and value.is_a("SubtargetFeature"):
+        return names.of(value)
+    if isinstance(value, Dag) and isinstance(value.operator, Record):
+        operator, terms = value.operator.name, [_condition(arg, predicate, names) for arg in value.args]
+        if operator in ("all_of", "any_of"):
+            return _combine(operator, terms)
+        if operator == "not" and len(terms) == 1:
+            return ("not", terms[0])
+    refuse(
+        predicate,
+        f"'{value_text(value)}' cannot be part of the condition of '{predicate.name}'",
+        help="write a SubtargetFeature, (all_of ...), (any_of ...) or (not X)",
+    )
+
+
+def _combine(operator: str, terms: list[Condition]) -> Condition:
+    return terms[0] if len(terms) == 1 else (operator, *terms)

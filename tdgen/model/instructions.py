@@ -1,0 +1,102 @@
+"""Instructions: their operands, flags, implicit registers and predicates."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tdgen.model.features import Predicate, predicates_of
+from tdgen.model.names import Names
+from tdgen.model.operands import Operand, OperandList, OperandReader, OperandType
+from tdgen.model.reading import by_name, generic_defs, read_each
+from tdgen.model.registers import known_bits
+from tdgen.records import UNSET, Record, RecordSet
+
+# The bits of LLVM's `Instruction` that say something about the instruction, and not about LLVM's own generators.
+_FLAGS = """
+    canFoldAsLoad hasCtrlDep hasDelaySlot hasExtraDefRegAllocReq hasExtraSrcRegAllocReq hasPostISelHook isAdd
+    isAsCheapAsAMove isAsmParserOnly isAuthenticated isBarrier isBitcast isBranch isCall isCodeGenOnly isCommutable
+    isCompare isConvergent isConvertibleToThreeAddress isEHScopeReturn isExtractSubreg isIndirectBranch isInsertSubreg
+    isMeta isMoveImm isMoveReg isNotDuplicable isPreISelOpcode isPredicable isPseudo isReMaterializable isRegSequence
+    isReturn isSelect isTerminator isTrap mayRaiseFPException usesCustomInserter variadicOpsAreDefs
+""".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True, slots=True)
+class Instruction:
+    """The three effects are as declared: None where the definition leaves them to be inferred."""
+
+    name: str
+    record: Record
+    operand_list: OperandList
+    asm: str
+    size: int
+    may_load: bool | None
+    may_store: bool | None
+    has_side_effects: bool | None
+    flags: tuple[str, ...]
+    ts_flags: int
+    uses: tuple[str, ...]
+    defs: tuple[str, ...]
+    predicates: tuple[Predicate, ...]
+
+    @property
+    def operands(self) -> tuple[Operand, ...]:
+        """Outputs, then inputs."""
+        return self.operand_list.operands
+
+    @property
+    def outs(self) -> tuple[Operand, ...]:
+        return tuple([operand for operand in self.operands if operand.is_def])
+
+    @property
+    def ins(self) -> tuple[Operand, ...]:
+        return tuple([operand for operand in self.operands if not operand.is_def])
+
+    @property
+    def variadic(self) -> bool:
+        return self.operand_list.variadic
+
+
+def read_instructions(
+    records: RecordSet, names: Names, predicates: Mapping[str, Predicate]
+) -> tuple[dict[str, Instruction], dict[str, OperandType]]:
+    """All instructions, and the operand types that they use."""
+    reader = OperandReader(names)
+
+    def read(record: Record) -> Instruction:
+        operand_list = reader.operand_list(record)
+        return Instruction(
+            names.of(record),
+            record,
+            operand_list,
+            names.text(record.get_str("AsmString", "")),
+            record.get_int("Size", 0),
+            _declared(record, "mayLoad"),
+            _declared(record, "mayStore"),
+            _declared(record, "hasSideEffects"),
+            _flags(record, operand_list),
+            known_bits(record, "TSFlags"),
+            tuple(map(names.of, record.get_list("Uses", Record, ()))),
+            tuple(map(names.of, record.get_list("Defs", Record, ()))),
+            predicates_of(record, predicates, names),
+        )
+
+    # Since LLVM 22 a target restates some standard pseudo instructions for its pointers. They are not new ones.
+    defs = [r for r in generic_defs(records, "Instruction") if not r.is_a("TargetSpecializedStandardPseudoInstruction")]
+    return by_name(read_each(defs, read)), by_name(reader.types.values())
+
+
+def _declared(record: Record, field: str) -> bool | None:
+    return None if record.get(field) is UNSET else bool(record.get_int(field))
+
+
+def _flags(record: Record, operand_list: OperandList) -> tuple[str, ...]:
+    flags = {flag for flag in _FLAGS if record.get(flag) == 1}
+    if operand_list.variadic:
+        flags.add("isVariadic")
+    if any(operand.type.record.is_a("PredicateOp") for operand in operand_list.operands):
+        flags.add("isPredicable")
+    if record.get("isUnpredicable") == 1:
+        flags.discard("isPredicable")
+    return tuple(sorted(flags))

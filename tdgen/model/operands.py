@@ -1,0 +1,225 @@
+"""Operand types, and the operand lists of instructions with their parts and constraints."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from tdgen.diagnostics import suggest
+from tdgen.model.names import Names
+from tdgen.model.reading import hook_name, optional_record, refuse
+from tdgen.records import Bits, Dag, Record, Value, value_text
+
+_OPERAND_CLASSES = (
+    "Operand",
+    "RegisterClass",
+    "RegisterOperand",
+    "RegisterClassLike",
+    "PointerLikeRegClass",
+    "unknown_class",
+)
+_TIE = re.compile(r"\$(\S+)\s*=\s*\$(\S+)")
+_EARLY_CLOBBER = re.compile(r"@earlyclobber\s+\$(\S+)")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class OperandType:
+    """`parts` are those of `MIOperandInfo`, with their names. The last four fields name hooks.
+
+    `defaults` has a number or a register's name for each of `DefaultOps`, or None for anything else.
+    """
+
+    name: str
+    record: Record
+    register_class: str | None
+    value_type: Record | None
+    kind: str | None
+    parts: tuple[tuple[str | None, OperandType], ...]
+    signed: bool
+    optional: bool
+    defaults: tuple[int | str | None, ...]
+    printer: str | None
+    parser: str | None
+    encoder: str | None
+    decoder: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Operand:
+    """A part is called what the operand list calls it, or else `operand.part`.
+
+    `tied_to` is set on an input, and names the output that shares its register.
+    """
+
+    name: str
+    type: OperandType
+    is_def: bool
+    parts: tuple[Operand, ...] = ()
+    tied_to: str | None = None
+    early_clobber: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class OperandList:
+    """Instructions that declare the same operands share one.
+
+    `by_name` has each operand and part under every name that the definition can call it by.
+    """
+
+    operands: tuple[Operand, ...]
+    variadic: bool
+    by_name: dict[str, Operand]
+
+
+class OperandReader:
+    """Reads operand lists, and gathers the types that they use in `types`."""
+
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._lists: dict[tuple[Dag, Dag, str], OperandList] = {}
+        self.types: dict[str, OperandType] = {}
+
+    def operand_list(self, instruction: Record) -> OperandList:
+        outs, ins = instruction.get_dag("OutOperandList"), instruction.get_dag("InOperandList")
+        key = (outs, ins, instruction.get_str("Constraints", ""))
+        found = self._lists.get(key)
+        if found is None:
+            found = self._lists[key] = self._read_list(instruction, *key)
+        return found
+
+    def _read_list(self, instruction: Record, outs: Dag, ins: Dag, constraints: str) -> OperandList:
+        operands, variadic = [], False
+        for dag, head, field in ((outs, "outs", "OutOperandList"), (ins, "ins", "InOperandList")):
+            if value_text(dag.operator) != head:
+                message = f"the {field} of '{instruction.name}' starts with '{value_text(dag.operator)}', not '{head}'"
+                refuse(instruction, message, field=field)
+            for arg, name in zip(dag.args, dag.names, strict=True):
+                if isinstance(arg, Record) and arg.name == "variable_ops":
+                    variadic = True
+                else:
+                    operands.append(self._operand(instruction, arg, name, head == "outs"))
+        _check_names(instruction, operands)
+        for constraint in filter(None, map(str.strip, constraints.split(","))):
+            operands = _constrained(instruction, operands, constraint)
+        return OperandList(tuple(operands), variadic, dict(_spellings(operands)))
+
+    def _operand(self, instruction: Record, arg: Value, name: str | None, is_def: bool) -> Operand:
+        head = arg.operator if isinstance(arg, Dag) else arg
+        if not isinstance(head, Record) or not any(map(head.is_a, _OPERAND_CLASSES)):
+            message = f"'{value_text(head)}' cannot be the type of an operand of '{instruction.name}'"
+            refuse(instruction, message, help="use a RegisterClass, a RegisterOperand, or an Operand such as i32imm")
+        if not name:
+            message = f"the operand '{head.name}' of '{instruction.name}' has no name"
+            refuse(instruction, message, help=f"write {head.name}:$name")
+        whole = self._type(head)
+        part_names = [f"{name}.{label or place}" for place, (label, _) in enumerate(whole.parts)]
+        if isinstance(arg, Dag):
+            part_names = [label for label in arg.names if label]
+            if not len(part_names) == len(arg.args) == len(whole.parts):
+                message = f"'${name}' of '{instruction.name}' has {len(whole.parts)} parts, and needs a name for each"
+                refuse(instruction, message)
+        parts = (Operand(label, part, is_def) for label, (_, part) in zip(part_names, whole.parts, strict=True))
+        return Operand(name, whole, is_def, tuple(parts))
+
+    def _type(self, record: Record, enclosing: tuple[Record, ...] = ()) -> OperandType:
+        name = self._names.of(record)
+        if name not in self.types:
+            if record in enclosing:
+                refuse(record, f"operand '{record.name}' is a part of itself", field="MIOperandInfo")
+            self.types[name] = self._read_type(name, record, enclosing)
+        return self.types[name]
+
+    def _read_type(self, name: str, record: Record, enclosing: tuple[Record, ...]) -> OperandType:
+        is_class = record.is_a("RegisterClass") or record.is_a("RegisterClassLike")
+        registers = record if is_class else optional_record(record, "RegClass")
+        syntax = optional_record(record, "ParserMatchClass")
+        printer, kind = hook_name(record, "PrintMethod"), record.get_str("OperandType", "OPERAND_UNKNOWN")
+        defaults = record.get("DefaultOps")
+        return OperandType(
+            name,
+            record,
+            register_class=self._names.of(registers) if registers else None,
+            value_type=optional_record(record, "Type"),
+            kind=None if kind in ("OPERAND_UNKNOWN", "OPERAND_REGISTER") else kind,
+            parts=tuple((label, self._type(part, (*enclosing, record))) for label, part in _parts(record)),
+            signed=bool(record.get_int("isSigned", 0)),
+            optional=bool(syntax and syntax.get_int("IsOptional", 0)),
+            defaults=tuple(map(self._default, defaults.args)) if isinstance(defaults, Dag) else (),
+            printer=None if printer == "printOperand" else printer,
+            parser=hook_name(syntax, "ParserMethod") if syntax else None,
+            encoder=hook_name(record, "EncoderMethod"),
+            decoder=hook_name(record, "DecoderMethod"),
+        )
+
+    def _default(self, value: Value) -> int | str | None:
+        if isinstance(value, Dag) and isinstance(value.operator, Record) and value.operator.is_a("ValueType"):
+            return self._default(value.args[0]) if value.args else None
+        if isinstance(value, Record) and value.is_a("Register"):
+            return self._names.of(value)
+        if isinstance(value, Bits):
+            return value.value
+        return value if isinstance(value, int) else None
+
+
+def _parts(record: Record) -> Iterator[tuple[str | None, Record]]:
+    info = record.get("MIOperandInfo")
+    if isinstance(info, Dag):
+        for label, part in zip(info.names, info.args, strict=True):
+            if not isinstance(part, Record):
+                refuse(record, f"'{value_text(part)}' cannot be a part of '{record.name}'", field="MIOperandInfo")
+            yield label, part
+
+
+def _check_names(instruction: Record, operands: list[Operand]) -> None:
+    seen = set()
+    for operand in operands:
+        for name in (operand.name, *(part.name for part in operand.parts if "." not in part.name)):
+            if name in seen:
+                refuse(instruction, f"'{instruction.name}' has two operands named '${name}'")
+            seen.add(name)
+
+
+def _spellings(operands: list[Operand]) -> Iterator[tuple[str, Operand]]:
+    for operand in operands:
+        yield operand.name, operand
+        for part, (label, _) in zip(operand.parts, operand.type.parts, strict=True):
+            yield part.name, part
+            if label:
+                yield f"{operand.name}.{label}", part
+
+
+def _constrained(instruction: Record, operands: list[Operand], constraint: str) -> list[Operand]:
+    """The operands after one of the instruction's `Constraints`."""
+    known = dict(_spellings(operands))
+    place = f"the constraint '{constraint}' of '{instruction.name}'"
+
+    def find(name: str) -> Operand:
+        if name not in known:
+            refuse(instruction, f"{place} names '${name}', which is not an operand", help=suggest(name, known))
+        operand = known[name]
+        if len(operand.parts) > 1:
+            refuse(instruction, f"{place} must name one part of '${name}', such as '${operand.parts[0].name}'")
+        return operand.parts[0] if operand.parts else operand
+
+    if clobber := _EARLY_CLOBBER.fullmatch(constraint):
+        old = find(clobber[1])
+        return _replaced(operands, old, replace(old, early_clobber=True))
+    tie = _TIE.fullmatch(constraint)
+    if tie is None:
+        refuse(instruction, f"cannot read {place}", help="write '$input = $output' or '@earlyclobber $output'")
+    old, output = sorted(map(find, tie.groups()), key=lambda operand: operand.is_def)
+    if old.is_def == output.is_def:
+        refuse(instruction, f"{place} ties two {'outputs' if old.is_def else 'inputs'}, not an input to an output")
+    if old.tied_to or any(operand.tied_to == output.name for operand in known.values()):
+        refuse(instruction, f"{place} ties an operand that is tied already")
+    return _replaced(operands, old, replace(old, tied_to=output.name))
+
+
+def _replaced(operands: list[Operand], old: Operand, new: Operand) -> list[Operand]:
+    def swap(operand: Operand) -> Operand:
+        if operand is old:
+            return new
+        return replace(operand, parts=tuple(map(swap, operand.parts))) if operand.parts else operand
+
+    return list(map(swap, operands))

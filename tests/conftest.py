@@ -1,7 +1,9 @@
 """Fixtures that all tests share."""
 
+import importlib.util
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,3 +34,28 @@ def load(tmp_path):
         return read_file(path, ReadOptions(**options))
 
     return load_text
+
+
+@pytest.fixture
+def package_of(tmp_path):
+    """`package_of(text)` generates tables from the prelude and `text`, and imports their package."""
+    from tdgen.emit.writer import write_output
+    from tdgen.evaluate import ReadOptions
+    from tdgen.pipeline import generate
+
+    names = []
+
+    def generate_and_import(text, include="tdgen/target.td", **options):
+        name = f"tables_under_test_{len(names)}"
+        names.append(name)
+        path = tmp_path / f"{name}.td"
+        path.write_text(f'include "{include}"\n{text}', encoding="utf-8")
+        write_output(generate(path, ReadOptions(**options)).output, tmp_path / "out")
+        spec = importlib.util.spec_from_file_location(name, tmp_path / "out" / name / "__init__.py")
+        package = sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(package)
+        return package
+
+    yield generate_and_import
+    for module in [module for module in sys.modules if module.split(".")[0] in names]:
+        del sys.modules[module]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NoReturn, Protocol, TypeVar
 
-from tdgen.diagnostics import Diagnostic, TdgenError
+from tdgen.diagnostics import Diagnostic, TdgenError, suggest
 from tdgen.records import Record, RecordSet
 from tdgen.records.record import natural_order
 
@@ -42,6 +42,15 @@ _N = TypeVar("_N", bound=_Named)
 def generic_defs(records: RecordSet, class_name: str) -> list[Record]:
     """The defs of one of LLVM's classes, in order of name."""
     return [record for record in records.of_class(class_name) if _TELLING_FIELD[class_name] in record]
+
+
+def defs_of_filter_class(records: RecordSet, owner: Record) -> list[Record]:
+    """The defs of the class that a table, an enum or a mapping names."""
+    name = owner.get_str("FilterClass")
+    if name not in records.class_names:
+        message = f"the FilterClass of '{owner.name}' is '{name}', but there is no such class"
+        refuse(owner, message, help=suggest(name, records.class_names))
+    return records.of_class(name)
 
 
 def read_each(items: Iterable[_T], read: Callable[[_T], _R]) -> list[_R]:

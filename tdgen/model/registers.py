@@ -55,6 +55,14 @@ class RegisterClass:
     ts_flags: int
 
 
+def read_mode_classes(records: RecordSet, names: Names) -> dict[str, dict[str, str]]:
+    """The register class that each `RegClassByHwMode` stands for in each mode."""
+    return {
+        names.of(record): {mode: names.of(choice) for mode, choice in by_mode(record).items()}
+        for record in records.of_class("RegClassByHwMode")
+    }
+
+
 def read_subreg_indices(records: RecordSet, names: Names) -> dict[str, SubRegIndex]:
     def read(record: Record) -> SubRegIndex:
         size, offset = record.get_int("Size", -1), record.get_int("Offset", -1)

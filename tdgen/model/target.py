@@ -19,7 +19,14 @@ from tdgen.model.instructions import Instruction, read_instructions
 from tdgen.model.names import Names
 from tdgen.model.operands import OperandType
 from tdgen.model.reading import generic_defs, optional_record
-from tdgen.model.registers import Register, RegisterClass, SubRegIndex, read_registers, read_subreg_indices
+from tdgen.model.registers import (
+    Register,
+    RegisterClass,
+    SubRegIndex,
+    read_mode_classes,
+    read_registers,
+    read_subreg_indices,
+)
 from tdgen.records import RecordSet
 
 
@@ -36,6 +43,7 @@ class Target:
     subreg_indices: Mapping[str, SubRegIndex]
     registers: Mapping[str, Register]
     register_classes: Mapping[str, RegisterClass]
+    mode_classes: Mapping[str, Mapping[str, str]]
     operand_types: Mapping[str, OperandType]
     instructions: Mapping[str, Instruction]
     guess_properties: bool
@@ -59,6 +67,7 @@ def read_target(records: RecordSet) -> Target:
         read_subreg_indices(records, names),
         registers,
         register_classes,
+        read_mode_classes(records, names),
         operand_types,
         instructions,
         guess_properties=_choice(records, "guessInstructionProperties", default=True),

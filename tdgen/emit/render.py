@@ -1,0 +1,60 @@
+"""Laying out one root's package with the templates."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from importlib import resources
+from importlib.resources.abc import Traversable
+
+from jinja2 import PackageLoader, StrictUndefined
+from jinja2.sandbox import SandboxedEnvironment
+
+from tdgen.emit.literals import arguments, comment, literal
+from tdgen.emit.output import HEADER
+from tdgen.emit.rows import encoding_rows, feature_rows, instruction_rows, register_rows
+from tdgen.emit.tables import table_rows
+from tdgen.model.build import Model
+from tdgen.runtime import FORMAT
+
+# Each module of a package, and what makes the variables of its template, `MODULE.py.jinja`.
+_MODULES: Mapping[str, Callable[[Model], Mapping[str, object]]] = {
+    "encodings": encoding_rows,
+    "features": lambda model: feature_rows(model.target),
+    "instructions": instruction_rows,
+    "registers": lambda model: register_rows(model.target),
+    "tables": table_rows,
+}
+
+
+class Renderer:
+    def __init__(self, *, standalone: bool = False) -> None:
+        self._standalone = standalone
+        self._environment = SandboxedEnvironment(
+            loader=PackageLoader("tdgen.templates", "."),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+        self._environment.filters.update(literal=literal, comment=comment, arguments=arguments)
+        self._environment.globals["runtime"] = ".runtime" if standalone else "tdgen.runtime"
+
+    def package(self, model: Model) -> dict[str, str]:
+        """The text of each file of the package, by its path inside it."""
+        files = {"__init__.py": self._render("__init__", {"format": FORMAT, "modules": tuple(_MODULES)})}
+        for module, variables in _MODULES.items():
+            files[f"{module}.py"] = self._render(module, variables(model))
+        if self._standalone:
+            files.update(_sources(resources.files("tdgen.runtime"), "runtime"))
+        return {path: HEADER + text for path, text in files.items()}
+
+    def _render(self, module: str, variables: Mapping[str, object]) -> str:
+        return self._environment.get_template(f"{module}.py.jinja").render(variables)
+
+
+def _sources(folder: Traversable, path: str) -> Iterator[tuple[str, str]]:
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if entry.is_dir():
+            yield from _sources(entry, f"{path}/{entry.name}")
+        elif entry.name.endswith(".py"):
+            yield f"{path}/{entry.name}", entry.read_text(encoding="utf-8")

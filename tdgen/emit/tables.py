@@ -1,0 +1,85 @@
+"""Searchable tables and instruction mappings as their template lays them out, with a Python name for each thing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from tdgen.emit.literals import Call, Name, Namespace, identifier, literal
+from tdgen.model.build import Model
+from tdgen.model.tables import Cell, Member, Table
+
+# What the module defines, imports or takes from the built-ins.
+_RESERVED = """
+    ENUMS TABLES Enumeration InstrMapping Lookup Member NamedTuple RangeLookup annotations bool int object str tuple
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class _Lookup:
+    variable: Name
+    kind: Name
+    key: tuple[str, ...]
+    ignore_case: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Table:
+    name: str
+    variable: Name
+    row_type: Name
+    columns: list[tuple[Name, Name]]
+    """Each column's name and the annotation of its type."""
+    rows: list[Call]
+    lookups: list[_Lookup]
+
+
+def table_rows(model: Model) -> dict[str, object]:
+    # Functions choose their names first, being what programs call. Row types matter least.
+    namespace = Namespace(_RESERVED.split())
+    indices = [(table.name, index) for table in model.tables.values() for index in table.indices]
+    wanted = [*(index.name for _, index in indices), *model.mappings, *model.enums, *model.tables]
+    claimed = iter(namespace.claim_all(wanted))
+    functions = {key: next(claimed) for key in indices}
+    mappings = [(next(claimed), mapping) for mapping in model.mappings.values()]
+    enums = {name: next(claimed) for name in model.enums}
+    variables = {name: next(claimed) for name in model.tables}
+
+    def view(table: Table) -> _Table:
+        row_type = namespace.claim(table.row_type)
+        columns = dict(zip(table.columns, Namespace().claim_all(table.columns), strict=True))
+        keywords = [name.text for name in columns.values()]
+        rows = [
+            Call(row_type, {keyword: _cell(cell, enums) for keyword, cell in zip(keywords, row, strict=True)})
+            for row in table.rows.values()
+        ]
+        lookups = [
+            _Lookup(
+                functions[table.name, index],
+                Name("RangeLookup" if index.returns_range else "Lookup"),
+                tuple(columns[column].text for column in index.key),
+                tuple(columns[column].text for column in index.ignore_case),
+            )
+            for index in table.indices
+        ]
+        typed = [(name, _annotation(row[i] for row in table.rows.values())) for i, name in enumerate(columns.values())]
+        return _Table(table.name, variables[table.name], row_type, typed, rows, lookups)
+
+    return {
+        "enums": [(enums[name], enum) for name, enum in model.enums.items()],
+        "tables": list(map(view, model.tables.values())),
+        "mappings": mappings,
+    }
+
+
+def _cell(cell: Cell, enums: Mapping[str, Name]) -> object:
+    if not isinstance(cell, Member):
+        return cell
+    enum = enums[cell.enum].text
+    return Name(f"{enum}.{cell.name}" if identifier(cell.name) == cell.name else f"{enum}[{literal(cell.name)}]")
+
+
+def _annotation(cells: Iterable[Cell]) -> Name:
+    spellings = {type(None): "None", tuple: "tuple[object, ...]"}
+    kinds = sorted({spellings.get(type(cell), type(cell).__name__) for cell in cells}, reverse=True)
+    return Name(" | ".join(kinds) or "object")

@@ -1,0 +1,67 @@
+"""`InstrMapping`: from an instruction to its relatives."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tdgen.diagnostics import Note, TdgenError, suggest
+from tdgen.model.names import Names
+from tdgen.model.reading import by_name, defs_of_filter_class, generic_defs, read_each, refuse
+from tdgen.records import Record, RecordSet, Value, value_text
+
+
+@dataclass(frozen=True, slots=True)
+class InstrMapping:
+    """`rows` gives each key instruction its relative in each of `columns`, or None."""
+
+    name: str
+    record: Record
+    columns: tuple[tuple[str, ...], ...]
+    rows: Mapping[str, tuple[str | None, ...]]
+
+
+def read_mappings(records: RecordSet, names: Names) -> dict[str, InstrMapping]:
+    return by_name(read_each(generic_defs(records, "InstrMapping"), lambda record: _mapping(record, records, names)))
+
+
+def _mapping(record: Record, records: RecordSet, names: Names) -> InstrMapping:
+    row_fields, column_fields = record.get_list("RowFields", str), record.get_list("ColFields", str)
+    key_column = record.get_list("KeyCol", str)
+    columns = tuple(tuple(map(_text, column)) for column in record.get_list("ValueCols", tuple))
+    if not columns:
+        refuse(record, f"the mapping '{record.name}' has no ValueCols", field="ValueCols")
+    if any(len(column) != len(column_fields) for column in (key_column, *columns)):
+        refuse(record, f"KeyCol and each of ValueCols in '{record.name}' need one string for each of ColFields")
+    families: dict[tuple[Value, ...], dict[tuple[str, ...], list[Record]]] = {}
+    for entry in defs_of_filter_class(records, record):
+        column = tuple(map(_text, _values(record, entry, column_fields)))
+        families.setdefault(_values(record, entry, row_fields), {}).setdefault(column, []).append(entry)
+    rows = {}
+    for family in families.values():
+        for key in family.get(key_column, ()):
+            relatives = [_only(record, key, family.get(column, [])) for column in columns]
+            if any(relatives):
+                rows[names.of(key)] = tuple(names.of(relative) if relative else None for relative in relatives)
+    return InstrMapping(names.of(record), record, columns, dict(sorted(rows.items())))
+
+
+def _values(mapping: Record, entry: Record, fields: tuple[str, ...]) -> tuple[Value, ...]:
+    for field in fields:
+        if field not in entry:
+            message = f"the mapping '{mapping.name}' reads the field '{field}', which '{entry.name}' lacks"
+            refuse(mapping, message, help=suggest(field, entry.fields))
+    return tuple([entry[field] for field in fields])
+
+
+def _text(value: Value) -> str:
+    """Columns are matched by their text, so that "1" stands for a bit and "X" for a def."""
+    return str(value) if isinstance(value, str) else value_text(value)
+
+
+def _only(mapping: Record, key: Record, relatives: list[Record]) -> Record | None:
+    if len(relatives) > 1:
+        notes = [Note(f"'{relative.name}' matches", relative.span) for relative in relatives[:2]]
+        message = f"the mapping '{mapping.name}' finds {len(relatives)} relatives of '{key.name}' in one column"
+        raise TdgenError([mapping.error(message, *notes, help="add a field that tells them apart to RowFields")])
+    return relatives[0] if relatives else None

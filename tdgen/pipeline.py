@@ -1,0 +1,57 @@
+"""The stages of the main job, in order: read, model, render. `tdgen.emit.writer` stores the result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tdgen.diagnostics import Diagnostic, TdgenError, error
+from tdgen.emit.literals import identifier
+from tdgen.emit.output import Output
+from tdgen.emit.render import Renderer
+from tdgen.evaluate import ReadOptions, read_roots
+from tdgen.model.build import build_model
+from tdgen.records import RecordSet
+
+
+@dataclass(frozen=True, slots=True)
+class Generated:
+    """`inputs` has every `.td` file that was read, and `diagnostics` the warnings and notes."""
+
+    output: Output
+    inputs: tuple[Path, ...]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def generate(path: Path, options: ReadOptions, *, standalone: bool = False) -> Generated:
+    """The packages of a `.td` file, or of each root in a folder. Nothing is written."""
+    renderer = Renderer(standalone=standalone)
+    packages: dict[str, dict[str, str]] = {}
+    roots: dict[str, Path] = {}
+    inputs: dict[Path, None] = {}
+    diagnostics: list[Diagnostic] = []
+    try:
+        for records in read_roots(path, options):
+            diagnostics += records.diagnostics
+            inputs.update(dict.fromkeys(Path(file.name) for file in records.files))
+            packages[_claim_package(records.path, roots)] = _package(records, renderer)
+    except TdgenError as failure:
+        raise TdgenError([*diagnostics, *failure.diagnostics]) from None
+    return Generated(Output(packages, complete=path.is_dir()), tuple(inputs), tuple(diagnostics))
+
+
+def _package(records: RecordSet, renderer: Renderer) -> dict[str, str]:
+    model = build_model(records)
+    if model.is_empty:
+        message = f"'{records.path}' defines no instruction, register or table, so there is nothing to generate"
+        help = 'derive your defs from the classes in "tdgen/target.td", or see the records with --dump-json'
+        raise TdgenError([error(message, None, help=help)])
+    return renderer.package(model)
+
+
+def _claim_package(root: Path, roots: dict[str, Path]) -> str:
+    name = identifier(root.stem.lower())
+    first = roots.setdefault(name, root)
+    if first != root:
+        raise TdgenError([error(f"'{first}' and '{root}' would both become the package '{name}'", None)])
+    return name

@@ -1,0 +1,172 @@
+"""Between an operand's value and the bits of its field: for registers, for immediates, and through hooks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from .encodings import CodecError, EncodeError, MissingHookError
+from .instructions import Instruction, Operand, OperandType
+
+Hook = Callable[..., Any]
+Encoder = Callable[[Any], int]
+Decoder = Callable[[int], Any]
+
+_TEMPLATE = re.compile(r"([^<]+)<(.*)>", re.DOTALL)
+
+
+class Site(NamedTuple):
+    """Where a hook is called. `mask` has the bits of the operand that are encoded, and is 0 for a printer.
+
+    `arguments` are those of a hook named like `decodeSigned<12>`, and `modifier` is the `x` of `${name:x}`.
+    """
+
+    instruction: Instruction
+    operand: Operand
+    type: OperandType
+    mask: int = 0
+    arguments: tuple[int | str, ...] = ()
+    modifier: str | None = None
+
+
+def find_hook(hooks: Mapping[str, Hook], name: str, user: str) -> tuple[Hook, tuple[int | str, ...]]:
+    """A hook and the arguments in its name. A missing one raises only when called, as most are never needed."""
+    template = _TEMPLATE.fullmatch(name)
+    words = [word.strip() for word in template[2].split(",")] if template else []
+    arguments = tuple(int(word) if re.fullmatch("-?[0-9]+", word) else word for word in words if word)
+    hook = hooks.get(name) or (hooks.get(template[1].strip()) if template else None)
+
+    def missing(*_: object) -> None:
+        raise MissingHookError(f"{user} needs the hook '{name}', which the codec was not given", name)
+
+    return hook or missing, arguments
+
+
+def operand_hook(hooks: Mapping[str, Hook], name: str, site: Site) -> tuple[Hook, Site]:
+    hook, arguments = find_hook(hooks, name, _describe(site))
+    return hook, site._replace(arguments=arguments)
+
+
+class OperandCoding:
+    """Makes the function that encodes an operand, and the one that decodes it or gives None."""
+
+    def __init__(self, package: ModuleType, hooks: Mapping[str, Hook], modes: Sequence[str]) -> None:
+        self._package = package
+        self._hooks = hooks
+        self._modes = modes
+        self._register_fields: dict[tuple[str, int], tuple[dict[str, int], dict[int, str]]] = {}
+
+    def site(self, instruction: Instruction, operand: Operand, mask: int = 0) -> Site:
+        return Site(instruction, operand, self._package.instructions.OPERAND_TYPES[operand.type], mask)
+
+    def encoder(self, site: Site, hook_name: str | None) -> Encoder:
+        if hook_name := hook_name or site.type.encoder:
+            return _hook_encoder(*operand_hook(self._hooks, hook_name, site))
+        if site.operand.parts:
+            return self._without_hook(site, self.encoder, "EncoderMethod")
+        if site.type.register_class:
+            return self._register_encoder(site, site.type.register_class)
+        return _immediate_encoder(site)
+
+    def decoder(self, site: Site, hook_name: str | None) -> Decoder:
+        if hook_name := hook_name or site.type.decoder:
+            hook, site = operand_hook(self._hooks, hook_name, site)
+            return lambda bits: hook(bits, site)
+        if site.operand.parts:
+            return self._without_hook(site, self.decoder, "DecoderMethod")
+        if site.type.register_class:
+            return self._register_field(site.type.register_class, site.mask)[1].get
+        sign = 1 << site.mask.bit_length() - 1
+        return (lambda bits: (bits ^ sign) - sign) if site.type.signed else int
+
+    def members(self, register_class: str) -> tuple[str, ...]:
+        registers = self._package.registers
+        if choices := registers.MODE_CLASSES.get(register_class):
+            register_class = next((choices[mode] for mode in self._modes if mode in choices), "")
+        row = registers.REGISTER_CLASSES.get(register_class)
+        return row.members if row else ()
+
+    def _without_hook(self, site: Site, make: Callable[[Site, None], Hook], field: str) -> Hook:
+        """An operand with parts that has one field, and no hook to say how they share it."""
+        if len(site.operand.parts) == 1:
+            return make(self.site(site.instruction, site.operand.parts[0], site.mask), None)
+
+        def refuse(_: object) -> None:
+            raise CodecError(f"{_describe(site)} has several parts in one field, so '{site.type.name}' needs a {field}")
+
+        return refuse
+
+    def _register_encoder(self, site: Site, register_class: str) -> Encoder:
+        fields = self._register_field(register_class, site.mask)[0]
+
+        def encode(name: Any) -> int:
+            if isinstance(name, str) and name in fields:
+                return fields[name]
+            if name in self.members(register_class):
+                raise _refusal(site, f"has no room for the number of {name}")
+            raise _refusal(site, f"takes a register of {register_class}, not {name!r}")
+
+        return encode
+
+    def _register_field(self, register_class: str, mask: int) -> tuple[dict[str, int], dict[int, str]]:
+        """Each member's bits in a field, and the member that each value of it stands for.
+
+        A field may be narrower than the registers' numbers, as when three bits choose among r8 to r15. Where that
+        makes two numbers alike, the one that fits whole has the field's value, or else the first.
+        """
+        if (register_class, mask) not in self._register_fields:
+            numbers = {name: self._package.registers.REGISTERS[name].encoding for name in self.members(register_class)}
+            names: dict[int, str] = {}
+            for name in sorted(numbers, key=lambda name: numbers[name] & ~mask != 0):
+                names.setdefault(numbers[name] & mask, name)
+            bits = {name: number & mask for name, number in numbers.items() if numbers[names[number & mask]] == number}
+            self._register_fields[register_class, mask] = bits, names
+        return self._register_fields[register_class, mask]
+
+
+def _immediate_encoder(site: Site) -> Encoder:
+    mask, span = site.mask, 1 << site.mask.bit_length()
+    low = -span // 2 if site.type.signed else 0
+
+    def encode(value: Any) -> int:
+        if not isinstance(value, int):
+            raise _refusal(site, f"takes an integer, not {value!r}")
+        if not low <= value < low + span or value % span & ~mask:
+            raise _refusal(site, f"takes {_values(mask, low)}, not {value}")
+        return value & mask
+
+    return encode
+
+
+def _values(mask: int, low: int) -> str:
+    step = mask & -mask
+    if (mask + step) & mask:
+        return f"only the bits in {mask:#x}"
+    return f"{f'a multiple of {step} from ' if step > 1 else ''}{low} to {low + mask}"
+
+
+def _hook_encoder(hook: Hook, site: Site) -> Encoder:
+    span = 1 << site.mask.bit_length()
+
+    def encode(value: Any) -> int:
+        try:
+            bits: int = hook(value, site)
+        except CodecError:
+            raise
+        except ValueError as failure:
+            raise _refusal(site, f"cannot be {value!r}: {failure}") from failure
+        if not -span // 2 <= bits < span or bits % span & ~site.mask:
+            raise _refusal(site, f"has no room for {value!r}, which is {bits:#x} in a field of {site.mask:#x}")
+        return bits & site.mask
+
+    return encode
+
+
+def _describe(site: Site) -> str:
+    return f"'{site.operand.name}' of {site.instruction.name}"
+
+
+def _refusal(site: Site, problem: str) -> EncodeError:
+    return EncodeError(f"{_describe(site)} {problem}", site.operand.name)

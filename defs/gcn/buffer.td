@@ -1,0 +1,149 @@
+// Buffers, which a resource in four scalar registers describes. MUBUF takes the format of the elements
+// from the resource, and MTBUF, the typed family, from the instruction.
+
+// What the vector address holds, if there is one. `words` say so in the text.
+class Addressing<int dwords, string words> {
+  string Suffix = NAME;
+  dag Operand = !if(dwords, (ins VReg<!if(dwords, dwords, 1)>.Class:$vaddr), (ins));
+  string Text = !if(dwords, "$vaddr", "off");
+  string Words = words;
+  bit HasAddress = !gt(dwords, 0);
+  bit OffEn = false;
+  bit IdxEn = false;
+  bit Addr64 = false;
+}
+
+defset list<Addressing> Addressings = {
+  def OFFSET : Addressing<0, "">;
+  def OFFEN  : Addressing<1, " offen"> { let OffEn = true; }
+  def IDXEN  : Addressing<1, " idxen"> { let IdxEn = true; }
+  def BOTHEN : Addressing<2, " idxen offen"> { let IdxEn = true; let OffEn = true; }
+  def ADDR64 : Addressing<2, " addr64"> { let Addr64 = true; }
+}
+
+//===--- Encodings ---===//
+
+class BufferEncoding<Generation gen, Addressing addressing> : InstructionEncoding {
+  bits<12> offset;
+  bit glc;
+  bit slc;
+  bit dlc;
+  bits<8> vaddr;
+  bits<8> vdata;
+  bits<7> srsrc;  // A multiple of 4, so its two lowest bits are not stored.
+  bits<8> soffset;
+
+  bits<64> Inst = 0;
+  let Inst{14...0}  = {glc, addressing.IdxEn, addressing.OffEn, offset};
+  let Inst{15}      = !if(!eq(gen, Gfx10), dlc, addressing.Addr64);
+  let Inst{39...32} = !if(addressing.HasAddress, vaddr, 0);
+  let Inst{47...40} = vdata;
+  let Inst{52...48} = srsrc{6...2};
+  let Inst{63...56} = soffset;
+  let Size = 8;
+}
+
+class MUBUFEncoding<Generation gen, bits<8> opcode, Addressing addressing> : BufferEncoding<gen, addressing> {
+  let Inst{17}      = !if(gen.Rearranged, slc, 0);
+  let Inst{31...18} = {0b111000, opcode};
+  let Inst{54}      = !if(gen.Rearranged, 0, slc);
+}
+
+class MTBUFEncoding<Generation gen, bits<4> opcode, Addressing addressing, bit hasTFE>
+    : BufferEncoding<gen, addressing> {
+  bits<7> format;
+  bit tfe;
+
+  // gfx8 found room for a fourth opcode bit where addr64 had been. gfx10 wanted that bit for dlc.
+  let Inst{18...15} = !cond(gen.Rearranged: opcode,
+                            !eq(gen, Gfx10): {opcode{2...0}, dlc},
+                            true: {opcode{2...0}, addressing.Addr64});
+  let Inst{31...19} = {0b111010, format};
+  let Inst{53}      = !if(gen.Rearranged, 0, opcode{3});
+  let Inst{54}      = slc;
+  let Inst{55}      = !if(hasTFE, tfe, 0);
+}
+
+//===--- Shapes ---===//
+
+class BufferInstruction<UnitKind unit, Op op, Addressing addressing, int dwords, bit loads, bit stores>
+    : GcnInstruction<unit, op> {
+  defvar typed = !eq(unit, MTBUF);
+  defvar hasTFE = !and(typed, stores);
+  defvar data = VReg<dwords>.Class;
+
+  // An atomic's result replaces its data.
+  let OutOperandList = !cond(!not(loads): (outs), stores: (outs data:$vdst), true: (outs data:$vdata));
+  let Constraints = !if(!and(loads, stores), "$vdst = $vdata", "");
+  let InOperandList = !con(!if(stores, (ins data:$vdata), (ins)), addressing.Operand,
+                           (ins SReg_128:$srsrc, SOffset:$soffset), !if(typed, (ins Format:$format), (ins)),
+                           (ins Offset:$offset), CachePolicy, !if(hasTFE, (ins TFE:$tfe), (ins)));
+  let Operands = " $vdata, " # addressing.Text # ", $srsrc, $soffset" # !if(typed, "$format", "") # addressing.Words
+               # "$offset$glc$slc$dlc" # !if(hasTFE, "$tfe", "");
+  let Uses = [EXEC];
+  let mayLoad = loads;
+  let mayStore = stores;
+  let EncodingInfos = EncodingByHwMode<op.Generations, !if(typed,
+    !foreach(gen, op.Generations, !cast<InstructionEncoding>(
+      MTBUFEncoding<gen, !and(op.In[gen.Index], 0xf), addressing, hasTFE>)),
+    !foreach(gen, op.Generations, !cast<InstructionEncoding>(MUBUFEncoding<gen, op.In[gen.Index], addressing>)))>;
+}
+
+// NAME_OFFSET, NAME_OFFEN and so on. Only gfx6 has ADDR64.
+multiclass Addressed<UnitKind unit, Op op, int dwords, bit loads, bit stores, string mnemonic = !tolower(NAME)> {
+  foreach addressing = Addressings in {
+    defvar available = !if(addressing.Addr64, Op<op.In[Gfx6.Index], none, gfx10 = none>, op);
+    if !not(!empty(available.Generations)) then
+      def _#addressing.Suffix : BufferInstruction<unit, available, addressing, dwords, loads, stores> {
+        let Mnemonic = mnemonic;
+      }
+  }
+}
+
+// One to four channels with consecutive opcodes, NAME_X to NAME_XYZW, and the same with 16-bit data.
+multiclass Channels<UnitKind unit, int first, int firstD16Gfx8, int firstD16Gfx10, bit stores> {
+  foreach count = 1...4 in {
+    defvar channels = !substr("XYZW", 0, count);
+    defvar step = !sub(count, 1);
+    defvar d16 = FromGfx8<!add(firstD16Gfx8, step), !add(firstD16Gfx10, step)>;
+    defvar d16Mnemonic = !tolower(NAME # "_D16_" # channels);
+
+    defm _#channels : Addressed<unit, Op<!add(first, step)>, count, !not(stores), stores>;
+    let Needs = [HasPackedD16] in
+    defm _D16_#channels : Addressed<unit, d16, !div(!add(count, 1), 2), !not(stores), stores>;
+    let Needs = [HasUnpackedD16] in
+    defm _D16_#channels#_UNPACKED : Addressed<unit, Op<none, !add(firstD16Gfx8, step), none>, count, !not(stores), stores,
+                                              d16Mnemonic>;
+  }
+}
+
+//===--- The instructions ---===//
+
+defm TBUFFER_LOAD_FORMAT  : Channels<MTBUF, 0x0, 0x8, 0x8, stores = false>;
+defm TBUFFER_STORE_FORMAT : Channels<MTBUF, 0x4, 0xc, 0xc, stores = true>;
+defm BUFFER_LOAD_FORMAT   : Channels<MUBUF, 0x0, 0x8, 0x80, stores = false>;
+defm BUFFER_STORE_FORMAT  : Channels<MUBUF, 0x4, 0xc, 0x84, stores = true>;
+
+foreach load = Loads in
+  defm BUFFER_#load.Suffix : Addressed<MUBUF, load.Opcode, load.Dwords, loads = true, stores = false>;
+
+foreach store = Stores in
+  defm BUFFER_#store.Suffix : Addressed<MUBUF, store.Opcode, store.Dwords, loads = false, stores = true>;
+
+foreach atomic = Atomics in
+  defm BUFFER_#atomic.Suffix : Addressed<MUBUF, atomic.Opcode, atomic.Dwords, loads = true, stores = true>;
+
+// Empties one level of gfx10's caches, so that later loads see what other waves have stored.
+class InvalidateEncoding<bits<8> opcode> : InstructionEncoding {
+  bits<64> Inst = 0;
+  let Inst{31...18} = {0b111000, opcode};
+  let Size = 8;
+}
+
+class Invalidate<int opcode> : GcnInstruction<MUBUF, FromGfx10<opcode>> {
+  let hasSideEffects = true;
+  let EncodingInfos = EncodingByHwMode<[Gfx10], [InvalidateEncoding<opcode>]>;
+}
+
+def BUFFER_GL0_INV : Invalidate<0x71>;
+def BUFFER_GL1_INV : Invalidate<0x72>;

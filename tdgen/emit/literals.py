@@ -35,7 +35,7 @@ class Hex(int):
 def literal(value: object) -> str:
     """A `NamedTuple` is written as a call: fields with no default by position, and others only if they differ."""
     if isinstance(value, str):
-        return _string(value)
+        return f'"{value}"' if value.isidentifier() and value.isascii() else _string(value)
     if isinstance(value, Name):
         return value.text
     if isinstance(value, Hex):

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from tdgen.model.features import DEFAULT_MODE, Predicate, by_mode, predicates_of
 from tdgen.model.instructions import Instruction
 from tdgen.model.reading import generic_defs, hook_name, optional_record, read_each
+from tdgen.model.registers import known_bits
 from tdgen.model.target import Target
-from tdgen.model.words import read_word
+from tdgen.model.words import WordReader
 from tdgen.records import Record
 from tdgen.runtime import Field
 
@@ -65,10 +66,11 @@ def read_encodings(target: Target) -> tuple[Encoding, ...]:
     additional: dict[str, list[Record]] = {}
     for record in generic_defs(target.records, "AdditionalEncoding"):
         additional.setdefault(target.names.of(record.get_record("AliasOf")), []).append(record)
+    words = WordReader(mirrored=target.mirrored_encodings)
 
     def read(instruction: Instruction) -> list[Encoding]:
         sources = _sources(instruction, additional.get(instruction.name, []))
-        return [_encoding(target, instruction, record, mode) for mode, record in sources if "Inst" in record]
+        return [_encoding(target, words, instruction, record, mode) for mode, record in sources if "Inst" in record]
 
     real = (instruction for instruction in target.instructions.values() if "isPseudo" not in instruction.flags)
     return tuple(encoding for encodings in read_each(real, read) for encoding in encodings)
@@ -83,8 +85,10 @@ def _sources(instruction: Instruction, additional: list[Record]) -> Iterator[tup
         yield None, record
 
 
-def _encoding(target: Target, instruction: Instruction, record: Record, mode: str | None) -> Encoding:
-    word = read_word(record, instruction, mirrored=target.mirrored_encodings)
+def _encoding(
+    target: Target, words: WordReader, instruction: Instruction, record: Record, mode: str | None
+) -> Encoding:
+    word, value = words.read(record, instruction.operand_list)
     decode_only = record.is_a("AdditionalEncoding")
     hidden = "isCodeGenOnly" in instruction.flags or "isAsmParserOnly" in instruction.flags
     return Encoding(
@@ -92,13 +96,13 @@ def _encoding(target: Target, instruction: Instruction, record: Record, mode: st
         record,
         mode,
         word.size,
-        word.value,
-        word.mask,
+        value,
+        word.fixed & ~known_bits(record, "SoftFail"),
         word.undefined,
         word.fields,
         namespace=record.get_str("DecoderNamespace", ""),
         predicates=() if record is instruction.record else predicates_of(record, target.predicates, target.names),
-        decodable=bool(word.mask or word.fields) and not hidden,
+        decodable=bool(word.fixed or word.fields) and not hidden,
         decode_only=decode_only,
         decoder=hook_name(record, "DecoderMethod"),
         post_encoder=hook_name(instruction.record, "PostEncoderMethod"),

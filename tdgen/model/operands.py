@@ -64,12 +64,14 @@ class Operand:
 class OperandList:
     """Instructions that declare the same operands share one.
 
-    `by_name` has each operand and part under every name that the definition can call it by.
+    `by_name` has each operand and part under every name that the definition can call it by,
+    and `names` has those names.
     """
 
     operands: tuple[Operand, ...]
     variadic: bool
     by_name: dict[str, Operand]
+    names: frozenset[str]
 
 
 class OperandReader:
@@ -102,7 +104,8 @@ class OperandReader:
         _check_names(instruction, operands)
         for constraint in filter(None, map(str.strip, constraints.split(","))):
             operands = _constrained(instruction, operands, constraint)
-        return OperandList(tuple(operands), variadic, dict(_spellings(operands)))
+        by_name = dict(_spellings(operands))
+        return OperandList(tuple(operands), variadic, by_name, frozenset(by_name))
 
     def _operand(self, instruction: Record, arg: Value, name: str | None, is_def: bool) -> Operand:
         head = arg.operator if isinstance(arg, Dag) else arg

@@ -2,69 +2,88 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import NoReturn
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple, NoReturn
 
 from tdgen.diagnostics import suggest
-from tdgen.model.instructions import Instruction
-from tdgen.model.operands import Operand
+from tdgen.model.operands import Operand, OperandList
 from tdgen.model.reading import refuse
-from tdgen.model.registers import known_bits
-from tdgen.records import Bits, Dag, Record, Value, value_text
+from tdgen.records import Bits, Dag, Hole, Record, Unresolved, Value, value_text
 from tdgen.runtime import Field
 
 _MAX_SIZE = 4096
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
+    """`fixed` has the bits that are constants, and `undefined` those that are neither constants nor in a field."""
+
     size: int
-    value: int
-    mask: int
+    fixed: int
     undefined: int
     fields: tuple[Field, ...]
 
 
-def read_word(record: Record, instruction: Instruction, *, mirrored: bool) -> Word:
-    """The word that `record` gives `instruction`. Bits of `Inst` past its `Size` are no part of it."""
-    inst, operands = record["Inst"], instruction.operand_list.by_name
-    pieces = list(_DagReader(record, operands).pieces(inst)) if isinstance(inst, Dag) else [record.get_bits("Inst")]
-    width, value, mask, fields = _joined(pieces, operands)
-    if mirrored:
-        value, mask = _mirror(value, width), _mirror(mask, width)
-        fields = [
-            field._replace(offset=width - 1 - field.offset - i, width=1, start=field.start + i)
-            for field in fields
-            for i in range(field.width)
-        ]
-    size = (0 if isinstance(inst, Dag) else record.get_int("Size", 0)) or (width + 7) // 8
-    if not 0 <= size <= _MAX_SIZE:
-        refuse(record, f"the Size of '{record.name}' is {size}, but must be from 0 to {_MAX_SIZE} bytes", field="Size")
-    width = min(width, size * 8)
-    fields = _merged([_cut(field, width) for field in fields if field.offset < width])
-    within = (1 << width) - 1
-    defined = mask | sum((1 << field.width) - 1 << field.offset for field in fields)
-    mask &= ~known_bits(record, "SoftFail")
-    return Word(size, value & within, mask & within, within & ~defined, tuple(fields))
+class WordReader:
+    """Thousands of instructions differ only in their constants, so each arrangement of bits is worked out once."""
+
+    def __init__(self, *, mirrored: bool) -> None:
+        self._mirrored = mirrored
+        self._words: dict[object, Word] = {}
+
+    def read(self, record: Record, operands: OperandList) -> tuple[Word, int]:
+        """The word of `record` and the value of its fixed bits. Bits of `Inst` past its `Size` are no part of it."""
+        inst = record["Inst"]
+        if isinstance(inst, Dag):
+            bits, fields = _joined(_DagReader(record, operands.by_name).pieces(inst))
+            word = self._word(bits, fields, 0)
+        else:
+            bits, size = record.get_bits("Inst"), record.get_int("Size", 0)
+            if not 0 <= size <= _MAX_SIZE:
+                refuse(record, f"the Size of '{record.name}' must be from 0 to {_MAX_SIZE} bytes", field="Size")
+            key = (bits.holes, bits.width, size, operands.names)
+            word = self._words.get(key) or self._words.setdefault(key, self._word(bits, _fields(bits, operands), size))
+        return word, (_mirror(bits.value, bits.width) if self._mirrored else bits.value) & word.fixed
+
+    def _word(self, bits: Bits, fields: list[Field], size: int) -> Word:
+        fixed = bits.known_mask
+        if self._mirrored:
+            fixed = _mirror(fixed, bits.width)
+            fields = [
+                field._replace(offset=bits.width - 1 - field.offset - i, width=1, start=field.start + i)
+                for field in fields
+                for i in range(field.width)
+            ]
+        size = size or (bits.width + 7) // 8
+        width = min(bits.width, size * 8)
+        fields = _merged([_cut(field, width) for field in fields if field.offset < width])
+        within = (1 << width) - 1
+        in_fields = sum((1 << field.width) - 1 << field.offset for field in fields)
+        return Word(size, fixed & within, within & ~fixed & ~in_fields, tuple(fields))
 
 
-def _joined(pieces: list[Bits | Field], operands: Mapping[str, Operand]) -> tuple[int, int, int, list[Field]]:
-    """The width, value, mask and fields of pieces laid end to end, from bit 0 upward."""
-    width = value = mask = 0
+def _fields(bits: Bits, operands: OperandList) -> list[Field]:
+    fields = []
+    for offset, width, source, start in bits.holes:
+        name = source.field if isinstance(source, Unresolved) else source
+        if name and name in operands.by_name:
+            fields.append(Field(name, offset, width, start or 0))
+    return fields
+
+
+def _joined(pieces: Iterable[Bits | Field]) -> tuple[Bits, list[Field]]:
+    """Pieces laid end to end, from bit 0 upward."""
+    width = value = 0
+    holes: list[Hole] = []
     fields = []
     for piece in pieces:
         if isinstance(piece, Field):
             fields.append(piece._replace(offset=width))
+            holes.append(Hole(width, piece.width, None, None))
         else:
             value |= piece.value << width
-            mask |= piece.known_mask << width
-            for offset, length, source, start in piece.holes:
-                name = source if source is None or isinstance(source, str) else source.field
-                if name and name in operands:
-                    fields.append(Field(operands[name].name, width + offset, length, start or 0))
+            holes += [hole._replace(offset=width + hole.offset) for hole in piece.holes]
         width += piece.width
-    return width, value, mask, fields
+    return Bits(width, value, tuple(holes)), fields
 
 
 def _mirror(bits: int, width: int) -> int:

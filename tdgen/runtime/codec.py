@@ -66,6 +66,10 @@ class Codec:
         """Whether the features satisfy the instruction's predicates. One that declares no condition is passed over."""
         return self._failing.keys().isdisjoint(self._instruction(name).predicates)
 
+    def encoding(self, name: str) -> Encoding | None:
+        """The instruction's encoding in this hardware mode, if it has one."""
+        return self._encodings.get(name)
+
     def encode(self, name: str, operands: Mapping[str, Any] | None = None) -> bytes:
         """Raises an `EncodeError` for a value that its field cannot hold."""
         coding = self._by_name.get(name) or self._prepare(name)

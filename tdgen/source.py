@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -54,3 +55,8 @@ class Span:
     def __str__(self) -> str:
         line, column = self.file.position(self.start)
         return f"{self.file.name}:{line}:{column}"
+
+
+def decode(name: str, data: bytes) -> SourceFile:
+    """A file from its bytes: UTF-8 with or without a byte order mark, and any line ends. Raises UnicodeDecodeError."""
+    return SourceFile(name, io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read())

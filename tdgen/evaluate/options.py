@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from tdgen.limits import Limits
+
+PRELUDE_DIR = Path(__file__).parent.parent / "include"
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,3 +16,10 @@ class ReadOptions:
     include_dirs: tuple[Path, ...] = ()
     defines: tuple[str, ...] = ()
     warn_unused_arguments: bool = True
+    lint: bool = False
+    """Also warn of the mistakes that can be seen only while names are resolved."""
+    search_working_dir: bool = False
+    """Look for includes in the working directory first, as `llvm-tblgen` does."""
+    limits: Limits = field(default_factory=Limits)
+    progress: Callable[[str], None] | None = None
+    """Called often with a few words on how far the run has got."""

@@ -1,6 +1,7 @@
 """Types, values and records: what evaluating a `.td` file gives."""
 
-from tdgen.records.record import Field, Origin, Record, RecordSet
+from tdgen.records.history import Assignment, Inheritance, Origin, Parameter, Template
+from tdgen.records.record import Field, Record, RecordSet
 from tdgen.records.text import value_text
 from tdgen.records.types import BIT, DAG, INT, STRING, BitsType, ListType, RecordType, Type
 from tdgen.records.values import UNSET, Bits, Code, Dag, Hole, Unresolved, Unset, Value
@@ -11,17 +12,21 @@ __all__ = [
     "INT",
     "STRING",
     "UNSET",
+    "Assignment",
     "Bits",
     "BitsType",
     "Code",
     "Dag",
     "Field",
     "Hole",
+    "Inheritance",
     "ListType",
     "Origin",
+    "Parameter",
     "Record",
     "RecordSet",
     "RecordType",
+    "Template",
     "Type",
     "Unresolved",
     "Unset",

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
-from collections.abc import Iterator, Mapping
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from tdgen.diagnostics import Diagnostic, Note, TdgenError, error, suggest
+from tdgen.limits import Limits
+from tdgen.records.history import Assignment, Body, Edit, Origin, Template, assignments
 from tdgen.records.types import RecordType, Type
 from tdgen.records.values import UNSET, Bits, Dag, Value
 from tdgen.source import SourceFile, Span
@@ -27,30 +31,18 @@ class Field:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
-    """One `defm` or `foreach` on the way to a record. `outer` is the one around it.
-
-    `name` is the multiclass or the loop variable, and `arguments` what the names in it stood for.
-    """
-
-    kind: Literal["defm", "foreach"]
-    name: str
-    span: Span
-    arguments: tuple[tuple[str, Value], ...]
-    outer: Origin | None
-
-
 class Layout:
     """What records of one shape share: their classes, and their fields in order of declaration."""
 
-    __slots__ = ("classes", "fields", "slots", "type")
+    __slots__ = ("classes", "fields", "resolved_slots", "slots", "type")
 
     def __init__(self, classes: tuple[str, ...], type: RecordType, fields: Mapping[str, Field]) -> None:
         self.classes = classes
         self.type = type
         self.fields = fields
-        self.slots = {name: slot for slot, name in enumerate(fields)}
+        self.slots = dict(zip(fields, range(len(fields)), strict=True))
+        self.resolved_slots = self.slots
+        """Leaves out the fields that kept an unresolved expression, which other records cannot read."""
 
 
 class Record:
@@ -60,17 +52,18 @@ class Record:
     unless a `default` is given for the first two cases.
     """
 
-    __slots__ = ("_layout", "_origin", "_values", "anonymous", "name", "order", "span")
+    __slots__ = ("_body", "_layout", "_origin", "_values", "anonymous", "name", "order", "span")
 
     def __init__(
         self,
         name: str,
         layout: Layout,
-        values: tuple[Value, ...],
+        values: Sequence[Value],
         span: Span,
         origin: Origin | None,
         order: int,
         anonymous: bool,
+        body: Body | None = None,
     ) -> None:
         self.name = name
         self.span = span
@@ -80,6 +73,7 @@ class Record:
         self._layout = layout
         self._values = values
         self._origin = origin
+        self._body = body
 
     def __repr__(self) -> str:
         return f"<def {self.name}>"
@@ -101,6 +95,16 @@ class Record:
             chain.append(origin)
             origin = origin.outer
         return tuple(chain)
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        """Its parents and assignments, then those of each `defm` on the way out, in the order that they apply."""
+        bodies = [self._body, *(origin.body for origin in self.origins)]
+        return tuple(edit for body in bodies if body for edit in body.history())
+
+    def history(self, field: str) -> tuple[Assignment, ...]:
+        """Each declaration and `let` of a field, in its classes too, in the order that they apply."""
+        return tuple(assignment for assignment in assignments(self.edits) if assignment.field == field)
 
     def is_a(self, class_name: str) -> bool:
         return class_name in self._layout.type.ancestors
@@ -164,8 +168,9 @@ class Record:
 
     def error(self, message: str, *notes: Note, field: str | None = None, help: str | None = None) -> Diagnostic:
         """An error at this record, with a note for `field` and for each `defm` and `foreach` on the way."""
-        if field in self.fields:
-            notes += (Note(f"'{field}' is declared here", self.fields[field].span),)
+        if field is not None and field in self.fields:
+            history = self.history(field)
+            notes += (Note(f"'{field}' is set here", history[-1].span if history else self.fields[field].span),)
         return error(message, self.span, *notes, *origin_notes(self._origin), help=help)
 
 
@@ -176,7 +181,7 @@ def origin_notes(origin: Origin | None) -> Iterator[Note]:
         if origin.kind == "defm":
             yield Note(f"in multiclass '{origin.name}', instantiated here", origin.span)
         else:
-            yield Note(f"in the iteration where {origin.name} = {value_text(origin.arguments[0][1])}", origin.span)
+            yield Note(f"in the iteration where {origin.name} = {textwrap.shorten(value_text(origin.values[0]), 80)}", origin.span)
         origin = origin.outer
 
 
@@ -193,11 +198,17 @@ class RecordSet(Mapping[str, Record]):
 
     path: Path
     defs: Mapping[str, Record]
-    class_names: tuple[str, ...]
+    classes: Mapping[str, Template]
     files: tuple[SourceFile, ...]
     """The root and every file that it includes."""
     diagnostics: tuple[Diagnostic, ...]
     """The warnings and `dump` notes of the run."""
+    multiclasses: Mapping[str, Template] = dataclasses.field(default_factory=dict)
+    limits: Limits = dataclasses.field(default_factory=Limits)
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(self.classes)
 
     def __repr__(self) -> str:
         return f"<{len(self)} records of {self.path}>"
@@ -212,13 +223,13 @@ class RecordSet(Mapping[str, Record]):
         return len(self.defs)
 
     @cached_property
-    def _by_classes(self) -> dict[frozenset[str], list[Record]]:
-        groups: dict[frozenset[str], list[Record]] = {}
+    def _by_type(self) -> dict[RecordType, list[Record]]:
+        groups: dict[RecordType, list[Record]] = {}
         for record in self.defs.values():
-            groups.setdefault(record._layout.type.ancestors, []).append(record)
+            groups.setdefault(record._layout.type, []).append(record)
         return groups
 
     def of_class(self, class_name: str) -> list[Record]:
         """The defs that derive from a class, in LLVM's order: by name, with numbers by value."""
-        found = [record for classes, group in self._by_classes.items() if class_name in classes for record in group]
+        found = [record for type, group in self._by_type.items() if class_name in type.ancestors for record in group]
         return sorted(found, key=lambda record: natural_order(record.name))

@@ -34,3 +34,16 @@ def bit_text(bit: int | Hole) -> str:
     if bit.source is None:
         return "?"
     return str(bit.source) if bit.start is None else f"{bit.source}{{{bit.start}}}"
+
+
+def record_text(record: Record, text_of: Callable[[Value], str] = value_text) -> str:
+    """A def as `--print-records` and `!repr` show it, without the word `def`."""
+    lines = [f"{record.name} {{" + ("\t// " + " ".join(record.classes) if record.classes else "")]
+    plain = []
+    for field, (name, value) in zip(record.fields.values(), record.items(), strict=False):
+        declaration = f"{'code' if type(value) is Code else field.type} {name} = {text_of(value)};"
+        if field.may_stay_unresolved:
+            lines.append("  field " + declaration)
+        else:
+            plain.append("  " + declaration)
+    return "\n".join([*lines, *plain, "}\n"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 
 
@@ -40,7 +41,7 @@ class RecordType(Type):
     """A record that derives from all of `classes`, and so from their `ancestors`, which include them."""
 
     classes: tuple[str, ...]
-    ancestors: frozenset[str] = field(compare=False, repr=False)
+    ancestors: Set[str] = field(compare=False, repr=False)
 
     def __str__(self) -> str:
         return self.classes[0] if len(self.classes) == 1 else "{" + ", ".join(self.classes) + "}"

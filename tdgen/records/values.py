@@ -27,9 +27,15 @@ UNSET: Final = Unset.UNSET
 
 
 class Code(str):
-    """A string that was written as `[{ ... }]`."""
+    """A string that was written as `[{ ... }]`, or joined to one that was."""
 
     __slots__ = ()
+
+    def __add__(self, other: str) -> Code:
+        return Code(str.__add__(self, other))
+
+    def __radd__(self, other: str) -> Code:
+        return Code(str.__add__(other, self))
 
 
 class Unresolved:
@@ -40,6 +46,11 @@ class Unresolved:
     @property
     def field(self) -> str | None:
         """The field that it names, if it is no more than that."""
+        return None
+
+    @property
+    def field_bit(self) -> tuple[str, int] | None:
+        """The field and the index, if it is no more than one bit of a field."""
         return None
 
 
@@ -98,7 +109,7 @@ class Bits:
 class Dag:
     """`(operator:$name args[0]:$names[0], ...)`. Names come without their `$`, and are None where absent."""
 
-    __slots__ = ("_hash", "args", "name", "names", "operator")
+    __slots__ = ("_hash", "_weight", "args", "name", "names", "operator")
 
     def __init__(
         self, operator: Value, args: tuple[Value, ...], names: tuple[str | None, ...], name: str | None = None
@@ -108,6 +119,7 @@ class Dag:
         self.names: Final = names
         self.name: Final = name
         self._hash: int | None = None
+        self._weight: tuple[int, int] | None = None
 
     def __hash__(self) -> int:
         if self._hash is None:

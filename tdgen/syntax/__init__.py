@@ -1,1 +1,1 @@
-"""From text to syntax tree."""
+"""From text to syntax tree: lexer, preprocessor and grammar. PLY stays inside this package."""

@@ -1,0 +1,93 @@
+"""Matches the arguments given to a class or multiclass with its parameters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tdgen.diagnostics import Note, suggest
+from tdgen.evaluate.drafts import described
+from tdgen.evaluate.expressions import Const, Expr, is_loose
+from tdgen.evaluate.failures import Failure, Silenced
+from tdgen.evaluate.folding import adapted, cast
+from tdgen.evaluate.run import Run
+from tdgen.evaluate.templates import Parameter, Template
+from tdgen.records import UNSET, Bits
+from tdgen.syntax import tree
+
+if TYPE_CHECKING:
+    from tdgen.evaluate.analysis import Analyser
+
+
+def bind_arguments(analyser: Analyser, template: Template, node: tree.Reference) -> dict[str, Expr]:
+    """The arguments that are given, converted, and under their keys. Each bad one is reported."""
+    run, parameters = analyser.run, list(template.parameters.values())
+    if template.has_bad_parameters:
+        raise Silenced
+    if len(node.args) > len(parameters):
+        message = f"'{template.name}' takes {len(parameters)} template argument{'s' * (len(parameters) != 1)}, not {len(node.args)}"
+        raise Failure(message, node.args[len(parameters)].pos, run.note(f"'{template.name}' is declared here", template.pos))
+    arguments: dict[str, Expr] = {}
+    seen_named = has_failed = False
+    for parameter, argument in zip(parameters, node.args, strict=False):
+        if type(argument) is tree.NamedArgument:
+            seen_named, parameter, argument = True, _named(template, argument, arguments), argument.value
+        elif seen_named:
+            raise Failure("a positional argument cannot follow a named one", argument.pos)
+        try:
+            value = analyser.value(argument, parameter.type)  # type: ignore[arg-type]
+            if seen_named and value.type is None:
+                raise Failure(f"the named argument '{parameter.name}' cannot be '?'", value.pos)
+            if type(value) is not Const or value.type is not parameter.type:
+                value = as_argument(run, template, parameter, value)
+            arguments[parameter.key] = value
+        except Failure as failure:
+            run.report(failure)
+            has_failed = True
+    if has_failed:
+        raise Silenced
+    if len(arguments) < len(parameters):
+        _require_defaults(run, template, [p for p in parameters if p.key not in arguments], node.pos)
+    return arguments
+
+
+def as_argument(run: Run, template: Template, parameter: Parameter, value: Expr) -> Expr:
+    converted = cast(run, value, parameter.type)
+    if converted is None:
+        message = f"argument '{parameter.name}' of '{template.name}' is {parameter.type}, but {described(value)}"
+        raise Failure(message, value.pos, _declared(run, parameter))
+    return adapted(run, converted, parameter.type) if is_loose(converted) else converted
+
+
+def _named(template: Template, argument: tree.NamedArgument, given: dict[str, Expr]) -> Parameter:
+    name = argument.name.text if isinstance(argument.name, tree.Name) else getattr(argument.name, "constant", None)
+    if not isinstance(name, str):
+        raise Failure("expected an argument's name before '='", argument.pos)
+    if name not in template.parameters:
+        help = suggest(name, template.parameters)
+        raise Failure(f"'{template.name}' has no template argument '{name}'", argument.pos, help=help)
+    if template.parameters[name].key in given:
+        raise Failure(f"argument '{name}' is given twice", argument.pos)
+    return template.parameters[name]
+
+
+def _require_defaults(run: Run, template: Template, omitted: list[Parameter], pos: int) -> None:
+    missing = [parameter for parameter in omitted if parameter.default is None or _has_unset(parameter.default)]
+    if missing:
+        names = ", ".join(f"'{parameter.name}'" for parameter in missing)
+        message = f"'{template.name}' needs a value for its template argument{'s' * (len(missing) > 1)} {names}"
+        help = "a default that holds '?' does not count as one" if missing[0].default else None
+        raise Failure(message, pos, _declared(run, missing[0]), help=help)
+
+
+def _has_unset(default: Expr) -> bool:
+    values = [default.value] if type(default) is Const else []
+    while values:
+        value = values.pop()
+        if value is UNSET or (type(value) is Bits and value.holes):
+            return True
+        values += value if type(value) is tuple else ()
+    return False
+
+
+def _declared(run: Run, parameter: Parameter) -> Note:
+    return run.note(f"'{parameter.name}' is declared here", parameter.pos)

@@ -1,0 +1,85 @@
+"""Cutting and joining `Bits` by runs of adjacent bits, never bit by bit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from tdgen.records import Bits, Hole
+
+Runs: TypeAlias = tuple[tuple[int, int], ...]
+"""(lowest bit, width) pairs. The first run pairs with the lowest bits of the value that is read or written."""
+
+
+def unset_bits(width: int) -> Bits:
+    return Bits(width, 0, (Hole(0, width, None, None),) if width else ())
+
+
+def width_of(runs: Runs) -> int:
+    return runs[0][1] if len(runs) == 1 else sum(width for _, width in runs)
+
+
+def holes_within(holes: Iterable[Hole], low: int, width: int, shift: int) -> list[Hole]:
+    """The parts of some holes that lie in a run, moved up by `shift`."""
+    high, parts = low + width, []
+    for hole in holes:
+        offset, size, source, start = hole
+        if offset >= high:
+            break
+        if offset + size > low:
+            first = low if low > offset else offset
+            last = high if high < offset + size else offset + size
+            if shift or last - first != size:
+                hole = Hole(first + shift, last - first, source, None if start is None else start + first - offset)
+            parts.append(hole)
+    return parts
+
+
+def assemble(width: int, value: int, holes: Sequence[Hole]) -> Bits:
+    """Bits from holes in ascending order. Neighbours that continue each other merge, so that equal bits are equal."""
+    merged: list[Hole] = []
+    for hole in holes:
+        if merged:
+            offset, size, source, start = merged[-1]
+            continues = source is None or (start is not None and start + size == hole.start)
+            if continues and offset + size == hole.offset and source == hole.source:
+                merged[-1] = Hole(offset, size + hole.width, source, start)
+                continue
+        merged.append(hole)
+    return Bits(width, value, tuple(merged))
+
+
+def select(bits: Bits, runs: Runs) -> Bits:
+    """`bits{runs}`"""
+    value = offset = 0
+    holes: list[Hole] = []
+    for low, width in runs:
+        value |= (bits.value >> low & (1 << width) - 1) << offset
+        if bits.holes:
+            holes += holes_within(bits.holes, low, width, offset - low)
+        offset += width
+    return assemble(offset, value, holes)
+
+
+def splice(bits: Bits, runs: Runs, new: Bits) -> Bits:
+    """`bits` after `let bits{runs} = new`."""
+    value, holes, taken = bits.value, list(bits.holes), 0
+    for low, width in runs:
+        mask, high = (1 << width) - 1, low + width
+        value = value & ~(mask << low) | (new.value >> taken & mask) << low
+        below, above = holes_within(holes, 0, low, 0), holes_within(holes, high, bits.width - high, 0)
+        holes = below + holes_within(new.holes, taken, width, low - taken) + above
+        taken += width
+    return assemble(bits.width, value, holes)
+
+
+def join(parts: Iterable[Bits]) -> Bits:
+    """Parts side by side, the first lowest."""
+    value = offset = 0
+    holes: list[Hole] = []
+    for part in parts:
+        value |= part.value << offset
+        if part.holes:
+            holes += holes_within(part.holes, 0, part.width, offset)
+        offset += part.width
+    return assemble(offset, value, holes)

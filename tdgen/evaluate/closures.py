@@ -1,0 +1,422 @@
+"""Compiles expressions to closures over a frame of concrete values. Nearly all evaluation runs through these.
+
+A closure raises one of `CANNOT_FINISH` wherever the result would not be a plain value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from operator import itemgetter
+from typing import Any
+
+from tdgen.evaluate import bit_runs
+from tdgen.evaluate.conversions import INT_MAX, INT_MIN, convert, is_concrete, to_int, wrap
+from tdgen.evaluate.dag_operators import map_leaves, weigh
+from tdgen.evaluate.expressions import VOLATILE, Closure, Const, Expr, Frame, Operation, Variable
+from tdgen.evaluate.failures import CANNOT_FINISH, Stuck
+from tdgen.evaluate.folding import cast
+from tdgen.evaluate.operators import ARITHMETIC, COMPARISONS, OPERATORS, no_true_case, sorted_by_keys
+from tdgen.evaluate.run import Run
+from tdgen.records import BIT, DAG, INT, STRING, UNSET, Bits, BitsType, Dag, Hole, ListType, Record, RecordType, Type
+
+_MEMO_SIZE = 12
+"""Expressions of at least this many nodes remember their results."""
+_MEMO_TRIAL = 200
+"""A memo starts afresh at this many entries if it has had fewer hits than that."""
+_SHORT = 1024
+"""Strings and lists below this size are not worth counting against the limits."""
+
+
+def compiled(run: Run, expr: Expr) -> Closure:
+    """The closure of a whole field value or argument."""
+    return _operand(run, expr, None)
+
+
+def _operand(run: Run, expr: Expr, parent: Expr | None) -> Closure:
+    if expr.closure is not None:
+        return expr.closure
+    if type(expr) is Const:
+        value = expr.value
+        return lambda frame: value
+    if type(expr) is Variable:
+        return _field_variable(expr.name) if expr.late else itemgetter(expr.name)
+    closure = _COMPILERS.get(expr.op, _generic)(run, expr)
+    if expr.size >= _MEMO_SIZE and VOLATILE not in expr.free and (parent is None or expr.free != parent.free):
+        closure = _memoised(closure, expr.free)
+    expr.closure = closure
+    return closure
+
+
+def _operands(run: Run, expr: Expr) -> list[Closure]:
+    return [_operand(run, arg, expr) for arg in expr.args]
+
+
+def _checked_operand(run: Run, expr: Expr, parent: Expr) -> Closure:
+    """For an operator that refuses `?` anyway, so that reading a field need not."""
+    return itemgetter(expr.name) if type(expr) is Variable else _operand(run, expr, parent)
+
+
+def _field_variable(name: str) -> Closure:
+    def read(frame: Frame) -> Any:
+        value = frame[name]
+        if value is UNSET:
+            raise Stuck
+        return value
+
+    return read
+
+
+def _memoised(closure: Closure, free: frozenset[str]) -> Closure:
+    key_of = itemgetter(*free) if free else type
+    results: dict[Any, Any] = {}
+    hits = 0
+
+    def remembered(frame: Frame) -> Any:
+        nonlocal hits
+        try:
+            key = key_of(frame)
+        except CANNOT_FINISH:  # what is absent may lie in a branch that is not taken
+            return closure(frame)
+        value = results.get(key)
+        if value is None:
+            if hits < _MEMO_TRIAL == len(results):
+                results.clear()
+            value = results[key] = closure(frame)
+        else:
+            hits += 1
+        return value
+
+    return remembered
+
+
+def _generic(run: Run, expr: Expr) -> Closure:
+    apply, operands = OPERATORS[expr.op], _contents(run, expr)
+    if len(operands) == 1:
+        (only,) = operands
+        return lambda frame: apply(run, expr, only(frame))
+    if len(operands) == 2:
+        left, right = operands
+        return lambda frame: apply(run, expr, left(frame), right(frame))
+    return lambda frame: apply(run, expr, *[operand(frame) for operand in operands])
+
+
+def _chain(expr: Expr) -> list[Expr]:
+    """The operands of `!op(a, !op(b, c))`."""
+    operands, op = [], expr.op
+    while expr.op == op and (not operands or expr.closure is None):
+        operands.append(expr.args[0])
+        expr = expr.args[1]
+    return [*operands, expr]
+
+
+# Conditions and integers
+
+
+def _if(run: Run, expr: Expr, branch: Callable[[Expr], Closure] | None = None) -> Closure:
+    condition = _checked_operand(run, expr.args[0], expr)
+    then, otherwise = [branch(arg) if branch else _operand(run, arg, expr) for arg in expr.args[1:]]
+
+    def choose(frame: Frame) -> Any:
+        holds = condition(frame)
+        if type(holds) is not int:
+            holds = to_int(holds)
+        return then(frame) if holds else otherwise(frame)
+
+    return choose
+
+
+def _cond(run: Run, expr: Expr, branch: Callable[[Expr], Closure] | None = None) -> Closure:
+    cases = [
+        (_checked_operand(run, case, expr), branch(result) if branch else _operand(run, result, expr))
+        for case, result in zip(expr.args[::2], expr.args[1::2], strict=True)
+    ]
+
+    def choose(frame: Frame) -> Any:
+        for case, result in cases:
+            holds = case(frame)
+            if holds if type(holds) is int else to_int(holds):
+                return result(frame)
+        raise no_true_case(expr)
+
+    return choose
+
+
+def _not(run: Run, expr: Expr) -> Closure:
+    operand = _checked_operand(run, expr.args[0], expr)
+
+    def negate(frame: Frame) -> int:
+        value = operand(frame)
+        return 0 if (value if type(value) is int else to_int(value)) else 1
+
+    return negate
+
+
+def _arithmetic(run: Run, expr: Expr) -> Closure:
+    combine = ARITHMETIC[expr.op]
+    left, right = [_checked_operand(run, arg, expr) for arg in expr.args]
+    decisive = {"and": 0, "or": -1}.get(expr.op)  # LLVM does not look at the right operand then
+
+    def calculate(frame: Frame) -> int:
+        first = left(frame)
+        if type(first) is not int:
+            first = to_int(first)
+        if first == decisive:
+            return first
+        second = right(frame)
+        result = combine(first, second if type(second) is int else to_int(second))
+        return result if INT_MIN <= result <= INT_MAX else wrap(result)
+
+    return calculate
+
+
+def _comparison(run: Run, expr: Expr) -> Closure:
+    compare, general = COMPARISONS[expr.op], OPERATORS[expr.op]
+    left, right = [_checked_operand(run, arg, expr) for arg in expr.args]
+    usual = str if expr.args[0].type is STRING else Record if type(expr.args[0].type) is RecordType else int
+    if type(known := expr.args[1]) is Const and type(other := known.value) is usual:
+
+        def with_constant(frame: Frame) -> Any:
+            value = left(frame)
+            if type(value) is usual:
+                return 1 if compare(value, other) else 0
+            return general(run, expr, value, other)
+
+        return with_constant
+
+    def with_operand(frame: Frame) -> Any:
+        first, second = left(frame), right(frame)
+        if type(first) is usual is type(second):
+            return 1 if compare(first, second) else 0
+        return general(run, expr, first, second)
+
+    return with_operand
+
+
+def _cast(run: Run, expr: Expr) -> Closure:
+    general, to = OPERATORS[expr.op], expr.type
+    operand = _operand(run, expr.args[0], expr)
+    if type(to) is BitsType and expr.op == "cast":
+        known = run.known_bits(to.width)
+        return lambda frame: known[v] if type(v := operand(frame)) is int else general(run, expr, v)
+    if to is BIT:
+        return lambda frame: v if type(v := operand(frame)) is int and 0 <= v <= 1 else general(run, expr, v)
+    if to is INT:
+        return lambda frame: v if type(v := operand(frame)) is int else convert(run, v, INT)
+    if to is STRING and expr.op == "cast":
+        return lambda frame: v.name if type(v := operand(frame)) is Record else general(run, expr, v)
+    return lambda frame: general(run, expr, operand(frame))
+
+
+# Strings, lists, dags and records
+
+
+def _strconcat(run: Run, expr: Expr) -> Closure:
+    first, *rest = [_checked_operand(run, arg, expr) for arg in _chain(expr)]
+
+    def concatenate(frame: Frame) -> Any:
+        text = first(frame)
+        for operand in rest:
+            text = text + operand(frame)
+            if len(text) > _SHORT:
+                run.allow_string(len(text), expr.pos)
+        return text
+
+    return concatenate
+
+
+def _contents(run: Run, expr: Expr) -> list[Closure]:
+    """Operands that end up inside a value, where a reference to another field's bits counts as unresolved."""
+
+    def concrete(operand: Closure) -> Closure:
+        def check(frame: Frame) -> Any:
+            if is_concrete(value := operand(frame)):
+                return value
+            raise Stuck
+
+        return check
+
+    return [
+        concrete(operand) if arg.late and type(arg.type) is BitsType else operand
+        for arg, operand in zip(expr.args, _operands(run, expr), strict=True)
+    ]
+
+
+def _tuple_of(run: Run, expr: Expr, first: int = 0) -> Closure:
+    args, operands = expr.args[first:], _contents(run, expr)[first:]
+    names = [arg.name for arg in args if type(arg) is Variable and not arg.late]
+    if len(names) == len(args) > 1:
+        return itemgetter(*names)
+    if len(operands) == 1:
+        (only,) = operands
+        return lambda frame: (only(frame),)
+    if len(operands) == 2:
+        left, right = operands
+        return lambda frame: (left(frame), right(frame))
+    known = [arg.value if type(arg) is Const else None for arg in args]
+    unknown = [(index, operand) for index, operand in enumerate(operands) if known[index] is None]
+
+    def fill(frame: Frame) -> tuple[Any, ...]:
+        items = known.copy()
+        for index, operand in unknown:
+            items[index] = operand(frame)
+        return tuple(items)
+
+    return fill
+
+
+def _dag(run: Run, expr: Expr) -> Closure:
+    operator, args, (names, name) = _operand(run, expr.args[0], expr), _tuple_of(run, expr, 1), expr.data
+    if any(arg.op not in ("const", "dag_literal") and (arg.type is DAG or type(arg.type) is ListType) for arg in expr.args):
+        return lambda frame: weigh(run, Dag(operator(frame), args(frame), names, name), expr.pos)
+    return lambda frame: Dag(operator(frame), args(frame), names, name)
+
+
+def _field(run: Run, expr: Expr) -> Closure:
+    name, (base,) = expr.data, expr.args
+    record_of = _checked_operand(run, base, expr)
+    if type(expr.type) is BitsType:
+
+        def read_bits(frame: Frame) -> Any:
+            record = record_of(frame)
+            value = record._values[record._layout.resolved_slots[name]]
+            if type(value) is Bits and value.holes and not is_concrete(value):
+                raise Stuck
+            return value
+
+        return read_bits
+    if type(base) is Variable:
+        key = base.name
+        return lambda frame: (record := frame[key])._values[record._layout.resolved_slots[name]]
+    return lambda frame: (record := record_of(frame))._values[record._layout.resolved_slots[name]]
+
+
+def _instance(run: Run, expr: Expr) -> Closure:
+    arguments, call, made = _tuple_of(run, expr), expr.data, expr.data.records
+    return lambda frame: made.get(values := arguments(frame)) or call.instantiate(values, expr.pos)
+
+
+def _binder(run: Run, expr: Expr) -> Closure:
+    items_of, body = _operands(run, expr)
+    name, op = expr.data[0].name, expr.op
+
+    def loop(frame: Frame) -> Any:
+        items = items_of(frame)
+        if type(items) is Dag:
+            return weigh(run, map_leaves(items, lambda leaf: frame.__setitem__(name, leaf) or body(frame)), expr.pos)
+        run.spend(len(items) * 4, expr.pos)
+        results = [body(frame) for frame[name] in items]
+        if op == "foreach":
+            return tuple(results)
+        if op == "sort":
+            return sorted_by_keys(items, results)
+        return tuple([item for item, keep in zip(items, results, strict=True) if to_int(keep)])
+
+    return loop
+
+
+def _foldl(run: Run, expr: Expr) -> Closure:
+    start, items_of, body = _operands(run, expr)
+    total_name, item_name = [variable.name for variable in expr.data]
+
+    def accumulate(frame: Frame) -> Any:
+        total, items = start(frame), items_of(frame)
+        run.spend(len(items) * 4, expr.pos)
+        for item in items:
+            frame[total_name], frame[item_name] = total, item
+            total = body(frame)
+        return total
+
+    return accumulate
+
+
+# Bits
+
+
+def _bits(run: Run, expr: Expr) -> Closure:
+    template: Bits = expr.data
+    width, known = template.width, template.value
+    unset = [hole for hole in template.holes if hole.source is None]
+    parts = [
+        (_bits_source(run, source, expr), offset, size, (1 << size) - 1, start or 0)
+        for offset, size, source, start in template.holes
+        if isinstance(source, Expr)
+    ]
+
+    def assemble(frame: Frame) -> Bits:
+        value, holes = known, unset
+        for source, offset, size, mask, start in parts:
+            part = source(frame)
+            if type(part) is int:
+                value |= (part >> start & mask) << offset
+            elif part is UNSET:
+                holes = [*holes, Hole(offset, size, None, None)]
+            else:
+                value |= (part.value >> start & mask) << offset
+                if part.holes:
+                    holes = holes + bit_runs.holes_within(part.holes, start, size, offset - start)
+        return bit_runs.assemble(width, value, sorted(holes)) if holes else Bits(width, value)
+
+    if len(parts) > 1 or parts[0][1:3] != (0, width) or parts[0][4]:
+        return assemble
+    whole = parts[0][0]
+    return lambda frame: part if type(part := whole(frame)) is Bits and part.width == width else assemble(frame)
+
+
+def _bits_source(run: Run, expr: Expr, parent: Expr, to: Type | None = None) -> Closure:
+    """An expression whose bits go into a `bits` value, after conversion to `to` if that is given.
+
+    There an unset bit of a field stays a reference to it, as long as template arguments alone chose that field.
+    """
+    if expr.late and expr.op in ("cast", "adapt") and (to is None or expr.op == "adapt"):
+        return _bits_source(run, expr.args[0], parent, to or expr.type)
+    if expr.late and expr.op in ("if", "cond") and not any(case.late for case in expr.args[:-1:2]):
+        compiler = _if if expr.op == "if" else _cond
+        return compiler(run, expr, lambda branch: _bits_source(run, branch, parent, to))
+    if to is not None:
+        expr = cast(run, expr, to) or Operation("cast", to, (expr,), expr.pos)
+    if not expr.late or expr.op == "bits":
+        return _operand(run, expr, parent)
+    if type(expr) is Variable:
+        return _referring_to(expr.name)
+    operand = _operand(run, expr, parent)
+
+    def known_or_referring(frame: Frame) -> Any:
+        value = operand(frame)
+        if value is UNSET or (type(value) is Bits and any(hole.source is None for hole in value.holes)):
+            raise Stuck
+        return value
+
+    return known_or_referring
+
+
+def _referring_to(name: str) -> Closure:
+    references: dict[Any, Bits] = {UNSET: Bits(1, 0, (Hole(0, 1, name, None),))}
+
+    def read(frame: Frame) -> Any:
+        value = frame[name]
+        if type(value) is int or (value is not UNSET and not value.holes):
+            return value
+        if (bits := references.get(value)) is None:
+            holes = [Hole(h.offset, h.width, name, h.offset) if h.source is None else h for h in value.holes]
+            bits = references[value] = Bits(value.width, value.value, tuple(holes))
+        return bits
+
+    return read
+
+
+_COMPILERS: dict[str, Callable[[Run, Expr], Closure]] = {
+    **dict.fromkeys(ARITHMETIC, _arithmetic),
+    **dict.fromkeys(COMPARISONS, _comparison),
+    **dict.fromkeys(("cast", "fit", "adapt"), _cast),
+    **dict.fromkeys(("foreach", "filter", "sort"), _binder),
+    "foldl": _foldl,
+    "if": _if,
+    "cond": _cond,
+    "not": _not,
+    "strconcat": _strconcat,
+    "list": _tuple_of,
+    "dag_literal": _dag,
+    "field": _field,
+    "instance": _instance,
+    "bits": _bits,
+}

@@ -1,0 +1,207 @@
+"""A draft: the flat map from field to expression that some edits add up to. Each class keeps one.
+
+Inheriting and `let` only replace entries, and nothing reads a field until the draft is done. That is late binding.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from tdgen.diagnostics import Note, suggest
+from tdgen.evaluate import bit_runs
+from tdgen.evaluate.conversions import brief
+from tdgen.evaluate.edits import Assign, Capture, Check, Declare, Edit, Inherit
+from tdgen.evaluate.expressions import Const, Expr, Variable, as_bits, as_value
+from tdgen.evaluate.failures import Failure, Silenced
+from tdgen.evaluate.folding import cast, constant, fold, for_field, from_bits
+from tdgen.evaluate.run import Run
+from tdgen.evaluate.substitution import Substitution
+from tdgen.records import DAG, STRING, UNSET, BitsType, Field, ListType, Type
+
+if TYPE_CHECKING:
+    from tdgen.evaluate.templates import Class
+
+
+class Draft:
+    """`values` has every field, in order; for one that is in `formulas` too, its entry there means nothing.
+
+    `hidden` holds the template arguments of the classes, each after those that it reads. All of them are early.
+    """
+
+    __slots__ = ("_owns_fields", "checks", "classes", "fields", "formulas", "hidden", "is_broken", "parents", "run", "values")
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.fields: dict[str, Field] = {}
+        self.values: dict[str, Any] = {}
+        self.formulas: dict[str, Expr] = {}
+        self.hidden: dict[str, Expr] = {}
+        self.checks: tuple[Check, ...] = ()
+        self.parents: tuple[str, ...] = ()
+        self.classes: tuple[str, ...] = ()
+        self.is_broken = False
+        """An error left it incomplete, so records made from it would only repeat that error."""
+        self._owns_fields = False
+
+    def apply(self, edit: Edit) -> None:
+        if type(edit) is Assign:
+            self._assign(edit)
+        elif type(edit) is Inherit:
+            self._inherit(edit)
+        elif type(edit) is Declare:
+            self._declare(edit)
+        elif type(edit) is Check:
+            self.checks += (edit,)
+        elif type(edit) is Capture:
+            self._capture(edit.variable)
+
+    def expression(self, name: str, pos: int) -> Expr:
+        return self.formulas.get(name) or constant(self.run, self.values[name], self.fields[name].type, pos)
+
+    def _set(self, field: Field, value: Expr) -> None:
+        converted = for_field(self.run, value, field.type)
+        if converted is None:
+            raise type_mismatch(field, field.type, value)
+        if type(converted) is Const:
+            self.values[field.name] = converted.value
+            self.formulas.pop(field.name, None)
+        else:
+            self.formulas[field.name] = converted
+
+    def _declare(self, edit: Declare) -> None:
+        name = edit.field.name
+        if name not in self.fields:
+            if not self._owns_fields:  # until now it was a parent's, which lets records of many shapes share a layout
+                self.fields, self._owns_fields = self.fields.copy(), True
+            self.fields[name], self.values[name] = edit.field, UNSET
+        self._set(self.fields[name], edit.value or Const(UNSET, None, edit.pos))
+
+    def _assign(self, edit: Assign) -> None:
+        field = self.fields.get(edit.name)
+        if field is None:
+            raise Silenced() if self.is_broken else unknown_field(edit.name, self.fields, edit.pos)
+        value = checked_value(self.run, field, edit)
+        if edit.runs:
+            current = as_bits(self.expression(edit.name, edit.pos))
+            new = bit_runs.unset_bits(bit_runs.width_of(edit.runs)) if value.type is None else as_bits(value)
+            value = from_bits(self.run, bit_runs.splice(current, edit.runs, new), value.pos)
+        elif edit.mode:
+            value = fold(self.run, edit.mode, field.type, (self.expression(edit.name, edit.pos), value), value.pos)
+        self._set(field, value)
+
+    def _inherit(self, edit: Inherit) -> None:
+        parent, base = edit.parent, edit.parent.draft
+        if parent.name in self.classes:
+            raise Failure(f"'{parent.name}' is already a parent", edit.pos, token_only=True)
+        if len(self.classes) + len(base.classes) > self.run.limits.recursion:
+            raise self.run.past_limit("recursion", edit.pos)
+        formulas, checks = self._bind_arguments(parent, edit.arguments)
+        clashes = self.fields.keys() & base.fields.keys() if self.fields else ()
+        if not self.fields:
+            self.fields, self._owns_fields = base.fields, False
+        elif len(clashes) < len(base.fields):
+            self.fields, self._owns_fields = self.fields | base.fields | self.fields, True  # the first type stays
+        for name in self.formulas.keys() & clashes:
+            del self.formulas[name]
+        self.values.update(base.values)
+        self.formulas.update(formulas)
+        if formulas is not base.formulas:
+            self._refit(formulas, base.formulas)
+        for name in clashes:
+            if self.fields[name].type is not base.fields[name].type:
+                self._retype(self.fields[name], base.fields[name], edit.pos)
+        self.checks += checks
+        self.parents += (parent.name,)
+        self.classes += (*base.classes, parent.name)
+        self.is_broken |= base.is_broken
+
+    def _retype(self, first: Field, second: Field, pos: int) -> None:
+        value = self.formulas.get(first.name) or constant(self.run, self.values[first.name], second.type, pos)
+        if cast(self.run, value, first.type) is None:
+            message = f"field '{first.name}' is inherited both as {first.type} and as {second.type}"
+            notes = [Note(f"declared as {field.type} here", field.span) for field in (first, second)]
+            raise Failure(message, pos, *notes, token_only=True)
+        self._set(first, value)
+
+    def _bind_arguments(self, parent: Class, arguments: Mapping[str, Expr]) -> tuple[dict[str, Expr], tuple[Check, ...]]:
+        """Takes in the hidden fields that a parent brings, and returns its formulas and checks as they now read."""
+        base = parent.draft
+        incoming = {**parent.bound(arguments), **base.hidden}
+        shared = set(self.classes).intersection(base.classes) if self.classes else ()
+        if not shared and not any([value.late for value in arguments.values()]):
+            self.hidden.update(incoming)
+            return base.formulas, base.checks
+        replacements: dict[str, Expr] = {}
+        substitute = self._substituter(replacements)
+        for name, value in incoming.items():
+            value = substitute(value)
+            if value.late:
+                replacements[name] = value
+            elif name.partition(":")[0] in shared:  # a class reached by two paths has two sets of arguments
+                renamed = f"{name}'{parent.name}"
+                self.hidden[renamed], replacements[name] = value, Variable(renamed, value.type, value.pos)
+            else:
+                self.hidden[name] = value
+        return {name: substitute(value) for name, value in base.formulas.items()}, _rewritten(base.checks, substitute)
+
+    def _substituter(self, replacements: dict[str, Expr]) -> Callable[[Expr], Expr]:
+        def substitute(expr: Expr) -> Expr:
+            if expr.free.isdisjoint(replacements):
+                return expr
+            return Substitution(self.run, lambda variable: replacements.get(variable.name)).apply(expr)
+
+        return substitute
+
+    def _refit(self, new: Mapping[str, Expr], old: Mapping[str, Expr]) -> None:
+        for name, value in new.items():
+            if value is not old[name]:
+                self._set(self.fields[name], value)
+
+    def _capture(self, variable: Variable) -> None:
+        if variable.field in self.fields:
+            substitute, old = self._substituter({variable.field: variable}), self.formulas.copy()
+            self._refit({name: substitute(value) for name, value in old.items()}, old)
+            self.checks = _rewritten(self.checks, substitute)
+
+
+def _rewritten(checks: tuple[Check, ...], substitute: Callable[[Expr], Expr]) -> tuple[Check, ...]:
+    return tuple(Check(c.condition and substitute(c.condition), substitute(c.message), c.pos) for c in checks)
+
+
+def checked_value(run: Run, field: Field, edit: Assign) -> Expr:
+    """The value of a `let`, converted to what it sets."""
+    wanted = field.type
+    if edit.runs:
+        if type(wanted) is not BitsType:
+            raise Failure(f"'{field.name}' is {wanted}, so it has no bits to set", edit.pos, declared(field), token_only=True)
+        if (highest := max([low + width for low, width in edit.runs]) - 1) >= wanted.width:
+            raise Failure(f"'{field.name}' is {wanted}, so it has no bit {highest}", edit.pos, declared(field))
+        wanted = run.types.bits(bit_runs.width_of(edit.runs))
+    elif edit.mode and wanted is not STRING and wanted is not DAG and type(wanted) is not ListType:
+        message = f"'let {edit.mode}' needs a list, string or dag, but '{field.name}' is {wanted}"
+        raise Failure(message, edit.pos, declared(field), token_only=True)
+    converted = cast(run, edit.value, wanted)
+    if converted is None:
+        raise type_mismatch(field, wanted, edit.value)
+    return converted
+
+
+def declared(field: Field) -> Note:
+    return Note(f"'{field.name}' is declared here", field.span)
+
+
+def type_mismatch(field: Field, wanted: Type, value: Expr) -> Failure:
+    target = f"field '{field.name}' is" if wanted is field.type else f"these bits of '{field.name}' take"
+    return Failure(f"{target} {wanted}, but {described(value)}", value.pos, declared(field))
+
+
+def described(value: Expr) -> str:
+    """Says what type a value has, for the second half of a message."""
+    text = brief(as_value(value)) if type(value) is Const else "this value"
+    return f"{text} has no type" if value.type is None else f"{text} is {'a record of no class' if str(value.type) == '{}' else value.type}"
+
+
+def unknown_field(name: str, fields: Iterable[str], pos: int) -> Failure:
+    help = suggest(name, fields) or "'let' sets a field that exists; declare a new one with its type, as in `int x = 1;`"
+    return Failure(f"there is no field named '{name}' to set", pos, help=help, token_only=True)

@@ -1,0 +1,206 @@
+"""Runs analysed statements: loops, conditions and multiclasses unfold into one call of the builder for each def."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from tdgen.diagnostics import Note
+from tdgen.evaluate.building import Builder, Surroundings, perform
+from tdgen.evaluate.conversions import brief, to_int
+from tdgen.evaluate.edits import Check
+from tdgen.evaluate.environments import Deferred, Environment
+from tdgen.evaluate.expressions import Const, Expr, Variable, as_value
+from tdgen.evaluate.failures import CANNOT_FINISH, Failure, Silenced, Stuck
+from tdgen.evaluate.recipes import Recipe
+from tdgen.evaluate.slow_path import explain
+from tdgen.evaluate.substitution import Substitution
+from tdgen.evaluate.templates import Multiclass
+from tdgen.evaluate.type_rules import is_a
+from tdgen.records import Origin, Record, Type
+from tdgen.records.record import origin_notes
+from tdgen.source import Span
+
+
+@dataclass(slots=True)
+class Def:
+    name: Expr | None
+    recipe: Recipe
+    span: Span
+    pos: int
+
+
+@dataclass(slots=True)
+class MulticlassCall:
+    """`entries` are those that the multiclass had when it was named, so one that names itself does not recurse."""
+
+    multiclass: Multiclass
+    entries: Sequence[Entry]
+    arguments: dict[str, Expr]
+    defaults: dict[str, Expr]
+    names: tuple[str, ...]
+    span: Span
+
+
+@dataclass(slots=True)
+class Defm:
+    name: Expr
+    calls: list[MulticlassCall]
+    recipe: Recipe
+    pos: int
+
+
+@dataclass(slots=True)
+class Foreach:
+    variable: Variable
+    values: Expr
+    entries: list[Entry]
+    span: Span
+
+
+@dataclass(slots=True)
+class If:
+    condition: Expr
+    then: list[Entry]
+    otherwise: list[Entry]
+
+
+Entry: TypeAlias = Def | Defm | Foreach | If | Check
+
+
+@dataclass(slots=True)
+class Defset:
+    element: Type
+    records: list[Record]
+    pos: int
+
+
+class Expander:
+    def __init__(self, builder: Builder) -> None:
+        self.defsets: list[Defset] = []
+        self._builder = builder
+        self._run = builder.run
+        self._iterations = 0
+        self._horizon: int | None = None
+
+    def run(self, entry: Entry) -> None:
+        """Runs a statement that stands outside every multiclass and loop."""
+        # LLVM unfolds such a defm before it adds any of the records, so an `if` inside does not see them.
+        self._horizon = self._builder.order + 1 if type(entry) is Defm else None
+        self._entries((entry,), Environment(self._run), self._builder.nowhere, None)
+
+    def _entries(self, entries: Sequence[Entry], environment: Environment, around: Surroundings, origin: Origin | None) -> None:
+        for entry in entries:
+            try:
+                if type(entry) is Def:
+                    self._def(entry, environment, around, origin)
+                elif type(entry) is Defm:
+                    self._defm(entry, environment, around, origin)
+                elif type(entry) is If:
+                    self._if(entry, environment, around, origin)
+                elif type(entry) is Foreach:
+                    self._foreach(entry, environment, around, origin)
+                elif type(entry) is Check:
+                    perform(self._run, entry, lambda expr: self._resolve(expr, environment))
+            except Failure as failure:
+                if type(entry) is not Def and type(entry) is not Check:
+                    self._run.failed_prefixes.add(origin.values[0] if origin and origin.kind == "defm" else "")  # type: ignore[arg-type]
+                failure.notes += origin_notes(origin)
+                self._run.report(failure)
+
+    def _def(self, entry: Def, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
+        name = entry.name and self._name(entry.name, environment)
+        try:
+            record = self._builder.define(name, entry.span, entry.recipe, environment, around, origin, entry.pos)
+        except Failure as failure:
+            self._run.failed_names.add(name or "")
+            if failure.pos != entry.pos:
+                failure.notes.append(Note(f"in the record '{name}'" if name else "in this record", entry.span))
+            raise
+        for defset in self.defsets:
+            if not is_a(record._layout.type, defset.element):
+                note = self._run.note("the defset is declared here", defset.pos)
+                message = f"'{record.name}' is not of type {defset.element}, so it cannot join the defset around it"
+                raise Failure(message, entry.pos, note, token_only=True)
+            defset.records.append(record)
+
+    def _defm(self, entry: Defm, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
+        name = self._name(entry.name, environment)
+        around = self._builder.surround(entry.recipe, environment, around)
+        for call in entry.calls:
+            self._count(1, entry.pos)
+            if call.multiclass.is_broken:
+                self._run.failed_prefixes.add(name)
+            inner = Environment(self._run)
+            inner[call.multiclass.name_key] = name
+            for key, expr in call.arguments.items():
+                inner.bind(key, expr, environment)
+            for key, expr in call.defaults.items():
+                inner.bind(key, expr, inner)
+            values = tuple(inner.values())
+            if inner.deferred:
+                keys = (call.multiclass.name_key, *call.arguments, *call.defaults)
+                values = tuple([inner[key] if key in inner else inner.deferred[key].expr for key in keys])
+            body = entry.recipe if entry.recipe.edits else None
+            self._entries(call.entries, inner, around, Origin("defm", call.multiclass.name, call.span, call.names, values, body, origin))
+
+    def _if(self, entry: If, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
+        self._run.horizon = self._horizon
+        try:
+            condition = self._value(entry.condition, environment, "this condition")
+            holds = to_int(condition)
+        except Stuck:
+            raise Failure(f"a condition must be a number, not {brief(condition)}", entry.condition.pos) from None
+        finally:
+            self._run.horizon = None
+        self._entries(entry.then if holds else entry.otherwise, environment, around, origin)
+
+    def _foreach(self, entry: Foreach, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
+        key, names = entry.variable.name, (entry.variable.field,)
+        items = self._loop_values(entry.values, environment)
+        self._count(len(items), entry.values.pos)
+        for item in items:
+            if isinstance(item, Expr):
+                environment.pop(key, None)
+                environment.deferred[key] = Deferred(item, environment)
+            else:
+                environment[key] = item
+            self._entries(entry.entries, environment, around, Origin("foreach", names[0], entry.span, names, (item,), None, origin))
+            environment.deferred.pop(key, None)
+
+    def _loop_values(self, expr: Expr, environment: Environment) -> Sequence[Any]:
+        """The elements of a loop's list. One that has no value yet comes as an expression."""
+        try:
+            items = environment.evaluate(expr)
+        except CANNOT_FINISH:
+            partial = environment.substituted(expr)
+            if partial.op == "list":
+                return [item.value if type(item) is Const else item for item in partial.args]
+            items = self._value(expr, environment, "the list of this foreach")
+        if type(items) is not tuple:
+            raise Failure(f"foreach needs a list, not {brief(items)}", expr.pos)
+        return items
+
+    def _count(self, iterations: int, pos: int) -> None:
+        self._iterations += iterations
+        if self._iterations > self._run.limits.iterations:
+            raise self._run.past_limit("iterations", pos)
+
+    def _name(self, expr: Expr, environment: Environment) -> str:
+        name = self._value(expr, environment, "this name")
+        if not isinstance(name, str):
+            raise Failure(f"a record's name must be a string, not {brief(name)}", expr.pos, token_only=True)
+        return name if type(name) is str else str(name)
+
+    def _value(self, expr: Expr, environment: Environment, subject: str) -> Any:
+        try:
+            return environment.evaluate(expr)
+        except CANNOT_FINISH:
+            resolved = self._resolve(expr, environment)
+            if type(resolved) is not Const:
+                raise explain(self._run, resolved, subject) from None
+            return as_value(resolved)
+
+    def _resolve(self, expr: Expr, environment: Environment) -> Expr:
+        return Substitution(self._run, lambda variable: None, final=True).apply(environment.substituted(expr))

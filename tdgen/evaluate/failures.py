@@ -1,0 +1,40 @@
+"""The ways in which evaluation stops."""
+
+from __future__ import annotations
+
+from tdgen.diagnostics import Note
+
+
+class Failure(Exception):
+    """An error in the input, at a position. Callers add notes as it passes, and a statement reports it."""
+
+    def __init__(self, message: str, pos: int, *notes: Note, help: str | None = None, token_only: bool = False) -> None:
+        self.message = message
+        self.pos = pos
+        self.notes = list(notes)
+        self.help = help
+        self.token_only = token_only
+        """Whether to mark one token, in place of the whole value that starts at `pos`."""
+
+
+class Silenced(Failure):
+    """A consequence of an error that has been reported already."""
+
+    def __init__(self) -> None:
+        super().__init__("", 0)
+
+
+class LimitPassed(Failure):
+    """An error after which the run does not go on."""
+
+
+class Stuck(Exception):
+    """An operation cannot finish on these operands. That is an error only if a field needs the result.
+
+    Its argument, if any, says why.
+    """
+
+
+# Compiled closures do not check what they can leave to Python: an absent variable, or `?` in place of a string or a
+# record, raises one of these. The slow path then finds out exactly what happened.
+CANNOT_FINISH = (Stuck, LookupError, TypeError, AttributeError)

@@ -1,0 +1,116 @@
+"""The state of one run: what has been defined so far, what has been reported, and what is left of each limit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tdgen.diagnostics import Diagnostic, Note, Severity, TdgenError, error
+from tdgen.evaluate.expressions import Expr
+from tdgen.evaluate.failures import Failure, LimitPassed, Silenced
+from tdgen.evaluate.options import ReadOptions
+from tdgen.evaluate.type_rules import Types
+from tdgen.records import Bits, Record, Type
+from tdgen.syntax.places import Places
+
+if TYPE_CHECKING:
+    from tdgen.evaluate.templates import Class, Multiclass
+
+_MOST_ERRORS = 100
+_MOST_NOTES = 24
+
+
+class _KnownBits(dict[int, Bits]):
+    """The values of one width, each made once. An integer that does not fit is a KeyError."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+
+    def __missing__(self, number: int) -> Bits:
+        width = self.width
+        if width < 64 and number >> width != 0 and (width == 0 or number >> width - 1 != -1):
+            raise KeyError(number)
+        bits = self[number] = Bits(width, number & (1 << min(width, 64)) - 1)
+        return bits
+
+
+class Run:
+    def __init__(self, options: ReadOptions, places: Places, diagnostics: list[Diagnostic], folders: Sequence[Path]) -> None:
+        self.options = options
+        self.limits = options.limits
+        self.places = places
+        self.diagnostics = diagnostics
+        self.folders = folders
+        self.unread_files: dict[str, str] | None = None
+        self.types = Types()
+        self.defs: dict[str, Record] = {}
+        self.globals: dict[str, Expr] = {}
+        self.classes: dict[str, Class] = {}
+        self.multiclasses: dict[str, Multiclass] = {}
+        self.type_aliases: dict[str, Type] = {}
+        self.failed_names: set[str] = set()
+        """What an error kept from being defined, whole or as a prefix. To miss one of these is no new error."""
+        self.failed_prefixes: set[str] = set()
+        self.horizon: int | None = None
+        """While set, `!exists` does not see the records from this one onward."""
+        self.in_untaken_arm = False
+        """While an arm of `!cond` that cannot be chosen is analysed, a constant that fails to fold is no error."""
+        self.work = self.limits.work
+        self._anonymous = -1
+        self._known_bits: dict[int, _KnownBits] = {}
+        self._reported: set[tuple[int, str]] = set()
+
+    def known_bits(self, width: int) -> dict[int, Bits]:
+        if width not in self._known_bits:
+            self._known_bits[width] = _KnownBits(width)
+        return self._known_bits[width]
+
+    def anonymous_name(self) -> str:
+        self._anonymous += 1
+        name = f"anonymous_{self._anonymous}"
+        return self.anonymous_name() if name in self.defs else name
+
+    def has_failed(self, name: str) -> bool:
+        return name in self.failed_names or name.startswith(tuple(self.failed_prefixes))
+
+    def past_limit(self, limit: str, pos: int) -> LimitPassed:
+        return LimitPassed(self.limits.message(limit), pos)
+
+    def spend(self, amount: int, pos: int) -> None:
+        self.work -= amount
+        if self.work < 0:
+            raise self.past_limit("work", pos)
+
+    def allow_list(self, size: int, pos: int) -> None:
+        if size > self.limits.list_size:
+            raise self.past_limit("list_size", pos)
+        self.spend(size, pos)
+
+    def allow_string(self, size: int, pos: int) -> None:
+        if size > self.limits.string_size:
+            raise self.past_limit("string_size", pos)
+        self.spend(size >> 3, pos)
+
+    def note(self, message: str, pos: int) -> Note:
+        return Note(message, self.places.token(pos))
+
+    def report(self, failure: Failure) -> None:
+        """Records an error, once however many records meet it, and ends the run if it should not go on."""
+        key = failure.pos, failure.message
+        if not isinstance(failure, Silenced) and key not in self._reported:
+            self._reported.add(key)
+            span = (self.places.token if failure.token_only else self.places.value)(failure.pos)
+            notes = list(dict.fromkeys(failure.notes))
+            if len(notes) > _MOST_NOTES:
+                keep = _MOST_NOTES // 2
+                notes[keep:-keep] = [Note(f"... and {len(notes) - _MOST_NOTES} more steps ...")]
+            self.diagnostics.append(error(failure.message, span, *notes, help=failure.help))
+        if len(self._reported) >= _MOST_ERRORS:
+            self.diagnostics.append(Diagnostic(Severity.NOTE, f"stopping after {_MOST_ERRORS} errors", None))
+            raise TdgenError([])
+        if isinstance(failure, LimitPassed):
+            raise TdgenError([])
+
+    def warn(self, message: str, pos: int, rule: str, *notes: Note, help: str | None = None) -> None:
+        self.diagnostics.append(Diagnostic(Severity.WARNING, message, self.places.token(pos), notes, help, rule))

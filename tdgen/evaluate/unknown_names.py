@@ -1,0 +1,67 @@
+"""The error for a name that means nothing, with the best hint that can be found."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from tdgen.diagnostics import Note, suggest
+from tdgen.evaluate.failures import Failure, Silenced
+from tdgen.evaluate.run import Run
+from tdgen.source import Span
+
+_MOST_FILES_SEARCHED = 2000
+_MOST_ENTRIES_LISTED = 20_000
+_KEYWORDS = {"class": "class", "type": "class|deftype", "multiclass": "multiclass", "value": "def|defvar|defset\\s+\\S+"}
+
+
+def unknown_name(run: Run, kind: str, name: str, pos: int, candidates: Iterable[str]) -> Failure:
+    """`kind` is what the name had to be: a class, a multiclass, a type or a value."""
+    if name in run.failed_names or (kind == "value" and run.has_failed(name)):
+        return Silenced()
+    message = f"'{name}' is not defined" if kind == "value" else f"there is no {kind} named '{name}'"
+    failure = Failure(message, pos, token_only=True)
+    definition = re.compile(rf"^[ \t]*(?:{_KEYWORDS[kind]})\s+({re.escape(name)})\b", re.MULTILINE)
+    if kind != "multiclass" and name in run.multiclasses:
+        failure.help = f"'{name}' is a multiclass: instantiate it with defm"
+    elif kind != "class" and name in run.classes:
+        failure.help = f"'{name}' is a class: " + ("use def, or list it after a multiclass" if kind == "multiclass" else f"write {name}<...> for a record of it")
+    elif kind != "value" and name in run.defs:
+        failure.help = f"'{name}' is a record, and not a {kind}"
+    elif span := _in_files_read(run, definition, pos):
+        failure.notes.append(Note(f"'{name}' is defined here, but is not in reach", span))
+        failure.help = "a name must be defined before it is used, and not in a skipped region or an inner scope"
+    elif include := _in_other_files(run, definition):
+        failure.help = f"it is defined in a file that is not included: add `include \"{include}\"`"
+    else:
+        failure.help = suggest(name, candidates)
+    return failure
+
+
+def _in_files_read(run: Run, definition: re.Pattern[str], pos: int) -> Span | None:
+    first = run.places.span(pos, 0).file
+    for file in sorted(run.places.files, key=lambda file: file is not first):
+        if match := definition.search(file.text):
+            return Span(file, *match.span(1))
+    return None
+
+
+def _in_other_files(run: Run, definition: re.Pattern[str]) -> str | None:
+    if run.unread_files is None:
+        run.unread_files = dict(islice(_unread_files(run), _MOST_FILES_SEARCHED))
+    return next((name for name, text in run.unread_files.items() if definition.search(text)), None)
+
+
+def _unread_files(run: Run) -> Iterable[tuple[str, str]]:
+    """The files that an include could name, nearest first. Only a hint depends on them, so any may be left out."""
+    read = {Path(file.name).resolve() for file in run.places.files}
+    for folder in run.folders:
+        paths = [path for path in islice(folder.rglob("*"), _MOST_ENTRIES_LISTED) if path.suffix == ".td"]
+        for path in sorted(paths, key=lambda path: (len(path.parts), path)):
+            try:
+                if path.resolve() not in read and path.is_file() and path.stat().st_size < run.limits.source_size // 16:
+                    yield path.relative_to(folder).as_posix(), path.read_text(encoding="utf-8", errors="replace")
+            except OSError:
+                continue

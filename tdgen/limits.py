@@ -1,0 +1,30 @@
+"""The limits past which input is refused."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+def _limit(default: int, meaning: str) -> int:
+    return field(default=default, metadata={"meaning": meaning})
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """Each is well above what LLVM's largest targets need. `--limit NAME=N` changes one."""
+
+    source_size: int = _limit(64_000_000, "characters read, counting a file each time it is included")
+    nesting: int = _limit(500, "levels of nesting")
+    recursion: int = _limit(2_500, "classes instantiated inside one another")
+    bits_width: int = _limit(65_536, "bits in one value")
+    list_size: int = _limit(1_000_000, "elements in one list or dag")
+    string_size: int = _limit(16_000_000, "characters in one string")
+    iterations: int = _limit(2_000_000, "loop iterations and multiclass instantiations")
+    records: int = _limit(1_000_000, "records")
+    work: int = _limit(80_000_000, "fields, list elements and words of text computed")
+    pattern_variants: int = _limit(100_000, "variants of one pattern")
+
+    def message(self, name: str) -> str:
+        """Says that the named limit was passed, and how to raise it."""
+        meaning = self.__dataclass_fields__[name].metadata["meaning"]
+        return f"more than {getattr(self, name):,} {meaning}; raise the limit with --limit {name.replace('_', '-')}=N"

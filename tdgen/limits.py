@@ -22,7 +22,9 @@ class Limits:
     iterations: int = _limit(2_000_000, "loop iterations and multiclass instantiations")
     records: int = _limit(1_000_000, "records")
     work: int = _limit(80_000_000, "fields, list elements and words of text computed")
-    pattern_variants: int = _limit(100_000, "variants of one pattern")
+    pattern_variants: int = _limit(10_000, "variants of one pattern")
+    pattern_depth: int = _limit(100, "levels of nesting in one pattern")
+    pattern_size: int = _limit(10_000, "nodes in one pattern")
 
     def message(self, name: str) -> str:
         """Says that the named limit was passed, and how to raise it."""

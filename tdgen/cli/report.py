@@ -1,4 +1,4 @@
-"""Printing diagnostics on standard error."""
+"""Printing diagnostics and progress on standard error."""
 
 from __future__ import annotations
 
@@ -6,9 +6,14 @@ import argparse
 import json
 import os
 import sys
+import time
 from collections.abc import Iterable
 
 from tdgen.diagnostics import Diagnostic, as_json, render
+
+_QUIET_SECONDS = 1.0
+_PROGRESS_SECONDS = 0.1
+_CLEAR_LINE = "\r\x1b[K"
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
@@ -20,9 +25,27 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
 class Reporter:
     def __init__(self, style: str) -> None:
         self._json = style == "json"
-        self._colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+        self._is_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._colour = self._is_terminal and not os.environ.get("NO_COLOR")
+        self._started = time.monotonic()
+        self._next_progress = self._started + _QUIET_SECONDS
+        self._shows_progress = False
 
     def report(self, diagnostics: Iterable[Diagnostic]) -> None:
+        """Also clears the progress line, so call it before printing results."""
+        self.clear_progress()
         for diagnostic in diagnostics:
             text = json.dumps(as_json(diagnostic)) if self._json else render(diagnostic, colour=self._colour)
-            print(text, file=sys.stderr)
+            print(text, file=sys.stderr, flush=True)
+
+    def progress(self, stage: str) -> None:
+        """Shows what a long run is doing, on one line of a terminal."""
+        if self._is_terminal and not self._json and (now := time.monotonic()) >= self._next_progress:
+            self._next_progress, self._shows_progress = now + _PROGRESS_SECONDS, True
+            text = "".join(filter(str.isprintable, stage[:60]))
+            print(f"{_CLEAR_LINE}tdgen: {text} ({now - self._started:.0f} s)", end="", file=sys.stderr, flush=True)
+
+    def clear_progress(self) -> None:
+        if self._shows_progress:
+            self._shows_progress = False
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)

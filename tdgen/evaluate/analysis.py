@@ -90,7 +90,9 @@ class Analyser:
         else:
             help = suggest(node.text, near) if len(node.text) > 3 and node.text not in self.run.defs else None
         if help:
-            self.run.warn(f"'{node.text}' is not a variable here, so it is pasted as text", node.pos, "paste-typo", help=help)
+            self.run.warn(
+                f"'{node.text}' is not a variable here, so it is pasted as text", node.pos, "paste-typo", help=help
+            )
 
     def type(self, node: tree.TypeName) -> Type:
         run, argument = self.run, node.argument
@@ -179,18 +181,25 @@ class Analyser:
         if wanted and element:
             self._check_elements(items, element, wanted, node.pos)
         if not (element := element or wanted):
-            raise Failure("the type of this list cannot be told", node.pos, help="name its elements' type, as in []<int>")
+            raise Failure(
+                "the type of this list cannot be told", node.pos, help="name its elements' type, as in []<int>"
+            )
         return fold(self.run, "list", self.run.types.list_of(element), items, node.pos)
 
     def _check_elements(self, items: tuple[Expr, ...], element: Type | None, wanted: Type, pos: int = 0) -> None:
         if element and not converts(element, wanted):
             misfit = next((item for item in items if item.type and not converts(item.type, wanted)), None)
             found = described(misfit) if misfit else f"they are {element}"
-            raise Failure(f"the elements of this list must be {wanted}, but {found}", misfit.pos if misfit else pos or items[0].pos)
+            raise Failure(
+                f"the elements of this list must be {wanted}, but {found}",
+                misfit.pos if misfit else pos or items[0].pos,
+            )
 
     def _dag(self, node: tree.DagLiteral, expected: Type | None) -> Expr:
         first = node.operator
-        if isinstance(first, (tree.BinaryLiteral, tree.BitsLiteral, tree.DagLiteral)) or (isinstance(first, tree.Literal) and first.constant is not None):
+        if isinstance(first, (tree.BinaryLiteral, tree.BitsLiteral, tree.DagLiteral)) or (
+            isinstance(first, tree.Literal) and first.constant is not None
+        ):
             raise Failure("a dag must start with its operator, which is a record", first.pos)
         parts = (self.value(first), *[self.value(arg) for arg, _ in node.args])
         return fold(self.run, "dag_literal", DAG, parts, node.pos, (tuple([name for _, name in node.args]), node.name))
@@ -226,7 +235,9 @@ class Analyser:
             bits = as_bits(base)
         else:
             help = "convert it first, as in !cast<bits<32>>(x){3...0}" if base.type is INT else None
-            raise Failure(f"only bits and constant integers have bit ranges, but {described(base)}", node.pos, help=help)
+            raise Failure(
+                f"only bits and constant integers have bit ranges, but {described(base)}", node.pos, help=help
+            )
         runs = self.runs(node.pieces)
         if (highest := max([low + width for low, width in runs]) - 1) >= bits.width:
             raise Failure(f"there is no bit {highest}: {described(base)}", node.pieces[0].pos)
@@ -275,7 +286,9 @@ class Analyser:
         parts = (self.value(piece.first), self.value(piece.last)) if type(piece) is tree.Range else (self.value(piece),)
         for part in parts:
             if part.type is not INT and (is_range or part.type is not integers):
-                raise Failure(f"an index must be int{'' if is_range else ' or list<int>'}, but {described(part)}", part.pos)
+                raise Failure(
+                    f"an index must be int{'' if is_range else ' or list<int>'}, but {described(part)}", part.pos
+                )
         return fold(self.run, "through", integers, parts, piece.pos) if is_range else parts[0]
 
     def _paste(self, node: tree.Paste, expected: Type | None, left: Expr | None = None) -> Expr:

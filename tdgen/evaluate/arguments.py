@@ -25,7 +25,9 @@ def bind_arguments(analyser: Analyser, template: Template, node: tree.Reference)
         raise Silenced
     if len(node.args) > len(parameters):
         message = f"'{template.name}' takes {len(parameters)} template argument{'s' * (len(parameters) != 1)}, not {len(node.args)}"
-        raise Failure(message, node.args[len(parameters)].pos, run.note(f"'{template.name}' is declared here", template.pos))
+        raise Failure(
+            message, node.args[len(parameters)].pos, run.note(f"'{template.name}' is declared here", template.pos)
+        )
     arguments: dict[str, Expr] = {}
     seen_named = has_failed = False
     for parameter, argument in zip(parameters, node.args, strict=False):

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from tdgen.diagnostics import suggest
+from tdgen.evaluate.closures import compiled
 from tdgen.evaluate.conversions import INT_MAX
 from tdgen.evaluate.drafts import described
 from tdgen.evaluate.expressions import Const, Expr, Operation, Variable, as_value
 from tdgen.evaluate.failures import CANNOT_FINISH, Failure, LimitPassed
 from tdgen.evaluate.folding import adapted, cast, conditional, constant, fold, lift, truth
-from tdgen.evaluate.closures import compiled
 from tdgen.evaluate.operators import OPERATORS
 from tdgen.evaluate.scopes import Scope
 from tdgen.evaluate.type_rules import ANY_RECORD, converts, is_numeric
@@ -118,7 +118,9 @@ class _Call:
             return Const(kind.default, INT if isinstance(kind.default, int) else STRING, self.node.pos)
         value = self.analyser.value(self.node.args[index], expected or kind.expected)
         if not kind.allows(value.type):
-            raise Failure(f"!{self.name} needs {kind.description} here, but {described(value)}", self.node.args[index].pos)
+            raise Failure(
+                f"!{self.name} needs {kind.description} here, but {described(value)}", self.node.args[index].pos
+            )
         return value
 
     def _operands(self, *kinds: _Operand) -> tuple[Expr, ...]:
@@ -216,7 +218,11 @@ class _Call:
         finally:
             self.run.in_untaken_arm = was_untaken
         common = self._common_type(results)
-        arms = [part for case, result in zip(cases, results, strict=True) for part in (case, adapted(self.run, result, common))]
+        arms = [
+            part
+            for case, result in zip(cases, results, strict=True)
+            for part in (case, adapted(self.run, result, common))
+        ]
         return conditional(self.run, common, arms, self.node.pos)
 
     # Lists
@@ -261,7 +267,9 @@ class _Call:
         bounds = [Const(0, INT, pos), *args] if count == 1 else args
         return self._fold(self.run.types.list_of(INT), (*bounds, Const(1, INT, pos))[:3])
 
-    def _body(self, bindings: dict[int, Type], kind: _Operand, expected: Type | None) -> tuple[tuple[Variable, ...], Expr]:
+    def _body(
+        self, bindings: dict[int, Type], kind: _Operand, expected: Type | None
+    ) -> tuple[tuple[Variable, ...], Expr]:
         """The last operand, in which the names at the given places are variables."""
         outer, variables = self.analyser.scope, []
         scope = Scope(outer)
@@ -302,8 +310,12 @@ class _Call:
         if self.expected and not isinstance(self.expected, ListType):
             raise Failure(f"expected {self.expected}, but !{self.name} gives a list", self.node.pos)
         kind = _TYPED if is_map else _ORDERED if self.name == "sort" else _ANY
-        variables, body = self._body({0: items.type.element}, kind, self.expected.element if is_map and self.expected else None)
-        return self._binder(self.run.types.list_of(body.type) if is_map and body.type else items.type, (items, body), variables)
+        variables, body = self._body(
+            {0: items.type.element}, kind, self.expected.element if is_map and self.expected else None
+        )
+        return self._binder(
+            self.run.types.list_of(body.type) if is_map and body.type else items.type, (items, body), variables
+        )
 
     def _foldl(self) -> Expr:
         self._count(5, 5)

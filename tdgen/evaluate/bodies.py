@@ -7,15 +7,15 @@ from itertools import chain, pairwise
 from typing import Literal
 
 from tdgen.diagnostics import suggest
-from tdgen.evaluate.run import Run
 from tdgen.evaluate import bit_runs
 from tdgen.evaluate.analysis import Analyser
 from tdgen.evaluate.arguments import bind_arguments
-from tdgen.evaluate.drafts import Draft, checked_value, declared, type_mismatch, unknown_field
+from tdgen.evaluate.drafts import checked_value, declared, type_mismatch, unknown_field
 from tdgen.evaluate.edits import Assign, Check, Declare, Edit, Inherit
 from tdgen.evaluate.expressions import Const, Expr, Operation, Variable, is_loose
 from tdgen.evaluate.failures import Failure, Silenced
 from tdgen.evaluate.folding import adapted, cast
+from tdgen.evaluate.run import Run
 from tdgen.evaluate.scopes import Scope
 from tdgen.evaluate.templates import Class
 from tdgen.records import BitsType, Field, RecordType, Type
@@ -71,7 +71,14 @@ class Body:
     def _inherit(self, node: tree.Reference) -> None:
         parent, owner = self._analyser.class_named(node), self._owner
         if owner and owner.name in parent.type.ancestors:
-            cycle = [owner.name, *(name for name in reversed((*parent.draft.classes, parent.name)) if owner.name in self._run.classes[name].type.ancestors)]
+            cycle = [
+                owner.name,
+                *(
+                    name
+                    for name in reversed((*parent.draft.classes, parent.name))
+                    if owner.name in self._run.classes[name].type.ancestors
+                ),
+            ]
             raise Failure(f"class '{owner.name}' derives from itself: {' -> '.join(cycle)}", node.pos, token_only=True)
         if self._parents and parent.name in self.type().ancestors:
             raise Failure(f"'{parent.name}' is already a parent", node.pos, token_only=True)
@@ -109,13 +116,19 @@ class Body:
         if name in self.scope.variables:
             raise Failure(f"'{name}' is already a local variable", pos, token_only=True)
         try:
-            new = Field(name, self._analyser.type(node.type), node.has_field_keyword, self._run.places.span(pos, len(name)))
+            new = Field(
+                name, self._analyser.type(node.type), node.has_field_keyword, self._run.places.span(pos, len(name))
+            )
         except Failure:
             self.scope.is_broken = True
             raise
         field = self.scope.field(name) or self._declared.setdefault(name, new)
-        if type(new.type) is BitsType and not cast(self._run, Const(bit_runs.unset_bits(new.type.width), new.type, pos), field.type):
-            raise Failure(f"'{name}' is already {field.type}, so it cannot be {new.type}", pos, declared(field), token_only=True)
+        if type(new.type) is BitsType and not cast(
+            self._run, Const(bit_runs.unset_bits(new.type.width), new.type, pos), field.type
+        ):
+            raise Failure(
+                f"'{name}' is already {field.type}, so it cannot be {new.type}", pos, declared(field), token_only=True
+            )
         if self._owner:  # so that the class's own value can read the field through `Class<...>`
             self._owner.draft.apply(Declare(new, None, pos))
         value = node.value and self._value(node.value, field, new.type)
@@ -128,7 +141,9 @@ class Body:
             raise Failure("a bit range here goes in braces", node.name.pos, token_only=True)
         field = self._field(node.name.text, node.name.pos)
         runs = node.pieces and distinct_runs(self._analyser, node)
-        expected = self._run.types.bits(bit_runs.width_of(runs)) if runs and type(field.type) is BitsType else field.type
+        expected = (
+            self._run.types.bits(bit_runs.width_of(runs)) if runs and type(field.type) is BitsType else field.type
+        )
         value = self._value(node.value, None if runs else field, expected)
         self._assign(Assign(field.name, runs or None, let_mode(node), value, False, node.name.pos), field)
 
@@ -142,7 +157,9 @@ class Body:
         value = checked_value(self._run, field, edit)
         if not self._owner:
             value = exact_input(self._run, value)
-        self._add(edit if value is edit.value else Assign(edit.name, edit.runs, edit.mode, value, edit.is_outer, edit.pos))
+        self._add(
+            edit if value is edit.value else Assign(edit.name, edit.runs, edit.mode, value, edit.is_outer, edit.pos)
+        )
 
 
 def exact_input(run: Run, value: Expr) -> Expr:
@@ -155,7 +172,12 @@ def let_mode(node: tree.Binding) -> Literal["append", "prepend"] | None:
         return None
     if node.mode.text not in ("append", "prepend"):
         help = suggest(node.mode.text, ("append", "prepend"))
-        raise Failure(f"expected '=' after '{node.mode.text}', found '{node.name.text}'", node.name.pos, help=help, token_only=True)
+        raise Failure(
+            f"expected '=' after '{node.mode.text}', found '{node.name.text}'",
+            node.name.pos,
+            help=help,
+            token_only=True,
+        )
     return "append" if node.mode.text == "append" else "prepend"
 
 

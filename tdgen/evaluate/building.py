@@ -123,7 +123,9 @@ class Builder:
             raise
         return record
 
-    def begin(self, name: str | None, span: Span, shape: Shape, recipe: Recipe, origin: Origin | None, pos: int) -> Record:
+    def begin(
+        self, name: str | None, span: Span, shape: Shape, recipe: Recipe, origin: Origin | None, pos: int
+    ) -> Record:
         """A record that has its name and no values yet, so that its own fields can refer to it."""
         run = self.run
         if name in run.defs:
@@ -135,7 +137,9 @@ class Builder:
         if self.order % _PROGRESS_EVERY == 0 and run.options.progress:
             run.options.progress(f"{self.order:,} records")
         final_name = run.anonymous_name() if name is None else name
-        record = run.defs[final_name] = Record(final_name, shape.layout, (), span, origin, self.order, name is None, recipe)
+        record = run.defs[final_name] = Record(
+            final_name, shape.layout, (), span, origin, self.order, name is None, recipe
+        )
         return record
 
     def finish(
@@ -241,7 +245,9 @@ def perform(run: Run, check: Check, resolve: Callable[[Expr], Expr], draft: Draf
             if to_int(condition.value):
                 return
         except Stuck:
-            raise Failure(f"the condition of an assert must be a number, not {brief(condition.value)}", check.pos) from None
+            raise Failure(
+                f"the condition of an assert must be a number, not {brief(condition.value)}", check.pos
+            ) from None
     message = as_value(resolved := resolve(check.message))
     if check.condition:
         raise Failure(f"assertion failed: {message if isinstance(message, str) else brief(message)}", check.pos)

@@ -266,7 +266,9 @@ def _tuple_of(run: Run, expr: Expr, first: int = 0) -> Closure:
 
 def _dag(run: Run, expr: Expr) -> Closure:
     operator, args, (names, name) = _operand(run, expr.args[0], expr), _tuple_of(run, expr, 1), expr.data
-    if any(arg.op not in ("const", "dag_literal") and (arg.type is DAG or type(arg.type) is ListType) for arg in expr.args):
+    if any(
+        arg.op not in ("const", "dag_literal") and (arg.type is DAG or type(arg.type) is ListType) for arg in expr.args
+    ):
         return lambda frame: weigh(run, Dag(operator(frame), args(frame), names, name), expr.pos)
     return lambda frame: Dag(operator(frame), args(frame), names, name)
 

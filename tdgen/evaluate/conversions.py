@@ -56,7 +56,9 @@ def convert(run: Run, value: Any, to: Type) -> Any:
         if is_a(value.type, to):  # type: ignore[attr-defined]
             return value
         raise Stuck
-    if is_a(value._layout.type if kind is Record else DAG if kind is Dag else STRING if kind is not tuple else None, to):
+    if is_a(
+        value._layout.type if kind is Record else DAG if kind is Dag else STRING if kind is not tuple else None, to
+    ):
         return value
     raise Stuck(f"{brief(value)} is not of type {to}")
 

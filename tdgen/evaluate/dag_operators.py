@@ -135,7 +135,9 @@ def _get_name(run: Run, expr: Expr, dag: Any, key: Any) -> Any:
 
 def _set_argument(run: Run, expr: Expr, dag: Any, key: Any, value: Any) -> Dag:
     index = _index(expr, dag, key)
-    return weigh(run, Dag(dag.operator, (*dag.args[:index], value, *dag.args[index + 1 :]), dag.names, dag.name), expr.pos)
+    return weigh(
+        run, Dag(dag.operator, (*dag.args[:index], value, *dag.args[index + 1 :]), dag.names, dag.name), expr.pos
+    )
 
 
 def _set_name(run: Run, expr: Expr, dag: Any, key: Any, name: Any) -> Dag:

@@ -29,7 +29,18 @@ class Draft:
     `hidden` holds the template arguments of the classes, each after those that it reads. All of them are early.
     """
 
-    __slots__ = ("_owns_fields", "checks", "classes", "fields", "formulas", "hidden", "is_broken", "parents", "run", "values")
+    __slots__ = (
+        "_owns_fields",
+        "checks",
+        "classes",
+        "fields",
+        "formulas",
+        "hidden",
+        "is_broken",
+        "parents",
+        "run",
+        "values",
+    )
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -124,7 +135,9 @@ class Draft:
             raise Failure(message, pos, *notes, token_only=True)
         self._set(first, value)
 
-    def _bind_arguments(self, parent: Class, arguments: Mapping[str, Expr]) -> tuple[dict[str, Expr], tuple[Check, ...]]:
+    def _bind_arguments(
+        self, parent: Class, arguments: Mapping[str, Expr]
+    ) -> tuple[dict[str, Expr], tuple[Check, ...]]:
         """Takes in the hidden fields that a parent brings, and returns its formulas and checks as they now read."""
         base = parent.draft
         incoming = {**parent.bound(arguments), **base.hidden}
@@ -174,7 +187,9 @@ def checked_value(run: Run, field: Field, edit: Assign) -> Expr:
     wanted = field.type
     if edit.runs:
         if type(wanted) is not BitsType:
-            raise Failure(f"'{field.name}' is {wanted}, so it has no bits to set", edit.pos, declared(field), token_only=True)
+            raise Failure(
+                f"'{field.name}' is {wanted}, so it has no bits to set", edit.pos, declared(field), token_only=True
+            )
         if (highest := max([low + width for low, width in edit.runs]) - 1) >= wanted.width:
             raise Failure(f"'{field.name}' is {wanted}, so it has no bit {highest}", edit.pos, declared(field))
         wanted = run.types.bits(bit_runs.width_of(edit.runs))
@@ -199,9 +214,15 @@ def type_mismatch(field: Field, wanted: Type, value: Expr) -> Failure:
 def described(value: Expr) -> str:
     """Says what type a value has, for the second half of a message."""
     text = brief(as_value(value)) if type(value) is Const else "this value"
-    return f"{text} has no type" if value.type is None else f"{text} is {'a record of no class' if str(value.type) == '{}' else value.type}"
+    return (
+        f"{text} has no type"
+        if value.type is None
+        else f"{text} is {'a record of no class' if str(value.type) == '{}' else value.type}"
+    )
 
 
 def unknown_field(name: str, fields: Iterable[str], pos: int) -> Failure:
-    help = suggest(name, fields) or "'let' sets a field that exists; declare a new one with its type, as in `int x = 1;`"
+    help = (
+        suggest(name, fields) or "'let' sets a field that exists; declare a new one with its type, as in `int x = 1;`"
+    )
     return Failure(f"there is no field named '{name}' to set", pos, help=help, token_only=True)

@@ -69,7 +69,9 @@ def history_of(edits: tuple[Edit, ...], owner: str | None, places: Places) -> tu
         elif isinstance(edit, Declare):
             value, value_span = (as_value(edit.value), places.value(edit.value.pos)) if edit.value else (UNSET, None)
             field = edit.field
-            history.append(Assignment(field.name, "declaration", field.span, owner, value, value_span, None, None, field.type))
+            history.append(
+                Assignment(field.name, "declaration", field.span, owner, value, value_span, None, None, field.type)
+            )
         elif isinstance(edit, Assign):
             bits = edit.runs and tuple(bit for low, width in edit.runs for bit in range(low, low + width))
             span, value_span = places.token(edit.pos), places.value(edit.value.pos)

@@ -12,7 +12,7 @@ from tdgen.evaluate.conversions import brief, to_int
 from tdgen.evaluate.edits import Check
 from tdgen.evaluate.environments import Deferred, Environment
 from tdgen.evaluate.expressions import Const, Expr, Variable, as_value
-from tdgen.evaluate.failures import CANNOT_FINISH, Failure, Silenced, Stuck
+from tdgen.evaluate.failures import CANNOT_FINISH, Failure, Stuck
 from tdgen.evaluate.recipes import Recipe
 from tdgen.evaluate.slow_path import explain
 from tdgen.evaluate.substitution import Substitution
@@ -90,7 +90,9 @@ class Expander:
         self._horizon = self._builder.order + 1 if type(entry) is Defm else None
         self._entries((entry,), Environment(self._run), self._builder.nowhere, None)
 
-    def _entries(self, entries: Sequence[Entry], environment: Environment, around: Surroundings, origin: Origin | None) -> None:
+    def _entries(
+        self, entries: Sequence[Entry], environment: Environment, around: Surroundings, origin: Origin | None
+    ) -> None:
         for entry in entries:
             try:
                 if type(entry) is Def:
@@ -143,7 +145,12 @@ class Expander:
                 keys = (call.multiclass.name_key, *call.arguments, *call.defaults)
                 values = tuple([inner[key] if key in inner else inner.deferred[key].expr for key in keys])
             body = entry.recipe if entry.recipe.edits else None
-            self._entries(call.entries, inner, around, Origin("defm", call.multiclass.name, call.span, call.names, values, body, origin))
+            self._entries(
+                call.entries,
+                inner,
+                around,
+                Origin("defm", call.multiclass.name, call.span, call.names, values, body, origin),
+            )
 
     def _if(self, entry: If, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
         self._run.horizon = self._horizon
@@ -166,7 +173,12 @@ class Expander:
                 environment.deferred[key] = Deferred(item, environment)
             else:
                 environment[key] = item
-            self._entries(entry.entries, environment, around, Origin("foreach", names[0], entry.span, names, (item,), None, origin))
+            self._entries(
+                entry.entries,
+                environment,
+                around,
+                Origin("foreach", names[0], entry.span, names, (item,), None, origin),
+            )
             environment.deferred.pop(key, None)
 
     def _loop_values(self, expr: Expr, environment: Environment) -> Sequence[Any]:

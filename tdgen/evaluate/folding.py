@@ -15,13 +15,13 @@ from tdgen.evaluate.type_rules import ANY_RECORD, converts, is_a
 from tdgen.records import BIT, DAG, INT, STRING, UNSET, Bits, BitsType, Dag, Hole, ListType, Record, Type
 
 
-def fold(run: Run, op: str, type: Type | None, args: tuple[Expr, ...], pos: int, data: Any = None) -> Expr:
+def fold(run: Run, op: str, result: Type | None, args: tuple[Expr, ...], pos: int, data: Any = None) -> Expr:
     """An operation, or its result if every operand is a constant and it can finish."""
-    expr = Operation(op, type, args, pos, data)
+    expr = Operation(op, result, args, pos, data)
     if expr.free or not all([type(arg) is Const for arg in args]):  # noqa: C419
         return expr
     try:
-        return constant(run, OPERATORS[op](run, expr, *[as_value(arg) for arg in args]), type, pos)
+        return constant(run, OPERATORS[op](run, expr, *[as_value(arg) for arg in args]), result, pos)
     except Stuck:
         return expr
     except Failure as failure:
@@ -90,7 +90,11 @@ def cast(run: Run, expr: Expr, to: Type) -> Expr | None:
             pass
         else:
             return Const(value, None if value is UNSET else to, expr.pos)
-    if expr.op == "list" and type(to) is ListType and all(is_a(item.type or to.element, to.element) for item in expr.args):
+    if (
+        expr.op == "list"
+        and type(to) is ListType
+        and all(is_a(item.type or to.element, to.element) for item in expr.args)
+    ):
         return Operation("list", to, expr.args, expr.pos)
     if not converts(have, to):
         return None
@@ -110,7 +114,11 @@ def for_field(run: Run, expr: Expr, to: Type) -> Expr | None:
     if type(to) is BitsType:
         if converted.type is None:
             return Const(bit_runs.unset_bits(to.width), to, expr.pos)
-        return converted if type(converted) is Const or converted.op == "bits" else from_bits(run, as_bits(converted), expr.pos)
+        return (
+            converted
+            if type(converted) is Const or converted.op == "bits"
+            else from_bits(run, as_bits(converted), expr.pos)
+        )
     if type(converted) is Const or not is_loose(converted):
         return converted
     return Operation("fit", to, (converted,), expr.pos)
@@ -126,14 +134,14 @@ def truth(expr: Expr) -> bool | None:
         return None
 
 
-def conditional(run: Run, type: Type, args: Sequence[Expr], pos: int) -> Expr:
+def conditional(run: Run, common: Type, args: Sequence[Expr], pos: int) -> Expr:
     """`!cond`, as its result if that is already decided."""
     for case, result in zip(args[::2], args[1::2], strict=True):
         if (holds := truth(case)) is None:
             break
         if holds:
             return result
-    return Operation("cond", type, tuple(args), pos)
+    return Operation("cond", common, tuple(args), pos)
 
 
 def adapted(run: Run, expr: Expr, to: Type) -> Expr:

@@ -19,8 +19,8 @@ from tdgen.evaluate.expressions import Const, Expr
 from tdgen.evaluate.failures import Failure, Silenced, Stuck
 from tdgen.evaluate.posix_regex import compile_posix
 from tdgen.evaluate.run import Run
-from tdgen.evaluate.type_rules import converts, is_a
-from tdgen.records import DAG, INT, STRING, UNSET, Bits, Code, Dag, ListType, Record, RecordType, Unresolved, value_text
+from tdgen.evaluate.type_rules import is_a
+from tdgen.records import DAG, STRING, UNSET, Bits, Code, Dag, Record, RecordType, Unresolved, value_text
 from tdgen.records.record import natural_order
 from tdgen.records.text import record_text
 
@@ -403,4 +403,6 @@ OPERATORS: dict[str, Apply] = {
 
 
 def no_true_case(expr: Expr) -> Failure:
-    return Failure("no condition of this !cond is true", expr.pos, help="end it with a case for `true`", token_only=True)
+    return Failure(
+        "no condition of this !cond is true", expr.pos, help="end it with a case for `true`", token_only=True
+    )

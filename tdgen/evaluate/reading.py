@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tdgen.diagnostics import Diagnostic, Severity, TdgenError, error
+from tdgen.diagnostics import Severity, TdgenError, error
 from tdgen.evaluate.options import PRELUDE_DIR, ReadOptions
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.statements import Statements

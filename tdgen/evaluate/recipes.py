@@ -84,7 +84,13 @@ def _input_name(edit: Assign) -> str:
 
 
 def _placeholder(name: str, value: Expr) -> Expr:
-    return value if value.late else Const(value.value, None, value.pos) if type(value) is Const and value.type is None and name[0] == "=" else Variable(name, value.type, value.pos)
+    return (
+        value
+        if value.late
+        else Const(value.value, None, value.pos)
+        if type(value) is Const and value.type is None and name[0] == "="
+        else Variable(name, value.type, value.pos)
+    )
 
 
 def _expressions(edit: Edit) -> list[Expr]:

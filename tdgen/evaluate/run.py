@@ -36,7 +36,9 @@ class _KnownBits(dict[int, Bits]):
 
 
 class Run:
-    def __init__(self, options: ReadOptions, places: Places, diagnostics: list[Diagnostic], folders: Sequence[Path]) -> None:
+    def __init__(
+        self, options: ReadOptions, places: Places, diagnostics: list[Diagnostic], folders: Sequence[Path]
+    ) -> None:
         self.options = options
         self.limits = options.limits
         self.places = places

@@ -39,7 +39,9 @@ class SlowPath:
         expr = self.resolve(self._draft.formulas[name])
         converted = for_field(self._run, expr, field.type)
         if converted is None:
-            raise Failure(f"field '{name}' is {field.type}, but gets {brief(as_value(expr))}", expr.pos, declared(field))
+            raise Failure(
+                f"field '{name}' is {field.type}, but gets {brief(as_value(expr))}", expr.pos, declared(field)
+            )
         return converted
 
     def resolve(self, expr: Expr) -> Expr:

@@ -157,7 +157,9 @@ class Statements:
             if parameter.key in default.free:
                 raise Failure(f"the default of '{name}' cannot read '{name}' itself", node.value.pos)
             default = as_argument(self._run, template, parameter, default)
-            parameter.default = for_field(self._run, default, parameter.type) if type(parameter.type) is BitsType else default
+            parameter.default = (
+                for_field(self._run, default, parameter.type) if type(parameter.type) is BitsType else default
+            )
 
     def _warn_of_unused(self, template: Template) -> None:
         if self._run.options.warn_unused_arguments:
@@ -179,7 +181,11 @@ class Statements:
             for parent in node.parents:
                 try:
                     calls = [self._call(parent)]
-                    self._emit(expansion.Defm(multiclass.name_variable(parent.pos), calls, self._builder.recipe(()), parent.pos))
+                    self._emit(
+                        expansion.Defm(
+                            multiclass.name_variable(parent.pos), calls, self._builder.recipe(()), parent.pos
+                        )
+                    )
                 except Failure as failure:
                     run.report(failure)
                     multiclass.is_broken = True
@@ -204,7 +210,9 @@ class Statements:
         arguments = bind_arguments(self._analyser, multiclass, node)
         defaults = {p.key: p.default for p in multiclass.parameters.values() if p.key not in arguments and p.default}
         names = ("NAME", *[key.rpartition(":")[2] for key in (*arguments, *defaults)])
-        return expansion.MulticlassCall(multiclass, entries, arguments, defaults, names, run.places.span(node.pos, len(node.name)))
+        return expansion.MulticlassCall(
+            multiclass, entries, arguments, defaults, names, run.places.span(node.pos, len(node.name))
+        )
 
     # Records
 
@@ -214,7 +222,11 @@ class Statements:
         if name is None or name.type is None:
             return None
         if name.type is not STRING:
-            raise Failure(f"a record's name must be a string, but {described(name)}", name.pos, help='paste it to one, as in "" # x')
+            raise Failure(
+                f"a record's name must be a string, but {described(name)}",
+                name.pos,
+                help='paste it to one, as in "" # x',
+            )
         if self._multiclass and self._multiclass.name_key not in name.free:
             return fold(self._run, "strconcat", STRING, (self._multiclass.name_variable(name.pos), name), name.pos)
         return name
@@ -249,7 +261,9 @@ class Statements:
             else:
                 calls.append(self._call(parent))
         assert name
-        self._emit(expansion.Defm(name, calls, self._builder.recipe([*edits, *self._lets, *self._captures()]), node.pos))
+        self._emit(
+            expansion.Defm(name, calls, self._builder.recipe([*edits, *self._lets, *self._captures()]), node.pos)
+        )
 
     # Blocks
 
@@ -308,7 +322,9 @@ class Statements:
 
     def _refuse_global(self, name: tree.Name) -> None:
         if record := self._run.defs.get(name.text):
-            raise Failure(f"a record named '{name.text}' already exists", name.pos, defined_here(record), token_only=True)
+            raise Failure(
+                f"a record named '{name.text}' already exists", name.pos, defined_here(record), token_only=True
+            )
         if name.text in self._run.globals:
             raise self._already(name, "a global variable", self._run.globals[name.text].pos)
 

@@ -121,7 +121,9 @@ class Substitution:
             value |= part.value << offset
             for inner in bit_runs.holes_within(part.holes, 0, width, offset):
                 if inner.source is None and self._final:  # a bit that turns out unset keeps referring to its source
-                    inner = inner._replace(source=source, start=None if start is None else start + inner.offset - offset)
+                    inner = inner._replace(
+                        source=source, start=None if start is None else start + inner.offset - offset
+                    )
                 holes.append(inner)
         return from_bits(self._run, bit_runs.assemble(bits.width, value, holes), expr.pos)
 
@@ -137,7 +139,9 @@ class Substitution:
     def _loop(self, expr: Operation, operands: list[Expr]) -> Any:
         def body(*values: Any) -> Expr:
             bound = {v.name: lift(self._run, value, v.type, v.pos) for v, value in zip(expr.data, values, strict=True)}
-            inner = Substitution(self._run, lambda v: bound.get(v.name) or self._lookup(v), self._final, self._undecided)
+            inner = Substitution(
+                self._run, lambda v: bound.get(v.name) or self._lookup(v), self._final, self._undecided
+            )
             return inner.apply(expr.args[-1])
 
         items = as_value(operands[-1])

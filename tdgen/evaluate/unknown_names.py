@@ -14,7 +14,12 @@ from tdgen.source import Span
 
 _MOST_FILES_SEARCHED = 2000
 _MOST_ENTRIES_LISTED = 20_000
-_KEYWORDS = {"class": "class", "type": "class|deftype", "multiclass": "multiclass", "value": "def|defvar|defset\\s+\\S+"}
+_KEYWORDS = {
+    "class": "class",
+    "type": "class|deftype",
+    "multiclass": "multiclass",
+    "value": "def|defvar|defset\\s+\\S+",
+}
 
 
 def unknown_name(run: Run, kind: str, name: str, pos: int, candidates: Iterable[str]) -> Failure:
@@ -27,14 +32,18 @@ def unknown_name(run: Run, kind: str, name: str, pos: int, candidates: Iterable[
     if kind != "multiclass" and name in run.multiclasses:
         failure.help = f"'{name}' is a multiclass: instantiate it with defm"
     elif kind != "class" and name in run.classes:
-        failure.help = f"'{name}' is a class: " + ("use def, or list it after a multiclass" if kind == "multiclass" else f"write {name}<...> for a record of it")
+        failure.help = f"'{name}' is a class: " + (
+            "use def, or list it after a multiclass"
+            if kind == "multiclass"
+            else f"write {name}<...> for a record of it"
+        )
     elif kind != "value" and name in run.defs:
         failure.help = f"'{name}' is a record, and not a {kind}"
     elif span := _in_files_read(run, definition, pos):
         failure.notes.append(Note(f"'{name}' is defined here, but is not in reach", span))
         failure.help = "a name must be defined before it is used, and not in a skipped region or an inner scope"
     elif include := _in_other_files(run, definition):
-        failure.help = f"it is defined in a file that is not included: add `include \"{include}\"`"
+        failure.help = f'it is defined in a file that is not included: add `include "{include}"`'
     else:
         failure.help = suggest(name, candidates)
     return failure

@@ -181,7 +181,10 @@ def origin_notes(origin: Origin | None) -> Iterator[Note]:
         if origin.kind == "defm":
             yield Note(f"in multiclass '{origin.name}', instantiated here", origin.span)
         else:
-            yield Note(f"in the iteration where {origin.name} = {textwrap.shorten(value_text(origin.values[0]), 80)}", origin.span)
+            yield Note(
+                f"in the iteration where {origin.name} = {textwrap.shorten(value_text(origin.values[0]), 80)}",
+                origin.span,
+            )
         origin = origin.outer
 
 

@@ -15,7 +15,9 @@ def find_include(name: str, folders: Sequence[Path], span: Span) -> Path:
         if os.path.isfile(folder / name):
             return folder / name
     searched = Note("looked in " + ", ".join(dict.fromkeys(f"'{folder}'" for folder in folders)))
-    raise TdgenError([error(f"cannot find the included file '{name}'", span, searched, help=_hint(name, folders, span))])
+    raise TdgenError(
+        [error(f"cannot find the included file '{name}'", span, searched, help=_hint(name, folders, span))]
+    )
 
 
 def _hint(name: str, folders: Sequence[Path], span: Span) -> str:

@@ -44,7 +44,13 @@ class _OpenFile:
 class Lexer:
     """Fills `tokens`, and `positions` beside it. A token of type BAD stands for a fault already in `diagnostics`."""
 
-    def __init__(self, folders: Sequence[Path], macros: Sequence[str], limits: Limits, progress: Callable[[str], None] | None = None) -> None:
+    def __init__(
+        self,
+        folders: Sequence[Path],
+        macros: Sequence[str],
+        limits: Limits,
+        progress: Callable[[str], None] | None = None,
+    ) -> None:
         self.places = Places()
         self.diagnostics: list[Diagnostic] = []
         self.tokens: list[AnyToken] = [Token("BEGIN", "")]
@@ -198,7 +204,9 @@ class Lexer:
         while match and match.lastgroup == "comment":
             match = TOKEN.match(file.text, skip_comment(file, match.start("comment")))
         if match is None or match.lastgroup != "string":
-            raise TdgenError([error("expected a file name in quotes after 'include'", Span(file, *keyword.span("word")))])
+            raise TdgenError(
+                [error("expected a file name in quotes after 'include'", Span(file, *keyword.span("word")))]
+            )
         span = Span(file, *match.span("string"))
         name = _ESCAPE.sub(lambda escape: _ESCAPES.get(escape[1], escape[0]), span.text[1:-1])
         path = find_include(name, self.folders, span)

@@ -23,7 +23,17 @@ _STATEMENT_STARTS = _DEFINERS | {"FOREACH", "IF", "LET", "ASSERT", "DUMP"}
 _RESTARTS = frozenset({"statements", "items", "IN", "THEN", "ELSE", "BEGIN"})
 _GROUPS = {
     "a statement": _STATEMENT_STARTS,
-    "a field, 'let', 'defvar', 'assert', 'dump'": {"ID", "TYPE", "BITS", "LIST", "FIELD", "LET", "DEFVAR", "ASSERT", "DUMP"},
+    "a field, 'let', 'defvar', 'assert', 'dump'": {
+        "ID",
+        "TYPE",
+        "BITS",
+        "LIST",
+        "FIELD",
+        "LET",
+        "DEFVAR",
+        "ASSERT",
+        "DUMP",
+    },
     "a value": {"ID", "LITERAL", "NEGATIVE", "BANG", "COND", "SWITCH", "(", "[", "{"},
     "a name": {"ID", "LITERAL", "NEGATIVE", "BANG", "COND", "SWITCH", "["},
     "a type": {"ID", "TYPE", "BITS", "LIST"},
@@ -120,7 +130,9 @@ class _Parse:
         elif token.type in KEYWORDS.values() and "ID" in expected and token.type not in _STATEMENT_STARTS:
             help = f"{found} is a keyword, and cannot be a name"
         elif token.type == "ID":
-            help = suggest(token.text, [word for word in [*KEYWORDS, "include"] if KEYWORDS.get(word, "DEF") in expected])
+            help = suggest(
+                token.text, [word for word in [*KEYWORDS, "include"] if KEYWORDS.get(word, "DEF") in expected]
+            )
         return error(f"expected {_summarise(expected)}, found {found}", span, *notes, help=help)
 
     def _would_take(self, kind: str) -> bool:
@@ -147,7 +159,9 @@ class _Parse:
 def _summarise(expected: set[str]) -> str:
     parts = []
     if expected & {",", ";", ")", "]", ">", "}", "IN", "THEN"} and "#" in expected:
-        expected = expected - _SUFFIXES - (set() if "(" not in expected and ";" in expected and ":" in expected else {"{"})
+        expected = (
+            expected - _SUFFIXES - (set() if "(" not in expected and ";" in expected and ":" in expected else {"{"})
+        )
     for description, kinds in _GROUPS.items():
         if kinds <= expected:
             parts.append(description)

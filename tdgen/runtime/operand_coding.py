@@ -94,7 +94,9 @@ class OperandCoding:
             return make(self.site(site.instruction, site.operand.parts[0], site.mask), None)
 
         def refuse(_: object) -> None:
-            raise CodecError(f"{_describe(site)} has several parts in one field, so '{site.type.name}' needs the field {field}")
+            raise CodecError(
+                f"{_describe(site)} has several parts in one field, so '{site.type.name}' needs the field {field}"
+            )
 
         return refuse
 

@@ -1,0 +1,100 @@
+"""A form: one instruction on one GPU, ready to be printed, encoded and decoded."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from tdgen.backend.assembler.errors import InvalidError
+from tdgen.backend.assembler.gpu import Row
+from tdgen.backend.assembler.notation import Notation
+from tdgen.backend.assembler.sources import LITERAL_SHIFT, Register
+from tdgen.runtime import Encoding, Instruction
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A place for an operand, after the fixed text `before`.
+
+    A `[list]` is one slot, named after the first of its `members`.
+    """
+
+    name: str
+    notation: Notation
+    before: str
+    members: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Form:
+    """Its values are the bits of each slot, by name.
+
+    `operands` are the slots and fixed words that have a place of their own in the text. `modifiers` and the fixed
+    `keywords` follow in any order. `absent` has the keywords of the modifiers that only other GPUs have.
+    `pieces` lay the values out: (slot, its lowest bit there, mask, the lowest bit in the word).
+    """
+
+    instruction: Instruction
+    encoding: Encoding
+    mnemonic: str
+    slots: tuple[Slot, ...]
+    after: str
+    operands: tuple[Slot | str, ...]
+    modifiers: tuple[Slot, ...]
+    keywords: tuple[str, ...]
+    absent: tuple[str, ...]
+    pieces: tuple[tuple[str, int, int, int], ...]
+    sources: tuple[tuple[str, Register], ...]
+    """The inputs of an instruction that can take a literal."""
+    variant: Row | None
+    defaults: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.instruction.name
+
+    def print(self, values: Mapping[str, int]) -> str:
+        texts = [slot.before + slot.notation.print(values[slot.name]) for slot in self.slots]
+        return f"{self.mnemonic}{''.join(texts)}{self.after}"
+
+    def print_with(self, values: Mapping[str, int], texts: Mapping[str, str]) -> str:
+        """With the given texts for some slots, such as a label."""
+        parts = [
+            s.before + (texts[s.name] if s.name in texts else s.notation.print(values[s.name])) for s in self.slots
+        ]
+        return f"{self.mnemonic}{''.join(parts)}{self.after}"
+
+    def encode(self, values: Mapping[str, int]) -> bytes:
+        word = self.encoding.value
+        for name, start, mask, offset in self.pieces:
+            word |= (values[name] >> start & mask) << offset
+        data = word.to_bytes(self.encoding.size, "little")
+        for name, notation in self.literals(values)[:1] if self.sources else ():
+            data += (values[name] >> LITERAL_SHIFT).to_bytes(notation.literal.Size, "little")
+        return data
+
+    def decode(self, data: bytes, offset: int) -> tuple[dict[str, int], int]:
+        """The values at `offset`, and the size of the instruction, which may reach past the end of the data."""
+        size = self.encoding.size
+        word = int.from_bytes(data[offset : offset + size], "little")
+        values = dict.fromkeys([slot.name for slot in self.slots], 0)
+        for name, start, mask, position in self.pieces:
+            values[name] |= (word >> position & mask) << start
+        end = offset + size
+        for name, notation in self.literals(values) if self.sources else ():
+            size = self.encoding.size + notation.literal.Size
+            values[name] |= int.from_bytes(data[end : offset + size], "little") << LITERAL_SHIFT
+        return values, size
+
+    def literals(self, values: Mapping[str, int]) -> list[tuple[str, Register]]:
+        return [
+            (name, notation)
+            for name, notation in self.sources
+            if notation.syntax.Literal and values[name] & notation.mask == notation.literal.Encoding
+        ]
+
+    def slot(self, name: str) -> Slot:
+        for slot in self.slots:
+            if slot.name == name:
+                return slot
+        raise InvalidError(f"{self.name} has no operand '{name}'")

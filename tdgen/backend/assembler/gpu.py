@@ -1,0 +1,63 @@
+"""A generated package, as one GPU sees it."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from types import ModuleType
+from typing import Any
+
+from tdgen.backend.assembler.errors import one_of
+from tdgen.diagnostics import TdgenError, error
+from tdgen.runtime import Codec, Encoding, Instruction, enabled_features
+
+Row = Any
+"""A row of a searchable table. Its type is generated along with the table."""
+
+
+class Gpu:
+    def __init__(self, package: ModuleType | None, name: str, changes: Iterable[str] = ()) -> None:
+        self.package = package or importlib.import_module("tdgen.generated.gcn")
+        self.name = name
+        processors = self.package.features.PROCESSORS
+        if name not in processors:
+            raise TdgenError([error(f"unknown GPU '{name}'", None, help=f"choose {one_of(processors or ['none'])}")])
+        try:
+            self.features = enabled_features(self.package, name, changes)
+        except ValueError as failure:
+            raise TdgenError([error(str(failure), None)]) from None
+        predicates = self.package.features.PREDICATES.values()
+        self._failing = {predicate.name for predicate in predicates if predicate.holds(self.features) is False}
+        self.tables = self.package.tables
+        self.instructions: Mapping[str, Instruction] = self.package.instructions.INSTRUCTIONS
+        self.generation = self._only_row("Generations", "generation")
+        self.wave = self._only_row("WaveSizes", "wave size")
+
+    def rows(self, table: str) -> list[Row]:
+        """The rows of a table that count on this GPU."""
+        return [row for row in self.tables.TABLES[table] if getattr(row, "Requires", None) not in self._failing]
+
+    def has(self, name: str) -> bool:
+        return name in self.encodings and self._failing.isdisjoint(self.instructions[name].predicates)
+
+    @cached_property
+    def encodings(self) -> Mapping[str, Encoding]:
+        return {name: encoding for name in self.instructions if (encoding := self.codec.encoding(name))}
+
+    @cached_property
+    def codec(self) -> Codec:
+        return Codec(self.package, self.features)
+
+    @cached_property
+    def word_size(self) -> int:
+        """The size of the shortest instructions, of which all sizes are multiples."""
+        return min(encoding.size for encoding in self.encodings.values())
+
+    def _only_row(self, table: str, what: str) -> Row:
+        if table not in self.tables.TABLES:
+            raise TdgenError([error(f"the tables do not describe a GCN or RDNA GPU: they have no '{table}'", None)])
+        rows = self.rows(table)
+        if len(rows) != 1:
+            raise TdgenError([error(f"with these features, {self.name} has {len(rows)} {what}s and not one", None)])
+        return rows[0]

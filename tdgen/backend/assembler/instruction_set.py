@@ -1,0 +1,81 @@
+"""One GPU's instructions, as a compiler sees them. It shares its printer with the disassembler."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
+from types import ModuleType
+
+from tdgen.backend.assembler.counters import Counters
+from tdgen.backend.assembler.errors import InvalidError
+from tdgen.backend.assembler.form import Form, Slot
+from tdgen.backend.assembler.forms import Forms
+from tdgen.backend.assembler.gpu import Gpu
+from tdgen.backend.assembler.numbers import Branch
+from tdgen.backend.assembler.sources import RegisterList, inline_constants
+from tdgen.runtime import EncodeError
+
+
+class InstructionSet:
+    """`changes` turn features on and off, as "-enable-prt-strict-null" does."""
+
+    def __init__(self, package: ModuleType | None, gpu: str, changes: Iterable[str] = ()) -> None:
+        self._gpu = Gpu(package, gpu, changes)
+        self._forms = Forms(self._gpu)
+        self._inline = cache(partial(inline_constants, self._gpu))
+        self.features = self._gpu.features
+        self.generation = self._gpu.generation
+        self.mask_dwords: int = self._gpu.wave.MaskDwords
+
+    def has(self, name: str) -> bool:
+        return self._gpu.has(name)
+
+    def register_count(self, prefix: str) -> int:
+        return int(self._forms.registers.files[prefix].Count)
+
+    def is_inline(self, value: int, bits: int = 32) -> bool:
+        return value % (1 << bits) in self._inline(bits)
+
+    def field_mask(self, name: str, operand: str) -> int:
+        """The bits of an operand that this GPU has room for."""
+        return self._form(name).encoding.operand_masks().get(operand, 0)
+
+    def wait_counts(self, **counts: int) -> int:
+        """The operand of S_WAITCNT. A counter that is left out is not waited for."""
+        notations = (slot.notation for slot in self._form("S_WAITCNT").slots)
+        return next(notation.pack(counts) for notation in notations if isinstance(notation, Counters))
+
+    def format(self, name: str, operands: Mapping[str, int | str]) -> str:
+        """An instruction's text. A register is its def's name, a constant is its bits, and a label is its name.
+
+        Modifiers may be left out, and those that this GPU lacks are ignored. Raises an `EncodeError`.
+        """
+        form, given = self._form(name), dict(operands)
+        for operand in form.instruction.operands:
+            if operand.tied_to in given:
+                given.setdefault(operand.name, given[operand.tied_to])
+        values, labels = dict(form.defaults), {}
+        for slot in form.slots:
+            value = given.get(slot.name)
+            if isinstance(value, str) and isinstance(slot.notation, Branch):
+                labels[slot.name] = value
+            elif value is not None or slot.name not in values:
+                values[slot.name] = _bits(name, slot, given)
+        return form.print_with(values, labels)
+
+    def _form(self, name: str) -> Form:
+        if not self._gpu.has(name):
+            raise EncodeError(f"{self._gpu.name} has no instruction {name}")
+        return self._forms.named(name)
+
+
+def _bits(instruction: str, slot: Slot, given: Mapping[str, int | str]) -> int:
+    for name in slot.members or (slot.name,):
+        if name not in given:
+            raise EncodeError(f"{instruction} needs the operand '{name}'", name)
+    try:
+        if isinstance(slot.notation, RegisterList):
+            return slot.notation.join([slot.notation.item.convert(given[name]) for name in slot.members])
+        return slot.notation.convert(given[slot.name])
+    except InvalidError as failure:
+        raise EncodeError(f"in '{slot.name}' of {instruction}: {failure}", slot.name) from None

@@ -1,0 +1,176 @@
+"""Choosing the form that a mnemonic and its words mean, and reading their values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tdgen.backend.assembler.errors import InvalidError, one_of
+from tdgen.backend.assembler.form import Form, Slot
+from tdgen.backend.assembler.forms import Forms
+from tdgen.backend.assembler.notation import Shape
+from tdgen.backend.assembler.numbers import Branch
+from tdgen.backend.assembler.words import LABEL
+
+_KEYWORD = re.compile(r"([A-Za-z_]\w*+)\s*+:")
+_CACHE_SIZE = 1 << 14
+
+
+class Match(NamedTuple):
+    """`slots` has the slot that each word fills, or None for a fixed word. Word number `label` names a label."""
+
+    form: Form
+    slots: tuple[Slot | None, ...]
+    label: int | None
+
+    def values(self, words: Sequence[str]) -> dict[str, int]:
+        values = dict(self.form.defaults)
+        for place, slot in enumerate(self.slots):
+            if slot is None:
+                continue
+            try:
+                value = 0 if place == self.label else slot.notation.parse(words[place])
+            except InvalidError as failure:
+                raise InvalidError(str(failure), word=place) from None
+            # Words that give parts of one modifier each change their own bits of its default.
+            name = slot.name
+            values[name] = values[name] ^ value ^ slot.notation.syntax.Default if name in values else value
+        return values
+
+    def word_of(self, operand: str | None) -> int | None:
+        return next((place for place, slot in enumerate(self.slots) if slot and slot.name == operand), None)
+
+
+class _Mismatch(NamedTuple):
+    """Why a form fails at a word: either it `expected` something else, or there is some other `problem`."""
+
+    word: int
+    expected: str = ""
+    problem: str = ""
+
+
+class Matcher:
+    def __init__(self, forms: Forms) -> None:
+        self._forms = forms
+        self._shape = lru_cache(_CACHE_SIZE)(self._new_shape)
+        self._choose = lru_cache(_CACHE_SIZE)(self._new_choice)
+
+    def match(self, mnemonic: str, words: Sequence[str]) -> Match:
+        shapes = []
+        for word in words:
+            try:
+                shapes.append(self._shape(word))
+            except InvalidError as failure:
+                raise InvalidError(str(failure), word=len(shapes)) from None
+        choice = self._choose(mnemonic, tuple(shapes))
+        if isinstance(choice, _Mismatch):
+            raise InvalidError(choice.problem, word=choice.word)
+        return choice
+
+    def _new_shape(self, word: str) -> Shape:
+        registers = self._forms.registers
+        if word in ",[]()":
+            raise InvalidError(f"this '{word}' is never closed" if word in "[(" else f"unexpected '{word}'")
+        if word.startswith("["):
+            runs = registers.parse_list(word)
+            joined = registers.joined(runs)
+            return Shape(joined.widths if joined else (), all(run.vector for run in runs), len(runs))
+        if keyword := _KEYWORD.match(word):
+            return Shape(name=keyword[1], modifier=True)
+        name = word if LABEL.fullmatch(word) else ""
+        if run := registers.parse(word):
+            return Shape(run.widths, run.vector, name="" if word[-1].isdigit() else name)
+        return Shape(name=name)
+
+    def _new_choice(self, mnemonic: str, shapes: tuple[Shape, ...]) -> Match | _Mismatch:
+        forms = [self._forms.named(name) for name in self._forms.mnemonics[mnemonic]]
+        if any(shape.listed > 1 for shape in shapes):  # [v4, v5] is a list if it can be, and only otherwise v[4:5].
+            forms.sort(key=lambda form: not any(slot.members for slot in form.slots))
+        mismatches = []
+        for form in forms:
+            outcome = _FormMatcher(form, self._forms.gpu.name).match(shapes)
+            if isinstance(outcome, Match):
+                return outcome
+            mismatches.append(outcome)
+        return _furthest(mismatches, len(shapes))
+
+
+def _furthest(mismatches: list[_Mismatch], words: int) -> _Mismatch:
+    """The complaint of the forms that got furthest."""
+    word = max(mismatch.word for mismatch in mismatches)
+    best = [mismatch for mismatch in mismatches if mismatch.word == word]
+    expected = list(dict.fromkeys(mismatch.expected for mismatch in best if mismatch.expected))
+    if not expected:
+        return best[0]
+    return _Mismatch(word, problem=f"{'too few operands: ' if word == words else ''}expected {_summary(expected)}")
+
+
+def _summary(expectations: list[str]) -> str:
+    """Merges "2 vector registers" and "3 vector registers" into "2 or 3 vector registers"."""
+    counts: dict[tuple[str, str], list[int]] = {}
+    for expectation in expectations:
+        match = re.fullmatch(r"(a list of |)(\d+)( .*)", expectation)
+        counts.setdefault((match[1], match[3]) if match else (expectation, ""), []).extend(
+            [int(match[2])] if match else []
+        )
+    return ", or ".join(f"{head}{one_of(sorted(each)) if each else ''}{tail}" for (head, tail), each in counts.items())
+
+
+class _FormMatcher:
+    """Tries one form on one line."""
+
+    def __init__(self, form: Form, gpu: str) -> None:
+        self._form = form
+        self._gpu = gpu
+        self._pending = list(reversed(form.operands))
+        self._modifiers = {keyword: slot for slot in form.modifiers for keyword in slot.notation.keywords}
+        self._given: dict[str, Slot | None] = {}
+        self._slots: list[Slot | None] = []
+        self._label: int | None = None
+
+    def match(self, shapes: Sequence[Shape]) -> Match | _Mismatch:
+        for place, shape in enumerate(shapes):
+            slot = self._modifiers.get(shape.name)
+            is_operand = self._pending and not (slot and shape.name in slot.notation.leading_keywords)
+            if mismatch := self._operand(place, shape) if is_operand else self._modifier(place, shape):
+                return mismatch
+        end = len(shapes)
+        if self._pending:
+            return _Mismatch(end, _expectation(self._pending[-1]))
+        missing = [keyword for keyword in self._form.keywords if keyword not in self._given]
+        missing += [key for key, slot in self._modifiers.items() if slot.notation.required and key not in self._given]
+        if missing:
+            return _Mismatch(end, problem=f"{self._form.mnemonic} needs {' and '.join(missing)} with these operands")
+        return Match(self._form, tuple(self._slots), self._label)
+
+    def _operand(self, place: int, shape: Shape) -> _Mismatch | None:
+        operand = self._pending.pop()
+        if shape.modifier or not (shape.name == operand if isinstance(operand, str) else operand.notation.fits(shape)):
+            return _Mismatch(place, _expectation(operand))
+        if isinstance(operand, Slot) and isinstance(operand.notation, Branch) and shape.name:
+            self._label = place
+        self._slots.append(operand if isinstance(operand, Slot) else None)
+        return None
+
+    def _modifier(self, place: int, shape: Shape) -> _Mismatch | None:
+        keyword, slot = shape.name, self._modifiers.get(shape.name)
+        if not keyword or shape.widths:
+            return _Mismatch(place, problem="too many operands")
+        if keyword in self._form.absent:
+            return _Mismatch(place, problem=f"{self._form.mnemonic} has no {keyword} on {self._gpu}")
+        if slot is None and (shape.modifier or keyword not in self._form.keywords):
+            return _Mismatch(
+                place, problem=f"'{keyword}' is not a modifier of {self._form.mnemonic} with these operands"
+            )
+        earlier = [each for each, filled in self._given.items() if slot and filled is slot]
+        if keyword in self._given or (slot and earlier and not {keyword, *earlier} <= {*slot.notation.part_keywords}):
+            return _Mismatch(place, problem=f"{slot.notation.syntax.Keyword if slot else keyword} is given twice")
+        self._given[keyword] = slot
+        self._slots.append(slot)
+        return None
+
+
+def _expectation(operand: Slot | str) -> str:
+    return f"'{operand}'" if isinstance(operand, str) else operand.notation.expectation

@@ -1,0 +1,76 @@
+"""The notations of flags and plain numbers."""
+
+from __future__ import annotations
+
+from tdgen.backend.assembler.errors import InvalidError
+from tdgen.backend.assembler.expressions import evaluate
+from tdgen.backend.assembler.notation import Notation
+
+
+class Flag(Notation):
+    """`glc`, or `noglc`."""
+
+    @property
+    def keywords(self) -> tuple[str, ...]:
+        return (self.syntax.Keyword, f"no{self.syntax.Keyword}")
+
+    def _parse(self, word: str) -> int:
+        if word not in self.keywords:
+            raise InvalidError(f"{self.syntax.Keyword} takes no value")
+        return int(word == self.syntax.Keyword)
+
+    def _print(self, value: int) -> str:
+        return f" {self.syntax.Keyword}" if value else ""
+
+
+class Decimal(Notation):
+    """`16`, or as a modifier `offset:16`."""
+
+    def _parse(self, word: str) -> int:
+        return self.convert(evaluate(self.argument(word) if self.syntax.Keyword else word))
+
+    def _print(self, value: int) -> str:
+        if not self.syntax.Keyword:
+            return self._digits(value)
+        return "" if value == self.syntax.Default else f" {self.syntax.Keyword}:{self._digits(value)}"
+
+    def _digits(self, value: int) -> str:
+        return str(value - self.mask - 1 if value > self.bounds[1] else value)
+
+
+class Hex(Decimal):
+    def _digits(self, value: int) -> str:
+        return hex(value)
+
+
+class Count(Decimal):
+    """Decimal if it is small enough to be an inline constant, as llvm-mc has it."""
+
+    def _digits(self, value: int) -> str:
+        small = any(row.Text == str(value) for row in self.gpu.rows("InlineConstants"))
+        return str(value) if small else hex(value)
+
+
+class Branch(Notation):
+    """A distance in instruction words. It prints unsigned, and can be written either way."""
+
+    @property
+    def expectation(self) -> str:
+        return "a label or a number"
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        return ~(self.mask >> 1), self.mask
+
+    def distance(self, size: int) -> int:
+        """The bits for a jump over `size` bytes."""
+        words = size // self.gpu.word_size
+        if not ~(self.mask >> 1) <= words <= self.mask >> 1:
+            raise InvalidError(f"the label is {words} words away, and a branch reaches {self.mask >> 1}", word=0)
+        return words & self.mask
+
+    def _parse(self, word: str) -> int:
+        return self.convert(evaluate(word))
+
+    def _print(self, value: int) -> str:
+        return str(value)

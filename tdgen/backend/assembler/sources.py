@@ -1,0 +1,137 @@
+"""The notations of registers, and of the constants that can take a register's place."""
+
+from __future__ import annotations
+
+import re
+import struct
+from functools import cached_property
+
+from tdgen.backend.assembler.errors import InvalidError
+from tdgen.backend.assembler.expressions import evaluate
+from tdgen.backend.assembler.gpu import Gpu, Row
+from tdgen.backend.assembler.notation import Notation, Shape
+from tdgen.backend.assembler.registers import RegisterNames
+
+LITERAL_SHIFT = 16
+"""A source's value holds its literal, if it has one, above the bits of its field."""
+
+_FLOAT = re.compile(r"[-+]?(?:(?:[0-9]++\.[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|[0-9]++[eE][-+]?[0-9]++)")
+_FLOAT_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
+
+
+def inline_constants(gpu: Gpu, size: int) -> dict[int, tuple[int, str]]:
+    """From the bits of each inline constant of `size` bits to its encoding and its text."""
+    texts = {row.Encoding: row.WideText if size == 64 else row.Text for row in gpu.rows("InlineConstants")}
+    return {_constant_bits(text, size): (encoding, text) for encoding, text in texts.items()}
+
+
+def _constant_bits(text: str, size: int) -> int:
+    if not _FLOAT.fullmatch(text):
+        return _within(evaluate(text), size)
+    try:
+        return int.from_bytes(struct.pack(_FLOAT_FORMATS[size], float(text)), "little")
+    except OverflowError:
+        raise InvalidError(f"{text} is too large for {size} bits") from None
+
+
+def _within(value: int, size: int) -> int:
+    """The bits of a number that may be signed or unsigned."""
+    if not -(1 << size - 1) <= value < 1 << size:
+        raise InvalidError(f"{value:#x} does not fit in {size} bits")
+    return value % (1 << size)
+
+
+class Register(Notation):
+    """A run of registers, or a constant if the operand type allows one."""
+
+    def __init__(self, gpu: Gpu, registers: RegisterNames, syntax: Row, mask: int) -> None:
+        super().__init__(gpu, registers, syntax, mask)
+        self.width: int = syntax.Dwords or gpu.wave.MaskDwords
+        self.literal: Row = gpu.rows("LiteralConstants")[0]
+        # A field for vector registers alone counts from the first of them.
+        self._base = 0 if syntax.Scalar else registers.vector_base
+
+    @property
+    def expectation(self) -> str:
+        kind = "" if self.syntax.Vector and self.syntax.Scalar else "vector " if self.syntax.Vector else "scalar "
+        registers = f"a {kind}register" if self.width == 1 else f"{self.width} {kind}registers"
+        return f"{registers} or a constant" if self.syntax.Inline else registers
+
+    def fits(self, shape: Shape) -> bool:
+        if shape.is_value:
+            return self.syntax.Inline and not shape.name
+        return self.width in shape.widths and bool(self.syntax.Vector if shape.vector else self.syntax.Scalar)
+
+    def is_scalar(self, value: int) -> bool:
+        """Whether the value is a scalar register or a literal."""
+        return value not in self._inline_texts and (value & self.mask) + self._base < self.registers.vector_base
+
+    def convert(self, value: int | str) -> int:
+        if isinstance(value, str):
+            register = self.gpu.package.registers.REGISTERS.get(value)
+            return self.parse(register.asm_name if register else value)
+        return self._constant(_within(value, self.syntax.ConstantBits), floating=self.syntax.Float)
+
+    @cached_property
+    def _inline(self) -> dict[int, tuple[int, str]]:
+        return inline_constants(self.gpu, self.syntax.ConstantBits) if self.syntax.Inline else {}
+
+    @cached_property
+    def _inline_texts(self) -> dict[int, str]:
+        return dict(self._inline.values())
+
+    def _parse(self, word: str) -> int:
+        run = self.registers.parse(word)
+        if run is None:
+            return self._constant(_constant_bits(word, self.syntax.ConstantBits), floating=bool(_FLOAT.fullmatch(word)))
+        if not self.fits(Shape(run.widths, run.vector)) or (run.encoding - self._base) & ~self.mask:
+            raise InvalidError(f"expected {self.expectation}, and {word} cannot be used here")
+        return run.encoding - self._base
+
+    def _constant(self, bits: int, *, floating: bool) -> int:
+        if bits in self._inline:
+            return self._inline[bits][0]
+        if not self.syntax.Literal:
+            raise InvalidError("there is no room for a literal here: use a register or an inline constant")
+        size = self.literal.Size * 8
+        excess = self.syntax.ConstantBits - size
+        if excess > 0 and floating:
+            if bits % (1 << excess) or not self.syntax.Float:
+                raise InvalidError(f"a literal has {size} bits, which cannot hold this number exactly")
+            bits >>= excess
+        elif excess > 0:
+            bits = _within(evaluate(hex(bits)), size)
+        return int(self.literal.Encoding | bits << LITERAL_SHIFT)
+
+    def _print(self, value: int) -> str:
+        if self.syntax.Literal and value & self.mask == self.literal.Encoding:
+            return hex(value >> LITERAL_SHIFT)
+        text = self._inline_texts.get(value) or self.registers.text(value + self._base, self.width)
+        if text is None or (value + self._base >= self.registers.vector_base and not self.syntax.Vector):
+            raise InvalidError(f"{value + self._base} is not the number of {self.expectation}")
+        return text
+
+
+class RegisterList(Notation):
+    """`[v4, v9, v2]`: several operands of one type, whose values are laid side by side as one."""
+
+    def __init__(self, item: Notation, count: int) -> None:
+        self.item = item
+        self._shifts = [place * item.mask.bit_length() for place in range(count)]
+        super().__init__(item.gpu, item.registers, item.syntax, self.join([item.mask] * count))
+
+    @property
+    def expectation(self) -> str:
+        return f"a list of {len(self._shifts)} vector registers"
+
+    def fits(self, shape: Shape) -> bool:
+        return shape.vector and shape.listed == len(self._shifts)
+
+    def join(self, values: list[int]) -> int:
+        return sum([value << shift for value, shift in zip(values, self._shifts, strict=True)])
+
+    def _parse(self, word: str) -> int:
+        return self.join([self.item.parse(item.strip()) for item in word[1:-1].split(",")])
+
+    def _print(self, value: int) -> str:
+        return f"[{', '.join([self.item.print(value >> shift & self.item.mask) for shift in self._shifts])}]"

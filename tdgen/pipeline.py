@@ -10,7 +10,7 @@ from tdgen.emit.literals import identifier
 from tdgen.emit.output import Output
 from tdgen.emit.render import Renderer
 from tdgen.evaluate import ReadOptions, read_roots
-from tdgen.model.build import build_model
+from tdgen.model.build import Model, build_model
 from tdgen.records import RecordSet
 
 
@@ -34,19 +34,21 @@ def generate(path: Path, options: ReadOptions, *, standalone: bool = False) -> G
         for records in read_roots(path, options):
             diagnostics += records.diagnostics
             inputs.update(dict.fromkeys(Path(file.name) for file in records.files))
-            packages[_claim_package(records.path, roots)] = _package(records, renderer)
+            model = _model(records)
+            diagnostics += model.selection.warnings
+            packages[_claim_package(records.path, roots)] = renderer.package(model)
     except TdgenError as failure:
         raise TdgenError([*diagnostics, *failure.diagnostics]) from None
     return Generated(Output(packages, complete=path.is_dir()), tuple(inputs), tuple(diagnostics))
 
 
-def _package(records: RecordSet, renderer: Renderer) -> dict[str, str]:
+def _model(records: RecordSet) -> Model:
     model = build_model(records)
     if model.is_empty:
         message = f"'{records.path}' defines no instruction, register or table, so there is nothing to generate"
         help = 'derive your defs from the classes in "tdgen/target.td", or see the records with --dump-json'
         raise TdgenError([error(message, None, help=help)])
-    return renderer.package(model)
+    return model
 
 
 def _claim_package(root: Path, roots: dict[str, Path]) -> str:

@@ -22,6 +22,7 @@ _MODULES: Mapping[str, Callable[[Model], Mapping[str, object]]] = {
     "features": lambda model: feature_rows(model.target),
     "instructions": instruction_rows,
     "registers": lambda model: register_rows(model.target),
+    "selection": lambda model: {"selection": model.selection},
     "tables": table_rows,
 }
 

@@ -120,15 +120,15 @@ def _type_row(operand_type: OperandType, names: Names) -> runtime.OperandType:
 
 
 def _instruction_row(instruction: Instruction, operands: Any, model: Model) -> runtime.Instruction:
-    effects = instruction
+    effects = model.selection.effects[instruction.name]
     return runtime.Instruction(
         instruction.name,
         operands,
         instruction.asm,
         instruction.size,
-        bool(effects.may_load),
-        bool(effects.may_store),
-        bool(effects.has_side_effects),
+        effects.may_load,
+        effects.may_store,
+        effects.has_side_effects,
         instruction.flags,
         Hex(instruction.ts_flags),
         instruction.uses,

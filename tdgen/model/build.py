@@ -9,6 +9,7 @@ from functools import cached_property
 from tdgen.model.collisions import Collision, find_collisions
 from tdgen.model.encodings import Encoding, read_encodings
 from tdgen.model.mappings import InstrMapping, read_mappings
+from tdgen.model.patterns import Selection, build_selection
 from tdgen.model.tables import Enum, Table, read_enums, read_tables
 from tdgen.model.target import Target, read_target
 from tdgen.records import RecordSet
@@ -21,6 +22,7 @@ class Model:
     tables: Mapping[str, Table]
     mappings: Mapping[str, InstrMapping]
     encodings: tuple[Encoding, ...]
+    selection: Selection
 
     @property
     def is_empty(self) -> bool:
@@ -42,4 +44,5 @@ def build_model(records: RecordSet) -> Model:
         read_tables(records, target.names, enums),
         read_mappings(records, target.names),
         read_encodings(target),
+        build_selection(target),
     )

@@ -1,0 +1,106 @@
+"""`tdgen patterns`: lists the selection table, for people or as JSON."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from tdgen.cli.options import add_read_options, read_options
+from tdgen.cli.report import Reporter
+from tdgen.diagnostics import TdgenError, error, suggest
+from tdgen.evaluate import read_roots
+from tdgen.model.patterns import Rule, build_selection
+from tdgen.model.patterns.type_sets import llvm_name
+from tdgen.model.target import read_target
+from tdgen.records import RecordSet
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="a .td file, or a folder of them")
+    parser.add_argument(
+        "--root",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="only rows with this operator or fragment at the root of their source; may be a glob",
+    )
+    parser.add_argument(
+        "--instruction",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="only rows that emit this instruction; may be a glob",
+    )
+    parser.add_argument("--json", action="store_true", help="print a list with one object for each row")
+    add_read_options(parser)
+
+
+def run(args: argparse.Namespace, reporter: Reporter) -> int:
+    entries: list[str] = []
+    operators: set[str] = set()
+    instructions: set[str] = set()
+    for records in read_roots(args.path, read_options(args, reporter)):
+        reporter.report(records.diagnostics)
+        target = read_target(records)
+        selection = build_selection(target)
+        reporter.report(selection.warnings)
+        operators.update(record.name for record in records.of_class("SDPatternOperator"))
+        operators.update(rule.root for rule in selection.rules)
+        instructions.update(target.instructions)
+        rules = [rule for rule in selection.rules if _is_wanted(rule, args.root, args.instruction)]
+        entries += _as_json(rules, records) if args.json else _as_text(rules, records)
+    _check_known(args.root, operators, "operator")
+    _check_known(args.instruction, instructions, "instruction")
+    text = "[\n" + ",\n".join(entries) + "\n]" if args.json else "\n".join(entries)
+    sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
+    return 0
+
+
+def _is_wanted(rule: Rule, roots: Sequence[str], instructions: Sequence[str]) -> bool:
+    if roots and not _matches([rule.root, *(check.name for check in rule.source.checks)], roots):
+        return False
+    return not instructions or _matches([emitted.instruction.name for emitted in rule.instructions], instructions)
+
+
+def _matches(names: Iterable[str], globs: Sequence[str]) -> bool:
+    return any(fnmatchcase(name, glob) for name in names for glob in globs)
+
+
+def _check_known(globs: Iterable[str], names: Collection[str], noun: str) -> None:
+    unknown = [glob for glob in globs if not _matches(names, [glob])]
+    if unknown:
+        raise TdgenError(error(f"no {noun} is called '{glob}'", None, help=suggest(glob, names)) for glob in unknown)
+
+
+def _as_text(rules: Sequence[Rule], records: RecordSet) -> Iterator[str]:
+    yield f"{records.path}: {len(rules):,} {'row' if len(rules) == 1 else 'rows'}, by priority"
+    for rule in rules:
+        row, span = rule.row, rule.record.span
+        conditions = [*row.predicates, *[" or ".join(row.modes)] * bool(row.modes)]
+        conditions += [f"not {mode}" for mode in row.unless_modes]
+        yield f"\n{row.source}\n  -> {row.result}"
+        if conditions:
+            yield f"  if {', '.join(conditions)}"
+        yield f"  complexity {row.complexity}, cost {rule.priority.cost}, from {span.file.name}:{span.line}"
+
+
+def _as_json(rules: Iterable[Rule], records: RecordSet) -> Iterator[str]:
+    for rule in rules:
+        row, span = rule.row, rule.record.span
+        fields = {
+            "root": rule.root,
+            "types": [llvm_name(records[type]) if type in records else type for type in rule.source.types],
+            "emits": rule.emits,
+            **row._asdict(),
+            "cost": rule.priority.cost,
+            "size": rule.priority.code_size,
+            "written": rule.written,
+            "target": records.path.stem,
+            "file": span.file.name,
+            "line": span.line,
+        }
+        yield json.dumps(fields)

@@ -1,0 +1,96 @@
+"""A pattern before its types are known, and the error that stops work on one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tdgen.diagnostics import Note
+from tdgen.records import Record
+
+_TEXT_DEPTH = 3
+
+
+class Kind(Enum):
+    NODE = auto()
+    """An SDNode or an intrinsic."""
+    COMPLEX = auto()
+    """A complex pattern. Its operands, if it has any, only name what it gives."""
+    INSTRUCTION = auto()
+    TRANSFORM = auto()
+    NUMBER = auto()
+    LEAF = auto()
+    """Any other record, such as a register class or a type, or a bare name."""
+    IMMEDIATE = auto()
+    """In a finished result: the number that a matched constant holds."""
+
+    __hash__ = object.__hash__
+
+
+class Tree(NamedTuple):
+    """`head` is the operator or the leaf: None for a number or a bare name. Subtrees are shared between patterns."""
+
+    kind: Kind
+    head: Record | None
+    operands: tuple[Tree, ...] = ()
+    name: str | None = None
+    number: int = 0
+    casts: tuple[tuple[int, Record], ...] = ()
+    """The types written around it, each with the index of its result."""
+    hints: tuple[Record, ...] = ()
+    """The types that a fragment writes around the operand that this became. As in LLVM they may be overruled,
+    unless the fragment's own nodes take their type from them."""
+    checks: tuple[Record, ...] = ()
+    """The fragments rooted here that have a condition, innermost first."""
+    passed_to: tuple[tuple[Record, int], ...] = ()
+    """The fragments whose hooks get this node, and as which of their operands."""
+    transform: Record | None = None
+    size: int = 1
+    depth: int = 1
+
+    @property
+    def label(self) -> str:
+        return self.head.name if self.head else str(self.number) if self.kind is Kind.NUMBER else "?"
+
+    def walk(self) -> Iterator[Tree]:
+        pending = [self]
+        while pending:
+            tree = pending.pop()
+            yield tree
+            pending += tree.operands
+
+    def with_operands(self, operands: tuple[Tree, ...]) -> Tree:
+        size = depth = 0
+        for operand in operands:
+            size += operand.size
+            depth = max(depth, operand.depth)
+        return Tree(self.kind, self.head, operands, *self[3:-2], size + 1, depth + 1)
+
+    def text(self, depth: int = _TEXT_DEPTH) -> str:
+        """For messages: much as it was written, but with fragments inlined."""
+        text = self.label
+        if self.operands:
+            inner = ", ".join(operand.text(depth - 1) for operand in self.operands) if depth else "..."
+            text = f"({text} {inner})"
+        if self.name:
+            return f"${self.name}" if text == "?" else f"{text}:${self.name}"
+        return text
+
+
+class PatternError(Exception):
+    """A fault in a pattern. Whoever knows which record holds the pattern turns it into a diagnostic."""
+
+    def __init__(self, message: str, *notes: Note, help: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.notes = notes
+        self.help = help
+
+
+def defined_here(record: Record) -> Note:
+    return Note(f"'{record.name}' is defined here", record.span)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,146 @@
+"""Sets of value types, for all hardware modes at once.
+
+A set is an int with one *lane* of bits for each mode, and in each lane one bit for each type, in the order of their
+definitions. So most of inference is `&`, however many modes the target has.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from tdgen.model.features import DEFAULT_MODE, by_mode
+from tdgen.model.reading import optional_record
+from tdgen.model.target import Target
+from tdgen.records import Record
+
+POINTER = "iPTR"
+OTHER = "OtherVT"
+_LISTED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class ValueType:
+    """`lanes` is None for a scalar, whose `element` is its own name."""
+
+    name: str
+    size: int
+    lanes: int | None
+    element: str
+    is_integer: bool
+    is_float: bool
+    is_scalable: bool
+    is_address: bool
+
+    @property
+    def element_size(self) -> int:
+        return self.size // (self.lanes or 1)
+
+
+class TypeSets:
+    def __init__(self, target: Target) -> None:
+        records = target.records
+        # A def such as `PtrValueType<i64, 1>` is another name for the first type with its identity.
+        self._indexes: dict[object, int] = {}
+        self.types: list[ValueType] = []
+        for record in sorted(records.of_class("ValueType"), key=lambda record: record.order):
+            if not record.is_a("HwModeSelect") and _identity(record) not in self._indexes:
+                self._indexes[_identity(record)] = len(self.types)
+                self.types.append(_read_type(record))
+        self.by_name = {type.name: type for type in self.types}
+
+        varying = records.of_class("ValueTypeByHwMode") + records.of_class("RegClassByHwMode")
+        mentioned = {mode for record in varying for mode in by_mode(record)}
+        self.modes = (DEFAULT_MODE, *(mode for mode in target.modes if mode in mentioned))
+        self._width = len(self.types)
+        self._lane = (1 << self._width) - 1
+        self._every_lane = sum(1 << self._width * lane for lane in range(len(self.modes)))
+
+        self.anything = self._lane * self._every_lane
+        self.addresses = self.where(lambda type: type.is_address)
+        self._sets: dict[Record, int] = {}
+        self.legal = 0
+        """The types that some register class holds, in any mode. An operand of no stated type is one of them."""
+        for register_class in target.register_classes.values():
+            for lane in self.split(self.of(register_class.record)):
+                self.legal |= lane * self._every_lane
+
+    def where(self, test: Callable[[ValueType], bool]) -> int:
+        return self.lane_where(self._lane, test) * self._every_lane
+
+    def lane_where(self, lane: int, test: Callable[[ValueType], bool]) -> int:
+        return sum(1 << index for index, type in enumerate(self.types) if lane >> index & 1 and test(type))
+
+    def of(self, record: Record) -> int:
+        """The set for a type or a register class, either of which may depend on the mode."""
+        found = self._sets.get(record)
+        if found is None:
+            found = self._sets[record] = self._read_set(record)
+        return found
+
+    def _read_set(self, record: Record) -> int:
+        if record.is_a("HwModeSelect"):
+            choices = by_mode(record)
+            chosen = [choices.get(mode, choices.get(DEFAULT_MODE)) for mode in self.modes]
+            return self.join(self.split(self.of(choice))[lane] if choice else 0 for lane, choice in enumerate(chosen))
+        if record.is_a("ValueType"):
+            index = self._indexes[_identity(record)]
+            return self.addresses if self.types[index].name == POINTER else self._every_lane << index
+        union = 0
+        for type in record.get_list("RegTypes", Record):
+            union |= self.of(type)
+        return union
+
+    def vectors_of(self, element: Record) -> int:
+        def vectors(lane: int) -> int:
+            names = {type.name for type in self.members(lane)}
+            return self.lane_where(self._lane, lambda type: type.lanes is not None and type.element in names)
+
+        return self.join(map(vectors, self.split(self.of(element))))
+
+    def split(self, types: int) -> list[int]:
+        return [types >> self._width * lane & self._lane for lane in range(len(self.modes))]
+
+    def join(self, lanes: Iterable[int]) -> int:
+        return sum(lane << self._width * index for index, lane in enumerate(lanes))
+
+    def members(self, lane: int) -> Iterator[ValueType]:
+        return (type for index, type in enumerate(self.types) if lane >> index & 1)
+
+    def text(self, types: int) -> str:
+        """For messages, such as "i32 or f32" or "i32 (i64 in RV64)"."""
+        texts = dict(zip(self.modes, map(self._lane_text, self.split(types)), strict=True))
+        exceptions = [f"{text} in {mode}" for mode, text in texts.items() if text != texts[DEFAULT_MODE]]
+        return texts[DEFAULT_MODE] + (f" ({'; '.join(exceptions)})" if exceptions else "")
+
+    def _lane_text(self, lane: int) -> str:
+        names = [type.name for type in self.members(lane)] or ["nothing"]
+        if len(names) > _LISTED:
+            names[_LISTED - 1 :] = [f"{len(names) - _LISTED + 1} more"]
+        return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+def _identity(record: Record) -> object:
+    """Up to LLVM 21 a type has a number, and after that only a name."""
+    return record.get_int("Value") if "Value" in record else llvm_name(record)
+
+
+def llvm_name(type: Record) -> str:
+    """What LLVM calls a type, such as "Other" for OtherVT. An anonymous one leaves the field unresolved."""
+    name = type.get("LLVMName")
+    return name if isinstance(name, str) else type.name
+
+
+def _read_type(record: Record) -> ValueType:
+    is_vector, is_integer = record.get_int("isVector", 0), bool(record.get_int("isInteger", 0))
+    element = optional_record(record, "ElementType") if is_vector else None
+    return ValueType(
+        record.name,
+        record.get_int("Size", 0),
+        record.get_int("nElem", 1) if is_vector else None,
+        (element or record).name,
+        is_integer,
+        is_float=bool(record.get_int("isFP", 0)),
+        is_scalable=bool(record.get_int("isScalable", 0)),
+        is_address=(is_integer and not is_vector) or bool(record.get_int("isCheriCapability", 0)),
+    )

@@ -1,0 +1,85 @@
+"""The order and the users of the nodes in a block, which decide what may be folded into what."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from .dag import INPUT, MachineNode, Node, Value
+
+
+class Block:
+    """Nodes in program order. `chained` and `passive` are operators: see `Selector`."""
+
+    def __init__(self, chained: Collection[str], passive: Collection[str]) -> None:
+        self._chained = chained
+        self._passive = passive
+        self._epoch = 0
+        self.epochs: dict[Node, int] = {}
+        """For each node, how many ordered nodes come before it."""
+        self.uses: dict[Value, int] = {}
+        self.wanted: set[Node] = set()
+        """The nodes that the instructions chosen so far have as operands."""
+        self.ordered: set[Node] = set()
+        """The nodes that are emitted in their place even without users, unless they are folded."""
+        self.replacements: dict[Value, Any] = {}
+        """What each finished value has become."""
+
+    def place_listed(self, nodes: Iterable[Node]) -> list[Node]:
+        """Adds the caller's nodes and their operands, and returns those that need selecting, operands first."""
+        order: list[Node] = []
+        for node in nodes:
+            if node in self.ordered:
+                raise ValueError(f"{node!r} must keep its order, but is listed twice or after a node that uses it")
+            if node not in self.epochs:
+                self.place(node, order)
+            # The caller's own instructions may have any effect.
+            if isinstance(node, MachineNode) and node not in self.ordered:
+                self.ordered.add(node)
+                self._epoch += 1
+        return order
+
+    def place(self, root: Node, order: list[Node]) -> None:
+        """Adds a node after those of its operands that are new. A loop, because a DAG can be very deep."""
+        epochs, stack = self.epochs, [root]
+        while stack:
+            node = stack[-1]
+            for operand in node.operands:
+                if operand not in epochs if type(operand) is Node else self._is_new(operand, node):
+                    stack.append(operand.node)
+                    break
+            else:
+                self._record(stack.pop(), order)
+
+    def _is_new(self, operand: object, user: Node) -> bool:
+        if isinstance(operand, Value):
+            return operand.node not in self.epochs
+        if not isinstance(user, MachineNode):
+            raise TypeError(f"the operands of {user!r} must be nodes, but one is {operand!r}")
+        return False
+
+    def _record(self, node: Node, order: list[Node]) -> None:
+        self.epochs[node] = self._epoch
+        if node.op in self._passive:
+            self.replacements[node] = node if node.op == INPUT else node.value
+            return
+        order.append(node)
+        uses = self.uses
+        for operand in node.operands:
+            if isinstance(operand, Value):
+                uses[operand] = uses.get(operand, 0) + 1
+        if node.op in self._chained or node.memory is not None:
+            self.ordered.add(node)
+            self._epoch += 1
+
+    def users(self, node: Node) -> int:
+        """The uses of all its results."""
+        count = self.uses.get(node, 0)
+        if len(node.types) > 1:
+            count += sum(self.uses.get(node.result(index), 0) for index in range(1, len(node.types)))
+        return count
+
+    def may_sink(self, nodes: Collection[Node], root: Node) -> bool:
+        """Whether ordered nodes can move down to `root` without passing any other ordered node."""
+        end = self.epochs[root]
+        return sorted([self.epochs[node] for node in nodes]) == list(range(end - len(nodes), end))

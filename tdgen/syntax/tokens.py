@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from tdgen.syntax.tree import BinaryLiteral, Literal, Name
+from tdgen.syntax.tree import BinaryLiteral, Lexeme, Literal, Name
 
 KEYWORDS = {
     word: word.upper()
@@ -39,7 +39,7 @@ _COMMENT_EDGE = re.compile(r"/\*|\*/")
 
 
 @dataclass(slots=True, eq=False)
-class Token:
+class Token(Lexeme):
     """Any token but an identifier or a literal. Punctuation that starts no node is shared, and has no `pos`."""
 
     type: str

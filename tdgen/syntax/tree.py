@@ -9,17 +9,22 @@ from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Name:
-    """An identifier. Like `Literal`, it is its own token, and `type` is its kind for the parser."""
+class Lexeme:
+    """What PLY asks of a token. Names and literals are their own tokens."""
 
+    __slots__ = ()
+    lexer: ClassVar[None] = None
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Name(Lexeme):
     type: ClassVar[str] = "ID"
     text: str
     pos: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Literal:
+class Literal(Lexeme):
     """An integer, a string, or `?` as None."""
 
     type: ClassVar[str] = "LITERAL"
@@ -45,7 +50,7 @@ class TrailingPaste(Literal):
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class BinaryLiteral:
+class BinaryLiteral(Lexeme):
     type: ClassVar[str] = "LITERAL"
     constant: int
     width: int

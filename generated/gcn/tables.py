@@ -29,6 +29,88 @@ AddressPaddings: tuple[AddressPadding, ...] = (
 )
 
 
+class Address(NamedTuple):
+    Name: str
+    Method: str
+    Model: str
+
+
+AddressPatterns: tuple[Address, ...] = (
+    Address(Name="Addr64Address", Method="fold", Model="BUFFER_LOAD_DWORD_ADDR64"),
+    Address(Name="AddressOfWholeBuffer", Method="fold_uniform", Model="BUFFER_LOAD_DWORD_OFFSET"),
+    Address(Name="BufferOffset", Method="split", Model="BUFFER_LOAD_DWORD_OFFEN"),
+    Address(Name="ConstantOffset", Method="constant", Model="BUFFER_LOAD_DWORD_OFFSET"),
+    Address(Name="FlatAddress", Method="fold", Model="FLAT_LOAD_DWORD"),
+    Address(Name="GlobalAddress", Method="fold", Model="GLOBAL_LOAD_DWORD"),
+    Address(Name="LocalAddress", Method="fold", Model="DS_READ_B32"),
+    Address(Name="ScalarAddress", Method="fold", Model="S_LOAD_DWORD_IMM"),
+    Address(Name="ScalarBufferOffset", Method="constant", Model="S_BUFFER_LOAD_DWORD_IMM"),
+)
+
+
+class AddressSpace(NamedTuple):
+    Number: int
+    PointerBits: int
+    IsConstant: bool
+    VariableBytes: int
+
+
+AddressSpaces: tuple[AddressSpace, ...] = (
+    AddressSpace(Number=0, PointerBits=64, IsConstant=False, VariableBytes=0),
+    AddressSpace(Number=1, PointerBits=64, IsConstant=False, VariableBytes=0),
+    AddressSpace(Number=3, PointerBits=32, IsConstant=False, VariableBytes=65536),
+    AddressSpace(Number=4, PointerBits=64, IsConstant=True, VariableBytes=0),
+    AddressSpace(Number=8, PointerBits=128, IsConstant=False, VariableBytes=0),
+)
+
+
+class BufferAccess(NamedTuple):
+    Name: str
+    Formatted: bool
+    PerLane: str
+
+
+BufferIntrinsics: tuple[BufferAccess, ...] = (
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_add", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_and", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_dec", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_inc", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_or", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_smax", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_smin", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_sub", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_swap", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_umax", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_umin", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_atomic_xor", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_load", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_load_format", Formatted=True, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_store", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_buffer_store_format", Formatted=True, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_tbuffer_load", Formatted=True, PerLane=""),
+    BufferAccess(Name="int_amdgcn_raw_tbuffer_store", Formatted=True, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_add", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_and", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_dec", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_inc", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_or", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_smax", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_smin", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_sub", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_swap", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_umax", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_umin", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_atomic_xor", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_load", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_load_format", Formatted=True, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_store", Formatted=False, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_buffer_store_format", Formatted=True, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_tbuffer_load", Formatted=True, PerLane=""),
+    BufferAccess(Name="int_amdgcn_struct_tbuffer_store", Formatted=True, PerLane=""),
+    BufferAccess(Name="int_amdgcn_s_buffer_load", Formatted=False, PerLane="llvm.amdgcn.raw.buffer.load"),
+)
+
+
 class Counter(NamedTuple):
     Operand: str
     Rank: int
@@ -5847,6 +5929,44 @@ image_variant = Lookup(ImageVariants, key=("Operation", "Encoding", "DataDwords"
 image_variant_of = Lookup(ImageVariants, key=("Instruction",))
 
 
+class OneOf(NamedTuple):
+    Name: str
+    Values: tuple[object, ...]
+
+
+ImmediateSets: tuple[OneOf, ...] = (
+    OneOf(Name="AnyTarget", Values=(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17)),
+    OneOf(Name="Exactly0", Values=(0,)),
+    OneOf(Name="Exactly1", Values=(1,)),
+    OneOf(Name="Exactly2", Values=(2,)),
+    OneOf(Name="Exactly3", Values=(3,)),
+    OneOf(Name="Exactly4", Values=(4,)),
+    OneOf(Name="MipmappedTarget", Values=(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 16, 17)),
+    OneOf(Name="MultisampledTarget", Values=(14, 15)),
+    OneOf(Name="PlainTarget", Values=(0, 1, 2, 3, 4, 5, 9, 10, 14, 15, 16)),
+    OneOf(Name="ShadowTarget", Values=(6, 7, 8, 11, 12, 13, 17)),
+)
+
+
+class BitsOf(NamedTuple):
+    Name: str
+    Low: int
+    Width: int
+    Results: tuple[object, ...]
+
+
+ImmediateTransforms: tuple[BitsOf, ...] = (
+    BitsOf(Name="as_bit", Low=0, Width=1, Results=()),
+    BitsOf(Name="da_of", Low=0, Width=5, Results=(0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 1, 1, 1)),
+    BitsOf(Name="dim_of", Low=0, Width=5, Results=(0, 0, 1, 2, 3, 1, 0, 1, 1, 4, 5, 4, 5, 3, 6, 7, 3, 3)),
+    BitsOf(Name="dlc_of", Low=2, Width=1, Results=()),
+    BitsOf(Name="format_of", Low=0, Width=7, Results=()),
+    BitsOf(Name="glc_of", Low=0, Width=1, Results=()),
+    BitsOf(Name="slc_of", Low=1, Width=1, Results=()),
+    BitsOf(Name="unorm_of", Low=0, Width=5, Results=(0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)),
+)
+
+
 class InlineConstant(NamedTuple):
     Encoding: int
     Text: str
@@ -5949,6 +6069,53 @@ InlineConstants: tuple[InlineConstant, ...] = (
 inline_constant = Lookup(InlineConstants, key=("Encoding",))
 
 
+class IntrinsicAlias(NamedTuple):
+    Name: str
+    Target: str
+
+
+IntrinsicAliases: tuple[IntrinsicAlias, ...] = (
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.add", Target="int_amdgcn_raw_buffer_atomic_add"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.and", Target="int_amdgcn_raw_buffer_atomic_and"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.dec", Target="int_amdgcn_raw_buffer_atomic_dec"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.inc", Target="int_amdgcn_raw_buffer_atomic_inc"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.or", Target="int_amdgcn_raw_buffer_atomic_or"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.smax", Target="int_amdgcn_raw_buffer_atomic_smax"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.smin", Target="int_amdgcn_raw_buffer_atomic_smin"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.sub", Target="int_amdgcn_raw_buffer_atomic_sub"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.swap", Target="int_amdgcn_raw_buffer_atomic_swap"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.umax", Target="int_amdgcn_raw_buffer_atomic_umax"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.umin", Target="int_amdgcn_raw_buffer_atomic_umin"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.atomic.xor", Target="int_amdgcn_raw_buffer_atomic_xor"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.load", Target="int_amdgcn_raw_buffer_load"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.load.format", Target="int_amdgcn_raw_buffer_load_format"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.store", Target="int_amdgcn_raw_buffer_store"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.buffer.store.format", Target="int_amdgcn_raw_buffer_store_format"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.tbuffer.load", Target="int_amdgcn_raw_tbuffer_load"),
+    IntrinsicAlias(Name="llvm.amdgcn.raw.ptr.tbuffer.store", Target="int_amdgcn_raw_tbuffer_store"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.add", Target="int_amdgcn_struct_buffer_atomic_add"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.and", Target="int_amdgcn_struct_buffer_atomic_and"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.dec", Target="int_amdgcn_struct_buffer_atomic_dec"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.inc", Target="int_amdgcn_struct_buffer_atomic_inc"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.or", Target="int_amdgcn_struct_buffer_atomic_or"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.smax", Target="int_amdgcn_struct_buffer_atomic_smax"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.smin", Target="int_amdgcn_struct_buffer_atomic_smin"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.sub", Target="int_amdgcn_struct_buffer_atomic_sub"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.swap", Target="int_amdgcn_struct_buffer_atomic_swap"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.umax", Target="int_amdgcn_struct_buffer_atomic_umax"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.umin", Target="int_amdgcn_struct_buffer_atomic_umin"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.atomic.xor", Target="int_amdgcn_struct_buffer_atomic_xor"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.load", Target="int_amdgcn_struct_buffer_load"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.load.format", Target="int_amdgcn_struct_buffer_load_format"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.store", Target="int_amdgcn_struct_buffer_store"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.buffer.store.format", Target="int_amdgcn_struct_buffer_store_format"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.tbuffer.load", Target="int_amdgcn_struct_tbuffer_load"),
+    IntrinsicAlias(Name="llvm.amdgcn.struct.ptr.tbuffer.store", Target="int_amdgcn_struct_tbuffer_store"),
+    IntrinsicAlias(Name="llvm.AMDGPU.rcp", Target="int_amdgcn_rcp"),
+    IntrinsicAlias(Name="llvm.AMDGPU.rsq", Target="int_amdgcn_rsq"),
+)
+
+
 class LiteralConstant(NamedTuple):
     Encoding: int
     Size: int
@@ -5956,6 +6123,19 @@ class LiteralConstant(NamedTuple):
 
 LiteralConstants: tuple[LiteralConstant, ...] = (
     LiteralConstant(Encoding=255, Size=4),
+)
+
+
+class LocalPair(NamedTuple):
+    Single: str
+    Pair: str
+
+
+LocalPairs: tuple[LocalPair, ...] = (
+    LocalPair(Single="DS_READ_B32", Pair="DS_READ2_B32"),
+    LocalPair(Single="DS_READ_B64", Pair="DS_READ2_B64"),
+    LocalPair(Single="DS_WRITE_B32", Pair="DS_WRITE2_B32"),
+    LocalPair(Single="DS_WRITE_B64", Pair="DS_WRITE2_B64"),
 )
 
 
@@ -6102,6 +6282,39 @@ RegisterFiles: tuple[RegisterFile, ...] = (
 )
 
 
+class Role(NamedTuple):
+    Purpose: str
+    Player: str
+    Predicates: tuple[object, ...]
+
+
+Roles: tuple[Role, ...] = (
+    Role(Purpose="and_masks", Player="S_AND_B32", Predicates=("IsWave32",)),
+    Role(Purpose="and_masks", Player="S_AND_B64", Predicates=("IsWave64",)),
+    Role(Purpose="branch_if_any_active", Player="S_CBRANCH_EXECNZ", Predicates=()),
+    Role(Purpose="compare_equal", Player="V_CMP_EQ_U32_e64", Predicates=()),
+    Role(Purpose="constant_scalar", Player="S_MOV_B32", Predicates=()),
+    Role(Purpose="constant_vector", Player="V_MOV_B32_e32", Predicates=()),
+    Role(Purpose="end_program", Player="S_ENDPGM", Predicates=()),
+    Role(Purpose="invalidate_cache", Player="BUFFER_GL0_INV", Predicates=("IsGfx10",)),
+    Role(Purpose="move_mask", Player="S_MOV_B32", Predicates=("IsWave32",)),
+    Role(Purpose="move_mask", Player="S_MOV_B64", Predicates=("IsWave64",)),
+    Role(Purpose="move_scalar", Player="S_MOV_B32", Predicates=()),
+    Role(Purpose="move_vector", Player="V_MOV_B32_e32", Predicates=()),
+    Role(Purpose="narrow_active_lanes", Player="S_AND_SAVEEXEC_B32", Predicates=("IsWave32",)),
+    Role(Purpose="narrow_active_lanes", Player="S_AND_SAVEEXEC_B64", Predicates=("IsWave64",)),
+    Role(Purpose="no_operation", Player="S_NOP", Predicates=()),
+    Role(Purpose="read_first_lane", Player="V_READFIRSTLANE_B32", Predicates=()),
+    Role(Purpose="wait", Player="S_WAITCNT", Predicates=()),
+    Role(Purpose="wait_for_stores", Player="S_WAITCNT_VSCNT", Predicates=("IsGfx10",)),
+    Role(Purpose="wait_for_vector_reads", Player="S_WAITCNT_DEPCTR", Predicates=("IsGfx10",)),
+    Role(Purpose="whole_quads", Player="S_WQM_B32", Predicates=("IsWave32",)),
+    Role(Purpose="whole_quads", Player="S_WQM_B64", Predicates=("IsWave64",)),
+    Role(Purpose="xor_masks", Player="S_XOR_B32", Predicates=("IsWave32",)),
+    Role(Purpose="xor_masks", Player="S_XOR_B64", Predicates=("IsWave64",)),
+)
+
+
 class Spelling(NamedTuple):
     Instruction: str
     Requires: str
@@ -6242,6 +6455,28 @@ SwizzleShorthands: tuple[SwizzleShorthand, ...] = (
 )
 
 
+class Trait(NamedTuple):
+    Name: str
+    Amount: int
+    Predicates: tuple[object, ...]
+
+
+Traits: tuple[Trait, ...] = (
+    Trait(Name="LocalBaseMustNotBeNegative", Amount=1, Predicates=("IsGfx6",)),
+    Trait(Name="LongImageToBuffer", Amount=1, Predicates=("IsFirstRDNA",)),
+    Trait(Name="MemoryReadsScalarsLate", Amount=65507, Predicates=("IsFirstRDNA",)),
+    Trait(Name="PacksHalfArguments", Amount=1, Predicates=("NotGfx6",)),
+    Trait(Name="ReplaysSMEM", Amount=1, Predicates=("HasXNACK",)),
+    Trait(Name="ReplaysVMEM", Amount=1, Predicates=("HasXNACK", "NotGfx10")),
+    Trait(Name="ScalarWriteToScalarLoad", Amount=4, Predicates=("IsGfx6",)),
+    Trait(Name="StoresReadDataLate", Amount=1, Predicates=("IsGfx6",)),
+    Trait(Name="TakesArguments", Amount=1, Predicates=()),
+    Trait(Name="VectorWriteToMemoryRead", Amount=5, Predicates=("NotGfx10",)),
+    Trait(Name="VectorWriteToScalarLoad", Amount=4, Predicates=("IsGfx6",)),
+    Trait(Name="WideStoreToVectorWrite", Amount=1, Predicates=("IsGfx8OrGfx9",)),
+)
+
+
 class UnifiedFormat(NamedTuple):
     Data: int
     Number: int
@@ -6334,6 +6569,24 @@ UnifiedFormats: tuple[UnifiedFormat, ...] = (
 unified_format = Lookup(UnifiedFormats, key=("Data", "Number"))
 
 
+class Uniform(NamedTuple):
+    Name: str
+
+
+UniformFragments: tuple[Uniform, ...] = (
+    Uniform(Name="scalar_load"),
+    Uniform(Name="uniform_add"),
+    Uniform(Name="uniform_and"),
+    Uniform(Name="uniform_mul"),
+    Uniform(Name="uniform_or"),
+    Uniform(Name="uniform_shl"),
+    Uniform(Name="uniform_sra"),
+    Uniform(Name="uniform_srl"),
+    Uniform(Name="uniform_sub"),
+    Uniform(Name="uniform_xor"),
+)
+
+
 class WaveSize(NamedTuple):
     MaskDwords: int
     Condition: str
@@ -6351,22 +6604,32 @@ ENUMS: dict[str, Enumeration] = {
 
 TABLES: dict[str, tuple[NamedTuple, ...]] = {
     "AddressPaddings": AddressPaddings,
+    "AddressPatterns": AddressPatterns,
+    "AddressSpaces": AddressSpaces,
+    "BufferIntrinsics": BufferIntrinsics,
     "Counters": Counters,
     "FormatParts": FormatParts,
     "Generations": Generations,
     "ImageDimensions": ImageDimensions,
     "ImageOperations": ImageOperations,
     "ImageVariants": ImageVariants,
+    "ImmediateSets": ImmediateSets,
+    "ImmediateTransforms": ImmediateTransforms,
     "InlineConstants": InlineConstants,
+    "IntrinsicAliases": IntrinsicAliases,
     "LiteralConstants": LiteralConstants,
+    "LocalPairs": LocalPairs,
     "NSALimits": NSALimits,
     "NamedRegisters": NamedRegisters,
     "OperandSyntax": OperandSyntax,
     "RegisterFiles": RegisterFiles,
+    "Roles": Roles,
     "Spellings": Spellings,
     "SwizzleLetters": SwizzleLetters,
     "SwizzleModes": SwizzleModes,
     "SwizzleShorthands": SwizzleShorthands,
+    "Traits": Traits,
     "UnifiedFormats": UnifiedFormats,
+    "UniformFragments": UniformFragments,
     "WaveSizes": WaveSizes,
 }

@@ -90,6 +90,11 @@ def fsqrt   : SDNode<"ISD::FSQRT", SDTFPUnaryOp>;
 def ffloor  : SDNode<"ISD::FFLOOR", SDTFPUnaryOp>;
 def fceil   : SDNode<"ISD::FCEIL", SDTFPUnaryOp>;
 def ftrunc  : SDNode<"ISD::FTRUNC", SDTFPUnaryOp>;
+def fexp2   : SDNode<"ISD::FEXP2", SDTFPUnaryOp>;
+def flog2   : SDNode<"ISD::FLOG2", SDTFPUnaryOp>;
+def fsin    : SDNode<"ISD::FSIN", SDTFPUnaryOp>;
+def fcos    : SDNode<"ISD::FCOS", SDTFPUnaryOp>;
+def froundeven : SDNode<"ISD::FROUNDEVEN", SDTFPUnaryOp>;
 
 // Conversions.
 def sext       : SDNode<"ISD::SIGN_EXTEND", SDTIntExtendOp>;
@@ -103,6 +108,8 @@ def sint_to_fp : SDNode<"ISD::SINT_TO_FP", SDTIntToFPOp>;
 def uint_to_fp : SDNode<"ISD::UINT_TO_FP", SDTIntToFPOp>;
 def fp_to_sint : SDNode<"ISD::FP_TO_SINT", SDTFPToIntOp>;
 def fp_to_uint : SDNode<"ISD::FP_TO_UINT", SDTFPToIntOp>;
+def f16_to_fp  : SDNode<"ISD::FP16_TO_FP", SDTIntToFPOp>;  // These two keep a half in an integer.
+def fp_to_f16  : SDNode<"ISD::FP_TO_FP16", SDTFPToIntOp>;
 def bitconvert : SDNode<"ISD::BITCAST", SDTUnaryOp>;
 
 // Vectors.

@@ -1,0 +1,95 @@
+// The buffer intrinsics, plain and typed. A pattern is put together from two lists of operands: the intrinsic's, and
+// the instruction's. `!con` joins such lists, and `!setdagop` then puts the operator at their head.
+
+def BufferOffset   : BasePlusLowBits<BUFFER_LOAD_DWORD_OFFEN>;
+def ConstantOffset : OffsetAlone<BUFFER_LOAD_DWORD_OFFSET>;
+
+def format_of : BitsOf<0, 7>;
+
+// What the index and the offset look like for each addressing mode, and the vector address that they become.
+class BufferMode<Addressing addressing, dag source, dag address> {
+  string Form = !if(addressing.IdxEn, "struct", "raw");
+  string Suffix = addressing.Suffix;
+  dag Source = !con((ins v4i32:$resource), source, (ins i32:$soffset));
+  dag Result = !con(address, (ins $resource, $soffset));
+}
+
+defvar BufferModes = [
+  BufferMode<OFFSET, (ins (ConstantOffset i32:$offset)), (ins)>,
+  BufferMode<OFFEN, (ins (BufferOffset i32:$voffset, i32:$offset)), (ins $voffset)>,
+  BufferMode<IDXEN, (ins i32:$index, (ConstantOffset i32:$offset)), (ins $index)>,
+  BufferMode<BOTHEN, (ins i32:$index, (BufferOffset i32:$voffset, i32:$offset)),
+             (ins (v2i32 (REG_SEQUENCE VReg_64, $index, sub0, $voffset, sub1)))>];
+
+// A call of an intrinsic, with whatever operands it has.
+class Call<Intrinsic intrinsic> : PatFrag<(ops), (ops)> {
+  defvar numbers = !range(intrinsic.ParamTypes);
+  let Operands = !dag(ops, !foreach(number, numbers, node), !foreach(number, numbers, "operand" # number));
+  let Fragments = [!setdagop(Operands, intrinsic)];
+}
+
+// The registers alone do not say how many halves or bytes a call moves.
+class Moving<Intrinsic intrinsic, ValueType type, bit signed> : Call<intrinsic> {
+  let IsLoad = !if(!empty(intrinsic.RetTypes), ?, true);
+  let IsStore = !if(!empty(intrinsic.RetTypes), true, ?);
+  let IsSignExtLoad = !if(signed, true, ?);
+  let MemoryVT = type;
+}
+
+// `defm : Buffer<"tbuffer_load", "TBUFFER_LOAD_FORMAT_XY", 2>` selects that instruction in each of its modes.
+multiclass Buffer<string operation, string instruction, int dwords, ValueType inMemory = Run<dwords>.Type,
+                  bit signed = false> {
+  defvar type = Run<dwords>.Type;
+  defvar typed = !eq(!find(operation, "tbuffer"), 0);
+
+  foreach mode = BufferModes in {
+    defvar intrinsic = !cast<Intrinsic>("int_amdgcn_" # mode.Form # "_" # operation);
+    defvar stores = !empty(intrinsic.RetTypes);
+    defvar call = !setdagop(!con(!if(stores, (ins type:$data), (ins)), mode.Source,
+                                 !if(typed, (ins timm:$format), (ins)), (ins timm:$policy)),
+                            Moving<intrinsic, inMemory, signed>);
+    defvar operands = !con(!if(stores, (ins $data), (ins)), mode.Result,
+                           !if(typed, (ins (format_of $format)), (ins)), (ins $offset), PolicyBits);
+
+    let AddedComplexity = signed in
+    def : Select<!if(stores, call, (type call)), !setdagop(operands, Opcode<instruction # "_" # mode.Suffix>.Def)>;
+  }
+}
+
+defm : Buffer<"buffer_load", "BUFFER_LOAD_UBYTE", 1, i8>;
+defm : Buffer<"buffer_load", "BUFFER_LOAD_SBYTE", 1, i8, signed = true>;
+defm : Buffer<"buffer_load", "BUFFER_LOAD_USHORT", 1, i16>;
+defm : Buffer<"buffer_load", "BUFFER_LOAD_SSHORT", 1, i16, signed = true>;
+defm : Buffer<"buffer_store", "BUFFER_STORE_BYTE", 1, i8>;
+defm : Buffer<"buffer_store", "BUFFER_STORE_SHORT", 1, i16>;
+
+// With 32-bit channels, with packed halves, and with a dword for each half.
+multiclass Formatted<string operation, string family, int count> {
+  defvar channels = !substr("XYZW", 0, count);
+  defvar halves = !cast<ValueType>(!if(!eq(count, 1), "", "v" # count) # "f16");
+
+  defm : Buffer<operation, family # "_FORMAT_" # channels, count>;
+  defm : Buffer<operation, family # "_FORMAT_D16_" # channels, !div(!add(count, 1), 2), halves>;
+  defm : Buffer<operation, family # "_FORMAT_D16_" # channels # "_UNPACKED", count, halves>;
+}
+
+foreach count = 1...4 in
+  foreach verb = ["load", "store"] in {
+    defvar family = "BUFFER_" # !toupper(verb);
+    defm : Buffer<"buffer_" # verb, family # "_DWORD" # !if(!eq(count, 1), "", "X" # count), count>;
+    defm : Formatted<"buffer_" # verb # "_format", family, count>;
+    defm : Formatted<"tbuffer_" # verb, "T" # family, count>;
+  }
+
+// An atomic returns the old value only under glc, which is left off if nothing uses that.
+class Unused<Intrinsic intrinsic> : Call<intrinsic> { let HasNoUse = true; }
+
+foreach atomic = BufferAtomics in
+  foreach mode = BufferModes in
+    foreach glc = [0, 1] in {
+      defvar intrinsic = !cast<Intrinsic>("int_amdgcn_" # mode.Form # "_buffer_" # !tolower(atomic.Suffix));
+      def : Pat<(i32 !setdagop(!con((ins i32:$data), mode.Source, (ins timm:$policy)),
+                               !if(glc, !cast<SDPatternOperator>(intrinsic), Unused<intrinsic>))),
+                !setdagop(!con((ins $data), mode.Result, (ins $offset, glc, (slc_of $policy))),
+                          Opcode<"BUFFER_" # atomic.Suffix # "_" # mode.Suffix>.Def)>;
+    }

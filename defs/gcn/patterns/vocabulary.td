@@ -1,0 +1,103 @@
+// The words that the patterns are written in. Each class here stands for a Python hook, and the table after it is
+// how the compiler makes that hook for every def of the class.
+
+// A pattern that holds wherever the instruction at the top of its result exists.
+class Select<dag source, dag result> : Pat<source, result> {
+  let Predicates = !getdagop<Instruction>(result).Predicates;
+}
+
+// `Opcode<"DS_" # name>.Def` is an instruction, and `Run<3>.Type` is v3i32.
+class Opcode<string name> { Instruction Def = !cast<Instruction>(name); }
+class Run<int dwords> { ValueType Type = !cast<ValueType>(!if(!eq(dwords, 1), "", "v" # dwords) # "i32"); }
+
+//===--- Values that all lanes share ---===//
+
+// A fragment that matches only if its node has the same value in every lane, so that the scalar unit can compute it.
+class Uniform<dag operands, SDPatternOperator base>
+    : PatFrag<operands, !setdagop(operands, base), [{ Whether all lanes have the same value. }]> {
+  string Name = NAME;
+}
+
+def UniformFragments : GenericTable {
+  let FilterClass = "Uniform";
+  let Fields = ["Name"];
+}
+
+//===--- Addresses ---===//
+
+// Takes an address apart for the `offset` field of `model` and the instructions like it.
+class Address<ValueType type, int operands, string method, Instruction model, int complexity = 1>
+    : ComplexPattern<type, operands, method, [], [], complexity> {
+  string Name = NAME;
+  string Method = method;
+  Instruction Model = model;
+}
+
+def AddressPatterns : GenericTable {
+  let FilterClass = "Address";
+  let Fields = ["Name", "Method", "Model"];
+}
+
+// (base, offset). It always matches: a constant that does not fit the field stays in the base.
+class BasePlusOffset<ValueType type, Instruction model> : Address<type, 2, "fold", model>;
+// The same, for an address that all lanes share.
+class UniformPlusOffset<ValueType type, Instruction model> : Address<type, 2, "fold_uniform", model, complexity = 2>;
+// (base, offset). A constant that does not fit leaves its low bits in the field, so that neighbours share a base.
+class BasePlusLowBits<Instruction model> : Address<i32, 2, "split", model>;
+// (offset), for a constant that fits.
+class OffsetAlone<Instruction model> : Address<i32, 1, "constant", model, complexity = 2>;
+
+// The compiler lays out pointers by these.
+class AddressSpace<int number, int width> {
+  int Number = number;
+  int PointerBits = width;
+  bit IsConstant = false;
+  // The room for global variables, in the one space where the compiler places them.
+  int VariableBytes = 0;
+}
+
+def FlatSpace     : AddressSpace<0, 64>;
+def GlobalSpace   : AddressSpace<1, 64>;
+def LocalSpace    : AddressSpace<3, 32> { let VariableBytes = 65536; }
+def ConstantSpace : AddressSpace<4, 64> { let IsConstant = true; }
+def ResourceSpace : AddressSpace<8, 128>;
+
+def AddressSpaces : GenericTable {
+  let FilterClass = "AddressSpace";
+  let Fields = ["Number", "PointerBits", "IsConstant", "VariableBytes"];
+}
+
+//===--- Accesses ---===//
+
+// A load, a store or an atomic, narrowed to some address spaces and a least alignment. The compiler splits an access
+// until a pattern takes each piece, so the patterns alone decide which widths exist.
+class LoadFrom<list<AddressSpace> spaces, SDPatternOperator base, int alignment> : LoadFrag<base> {
+  let AddressSpaces = !foreach(space, spaces, space.Number);
+  let MinAlignment = alignment;
+}
+
+class StoreTo<AddressSpace space, SDPatternOperator base, int alignment> : StoreFrag<base> {
+  let AddressSpaces = [space.Number];
+  let MinAlignment = alignment;
+}
+
+class AtomicOn<AddressSpace space, SDNode base, bit unused = false, dag operands = (ops node:$address, node:$value)>
+    : PatFrag<operands, !setdagop(operands, base)> {
+  let IsAtomic = true;
+  let AddressSpaces = [space.Number];
+  let HasNoUse = !if(unused, true, ?);
+}
+
+defvar CompareAndSwap = (ops node:$address, node:$expected, node:$value);
+
+// A load whose upper bits do not matter may as well clear them.
+foreach type = [i8, i16] in
+  def unsigned_load_#type : PatFrags<(ops node:$address), [(!cast<PatFrag>("zextload" # type) node:$address),
+                                                           (!cast<PatFrag>("extload" # type) node:$address)]>;
+
+// The bits of an intrinsic's cache policy.
+def glc_of : BitsOf<0, 1>;
+def slc_of : BitsOf<1, 1>;
+def dlc_of : BitsOf<2, 1>;
+
+defvar PolicyBits = (ins (glc_of $policy), (slc_of $policy), (dlc_of $policy));

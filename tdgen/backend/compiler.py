@@ -1,0 +1,127 @@
+"""The compiler: the passes in order, and little else."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+from tdgen.backend import printing
+from tdgen.backend.assembler.listing import MAX_INPUT_SIZE, check_size
+from tdgen.backend.ir.module import Function
+from tdgen.backend.ir.reader import read_module
+from tdgen.backend.limits import Limits
+from tdgen.backend.lower.function import lower
+from tdgen.backend.machine import MachineFunction
+from tdgen.backend.passes.allocate import allocate_registers
+from tdgen.backend.passes.copies import expand_copies
+from tdgen.backend.passes.dead_code import remove_dead_code
+from tdgen.backend.passes.descriptors import scalarize_descriptors
+from tdgen.backend.passes.hazards import separate_hazards
+from tdgen.backend.passes.interpolation import expand_interpolation, place_inputs
+from tdgen.backend.passes.local_limit import lift_local_limit
+from tdgen.backend.passes.operands import legalize_operands
+from tdgen.backend.passes.pair_local import pair_local_accesses
+from tdgen.backend.passes.shrink_dmask import shrink_dmask
+from tdgen.backend.passes.verify import verify
+from tdgen.backend.passes.waits import insert_waits
+from tdgen.backend.passes.whole_quad import set_whole_quad_mode
+from tdgen.backend.passes.zero_results import zero_results
+from tdgen.backend.select import select
+from tdgen.backend.target import Target
+from tdgen.backend.targets.choice import find_target
+from tdgen.backend.targets.evergreen import Evergreen
+from tdgen.backend.targets.gcn import Gcn
+from tdgen.diagnostics import Diagnostic, TdgenError
+from tdgen.source import SourceFile
+
+_DEFAULTS = Limits()
+_PASSES: dict[type[Target], Sequence[Callable[[MachineFunction, Any], None]]] = {
+    Gcn: (
+        remove_dead_code,
+        shrink_dmask,
+        pair_local_accesses,
+        zero_results,
+        legalize_operands,
+        set_whole_quad_mode,
+        scalarize_descriptors,
+        allocate_registers,
+        expand_copies,
+        lift_local_limit,
+        insert_waits,
+        separate_hazards,
+    ),
+    Evergreen: (
+        remove_dead_code,
+        place_inputs,
+        legalize_operands,
+        allocate_registers,
+        expand_copies,
+        expand_interpolation,
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Compilation:
+    text: str
+    """The assembly of each function that compiled, under its label."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+    """What stopped the others. There are none without `keep_going`."""
+
+
+def compile_ir(
+    text: str,
+    gpu: str,
+    *,
+    features: str | Iterable[str] = (),
+    package: ModuleType | None = None,
+    keep_going: bool = False,
+    trace: Callable[[str], object] | None = None,
+    name: str = "<input>",
+    max_size: int = MAX_INPUT_SIZE,
+    max_type_size: int = _DEFAULTS.type_size,
+    max_operations: int = _DEFAULTS.operations,
+) -> Compilation:
+    """Compiles the shaders in LLVM's textual IR, or raises `TdgenError` at the first that it cannot.
+
+    `features` are changes such as "-enable-prt-strict-null". `package` is a generated package to use in place of
+    tdgen's own. `trace` is given each function's text after each stage. Messages call the input `name`.
+    """
+    target = find_target(gpu, (features,) if isinstance(features, str) else tuple(features), package)
+    limits = Limits(max_type_size, max_operations)
+    check_size(name, len(text), max_size)
+    source = SourceFile(name, text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    compiled: list[str] = []
+    errors: list[Diagnostic] = []
+    for function in read_module(source, limits):
+        try:
+            if isinstance(function, TdgenError):
+                raise function
+            compiled.append(_compile(function, len(compiled), target, limits, trace))
+        except TdgenError as failure:
+            if not keep_going:
+                raise
+            errors += failure.diagnostics
+    return Compilation("".join(compiled), tuple(errors))
+
+
+def _compile(
+    function: Function, number: int, target: Target, limits: Limits, trace: Callable[[str], object] | None
+) -> str:
+    def show(stage: str, lines: Iterable[str]) -> None:
+        if trace:
+            trace("\n\t".join([f"; *** {function.name} after {stage} ***", *map(str.rstrip, lines)]))
+
+    show("read", printing.describe_ir(function))
+    lowered = lower(function, target, limits)
+    show("lower", printing.describe_dag(lowered))
+    machine = MachineFunction(function.name, number, function.convention, lowered.live_in, select(lowered, target))
+    show("select", printing.describe_machine(machine))
+    verify(machine, target, after="select")
+    for run in _PASSES[type(target)]:
+        run(machine, target)
+        show(run.__name__, printing.describe_machine(machine))
+        verify(machine, target, after=run.__name__)
+    return printing.assembly(machine, target)

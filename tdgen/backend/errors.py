@@ -1,0 +1,14 @@
+"""How a pass refuses a function."""
+
+from __future__ import annotations
+
+from tdgen.diagnostics import TdgenError, error
+from tdgen.source import Span
+
+
+def invalid(message: str, span: Span | None, help: str | None = None) -> TdgenError:
+    return TdgenError([error(message, span, help=help)])
+
+
+def unsupported(construct: str, span: Span | None, help: str | None = None) -> TdgenError:
+    return invalid(f"{construct} is not supported", span, help)

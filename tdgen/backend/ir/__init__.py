@@ -1,0 +1,1 @@
+"""LLVM's textual IR, as far as straight-line shaders need it."""

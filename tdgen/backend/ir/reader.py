@@ -1,0 +1,158 @@
+"""Reads a file of IR: its functions, and the types, variables and attributes that they refer to."""
+
+from __future__ import annotations
+
+from collections import ChainMap, defaultdict
+from contextlib import suppress
+
+from tdgen.backend.errors import invalid, unsupported
+from tdgen.backend.ir.module import Argument, Function, Module, Statement, Variable
+from tdgen.backend.ir.operands import name_of, starts_type
+from tdgen.backend.ir.statements import StatementReader
+from tdgen.backend.ir.tokens import END, Tokens
+from tdgen.backend.ir.types import VOID, Pointer, Type
+from tdgen.backend.limits import Limits
+from tdgen.diagnostics import TdgenError
+from tdgen.source import SourceFile, Span
+
+_SHADER_CONVENTIONS = ("amdgpu_ps", "amdgpu_vs", "amdgpu_gs", "amdgpu_cs")
+_IGNORED_LINES = ("declare", "target", "source_filename", "module", "uselistorder", "!", "$", "^")
+
+
+def read_module(file: SourceFile, limits: Limits) -> Module:
+    return _ModuleReader(Tokens(file), limits).module()
+
+
+class _ModuleReader(StatementReader):
+    def __init__(self, tokens: Tokens, limits: Limits) -> None:
+        super().__init__(tokens, limits)
+        # A group comes after the functions that name it, so they hold it while it is still empty.
+        self._attribute_groups: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self._function_names: set[str] = set()
+
+    def module(self) -> Module:
+        tokens, module = self.tokens, Module()
+        while tokens.next != END:
+            try:
+                if tokens.accept("define"):
+                    module.append(self._function())
+                else:
+                    self._declaration()
+            except TdgenError as failure:
+                module.append(failure.with_traceback(None))
+                while tokens.next not in ("define", "attributes", END):
+                    tokens.take()
+        return module
+
+    def _declaration(self) -> None:
+        tokens = self.tokens
+        if tokens.accept("attributes"):
+            group = self._attribute_groups[tokens.take()]
+            tokens.expect("=")
+            tokens.expect("{")
+            group |= _string_attributes(self.attributes(lambda text: text == "}"))
+        elif tokens.next.startswith(("%", "@")) and tokens.after_next == "=":
+            name = tokens.take()
+            tokens.take()
+            with suppress(TdgenError):  # What we cannot read is an error only in a function that uses it.
+                self._named_type(name) if name.startswith("%") else self._variable(name)
+        elif tokens.next.startswith(_IGNORED_LINES):
+            tokens.take()
+            while tokens.next != "(" and not tokens.at_line_start():
+                tokens.take()
+            if tokens.next == "(":  # a declaration's arguments may run over several lines
+                tokens.skip()
+        else:
+            raise tokens.expected("'define' or another top-level item of LLVM's IR")
+        tokens.skip_line()
+
+    def _named_type(self, name: str) -> None:
+        self.tokens.expect("type")
+        self.named_types[name_of(name)] = self.type(in_memory=True)
+
+    def _variable(self, name: str) -> None:
+        tokens = self.tokens
+        self.attributes(lambda text: text in ("addrspace", "global", "constant") or tokens.at_line_start())
+        pointer = Pointer(self.address_space())
+        tokens.expect("global")
+        content = self.type(in_memory=True)
+        if not (tokens.accept("undef") or tokens.accept("poison") or tokens.next == "," or tokens.at_line_start()):
+            raise unsupported("a variable with an initial value", tokens.span())
+        self.attributes(lambda text: text == "align" or tokens.at_line_start())
+        align = self.alignment() if tokens.accept("align") else None
+        self.variables[name_of(name)] = Variable(pointer, name_of(name), content, align)
+
+    def _function(self) -> Function:
+        tokens = self.tokens
+        prefixes = self.attributes(starts_type)
+        result = self.type()
+        if not tokens.next.startswith("@"):
+            raise tokens.expected("the name of the function")
+        span, name = tokens.span(), name_of(tokens.take())
+        if name in self._function_names:
+            raise invalid(f"'@{name}' is defined twice", span)
+        self._function_names.add(name)
+        convention = _convention(prefixes, span)
+        self.locals = {}
+        tokens.expect("(")
+        arguments = self.listed(self._parameter, ")")
+        words = self.attributes(lambda text: text in ("{", "define"))
+        tokens.expect("{")
+        groups = [self._attribute_groups[word] for word in words if word.startswith("#")]
+        attributes = ChainMap(_string_attributes(words), *groups)
+        return Function(name, convention, arguments, self._body(result), tuple(prefixes), attributes, span)
+
+    def _parameter(self) -> Argument:
+        type = self.type()
+        words = self.attributes(lambda text: text in (",", ")") or text.startswith("%"))
+        span = self.tokens.span()
+        if self.tokens.next.startswith("%"):
+            name = name_of(self.tokens.take())
+        else:
+            name = str(sum(map(str.isdigit, self.locals)))
+        self._define(name, type, span)
+        self._limits.check_type_size(len(self.locals), span)
+        return Argument(type, name, "inreg" in words)
+
+    def _body(self, result: Type) -> tuple[Statement, ...]:
+        tokens = self.tokens
+        if tokens.next.endswith(":"):
+            tokens.take()
+        body: list[Statement] = []
+        while not body or body[-1].opcode != "ret":
+            if tokens.next.startswith("#dbg_"):
+                tokens.take()
+                tokens.skip()
+                continue
+            statement = self.statement()
+            if statement.name is not None:
+                self._define(statement.name, statement.type, statement.span)
+            body.append(statement)
+        returned = body[-1].operands[0].type if body[-1].operands else VOID
+        if returned != result:
+            raise invalid(f"the function returns {result}, not {returned}", body[-1].span)
+        if tokens.next.endswith(":"):
+            raise unsupported("control flow (a second basic block)", tokens.span())
+        tokens.expect("}")
+        return tuple(body)
+
+    def _define(self, name: str, type: Type, span: Span) -> None:
+        if name in self.locals:
+            raise invalid(f"'%{name}' is defined twice", span)
+        if type == VOID:
+            raise invalid(f"'%{name}' cannot be of type void", span)
+        self.locals[name] = type
+
+
+def _convention(words: list[str], span: Span) -> str:
+    convention = next((word for word in words if word.startswith(("amdgpu_", "spir_")) or word.endswith("cc")), "ccc")
+    if convention not in _SHADER_CONVENTIONS:
+        kind = "a compute kernel" if convention.endswith("_kernel") else "a function that is no shader"
+        help = f"define it with one of {', '.join(_SHADER_CONVENTIONS)}"
+        raise unsupported(f"{kind} (calling convention '{convention}')", span, help)
+    return convention
+
+
+def _string_attributes(words: list[str]) -> dict[str, str]:
+    triples = zip(words, words[1:], words[2:], strict=False)
+    return {key.strip('"'): value.strip('"') for key, equals, value in triples if equals == "="}

@@ -1,0 +1,1 @@
+"""From the IR to the DAG that the selector reads."""

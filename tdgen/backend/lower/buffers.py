@@ -1,0 +1,93 @@
+"""The data of the buffer intrinsics. Their addresses and modifiers are left to the patterns."""
+
+from __future__ import annotations
+
+from tdgen.backend.ir.module import Statement
+from tdgen.backend.ir.types import VOID, Type, scalars_of
+from tdgen.backend.lower import bits
+from tdgen.backend.lower.context import Context, Value
+from tdgen.backend.lower.dag import all_uniform, run_of
+from tdgen.backend.lower.memory import extension_for, type_in_memory
+from tdgen.backend.target import Row
+from tdgen.runtime import Memory, Node, Operator
+
+_WIDEST_VECTOR_LOAD = 4
+
+
+def lower(
+    context: Context,
+    statement: Statement,
+    operator: Operator,
+    row: Row,
+    operands: list[Node],
+    arguments: tuple[Value, ...],
+) -> Value:
+    dag = context.dag
+    if not operands or (statement.type == VOID and not operator.may_store):
+        raise context.invalid(f"this is not the signature of {operator.opcode}")
+    type = statement.operands[0].type if operator.may_store else statement.type
+    if not operator.may_store:
+        if row.PerLane and not all_uniform(operands):
+            return context.unpack(_load_per_lane(context, row, operands, context.dword_count(type)), type)
+        return unpack_data(context, _load(context, statement, operator, row, operands), type, formatted=row.Formatted)
+    data = pack_data(context, arguments[0], type, formatted=row.Formatted)
+    result = None if statement.type == VOID else run_of(len(data))
+    memory = Memory(_type_in_buffer(context, type, row))
+    node = dag.effect(dag.node(operator.opcode, result, [dag.join(data), *operands[1:]], memory))
+    return context.unpack(dag.dwords(node), statement.type) if result else []
+
+
+def is_unpacked(context: Context, type: Type, formatted: bool) -> bool:
+    """Whether each 16-bit element of the data has a dword to itself."""
+    return formatted and context.bits(type) == 16 and context.target.has("unpacked-d16-vmem")
+
+
+def pack_data(context: Context, value: Value, type: Type, *, formatted: bool) -> list[Node]:
+    if is_unpacked(context, type, formatted):
+        return [bits.zero_extend(context.dag, half, 16) for half in value] if len(value) > 1 else value
+    return context.pack(value, type)
+
+
+def unpack_data(context: Context, dwords: list[Node], type: Type, *, formatted: bool) -> Value:
+    if is_unpacked(context, type, formatted):
+        count = len(scalars_of(type))
+        return (dwords + [context.dag.undefined()] * count)[:count]
+    return context.unpack(dwords, type)
+
+
+def _type_in_buffer(context: Context, type: Type, row: Row) -> str:
+    """What patterns match as MemoryVT. A format converts each element, so there it is the elements that count."""
+    size, count = context.byte_count(type), len(scalars_of(type))
+    if row.Formatted and context.bits(type) == 16:
+        return f"v{count}f16" if count > 1 else "f16"
+    if context.bits(type) != 32 if row.Formatted else size > 2 and size % 4:
+        raise context.unsupported(f"buffer data of type {type}")
+    return type_in_memory(size)
+
+
+def _load(context: Context, statement: Statement, operator: Operator, row: Row, operands: list[Node]) -> list[Node]:
+    dag, type = context.dag, statement.type
+    in_buffer = _type_in_buffer(context, type, row)
+    width = len(scalars_of(type)) if is_unpacked(context, type, row.Formatted) else context.dword_count(type)
+    extension = None
+    if in_buffer in ("i8", "i16"):
+        extension = "sign" if extension_for(context, statement, context.byte_count(type)) == "sign" else "zero"
+    uniform = all_uniform(operands)
+    node = dag.node(operator.opcode, run_of(width), operands, Memory(in_buffer, extension=extension), uniform=uniform)
+    if width.bit_count() > 1 and not context.target.selector.match(node):  # Reading past the data is harmless.
+        wider = run_of(1 << width.bit_length())
+        node = dag.node(operator.opcode, wider, operands, Memory(wider), uniform=uniform)
+    return dag.dwords(dag.read(node))
+
+
+def _load_per_lane(context: Context, row: Row, operands: list[Node], width: int) -> list[Node]:
+    """A scalar load whose operands differ by lane, as vector loads."""
+    dag, dwords = context.dag, list[Node]()
+    if len(operands) != 3 or operands[1].types != ("i32",):
+        raise context.invalid("a scalar buffer load takes a resource, an i32 offset and a cache policy")
+    resource, offset, policy = operands
+    type = run_of(min(1 << (width - 1).bit_length(), _WIDEST_VECTOR_LOAD))
+    while len(dwords) < width:
+        address = [resource, dag.integer("add", offset, 4 * len(dwords)), dag.constant(0), policy]
+        dwords += dag.dwords(dag.read(dag.node(row.PerLane, type, address, Memory(type))))
+    return dwords

@@ -1,0 +1,102 @@
+"""Calls of intrinsics. Most become a node of the same name, and all that is known of them is in the tables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tdgen.backend.errors import unsupported
+from tdgen.backend.ir.module import Statement
+from tdgen.backend.ir.types import HALF, VOID, Scalar, Type, Vector, element_of
+from tdgen.backend.lower import arithmetic, buffers, floats, images
+from tdgen.backend.lower.context import Context, Value
+from tdgen.backend.lower.dag import run_of
+from tdgen.backend.target import Target
+from tdgen.backend.targets.gcn import Gcn
+from tdgen.diagnostics import suggest
+from tdgen.runtime import Node, Operator
+
+_TYPE_SUFFIX = re.compile(r"(v\d+)?[ifp]\d+(i8|i32)?|sl_\w+")
+_MOST_TYPE_SUFFIXES = 8
+_REMARKS = ("llvm.assume", "llvm.donothing", "llvm.dbg.", "llvm.lifetime.")
+
+
+def call(context: Context, statement: Statement, *arguments: Value) -> Value:
+    if statement.detail.startswith(_REMARKS) and statement.type == VOID:
+        return []
+    target = context.target
+    for name in _names(statement.detail):
+        if name in arithmetic.INTRINSICS:
+            return arithmetic.intrinsic(context, statement, name, list(arguments))
+        if name in target.intrinsics:
+            return _target_intrinsic(context, statement, target.intrinsics[name], arguments)
+        if isinstance(target, Gcn) and (image := target.images.intrinsic(name)):
+            return images.lower(context, statement, target.images, *image, list(arguments))
+    nearest = suggest(name[:100], [*target.intrinsics, *arithmetic.INTRINSICS])
+    raise unsupported(f"on {target.gpu}, the intrinsic '{name[:100]}'", statement.span, nearest)
+
+
+def may_write(target: Target, statement: Statement) -> bool:
+    """Whether a call must be made even if nothing uses its result."""
+    for name in _names(statement.detail):
+        if name in target.intrinsics:
+            return _has_effects(target.intrinsics[name])
+        if isinstance(target, Gcn) and (image := target.images.intrinsic(name)):
+            return statement.type == VOID or bool(image[0].Atomic)
+    return False
+
+
+def _names(callee: str) -> Iterator[str]:
+    """The name as it is written, then with one type after another taken off its end."""
+    yield callee
+    for _count in range(_MOST_TYPE_SUFFIXES):
+        callee, _, suffix = callee.rpartition(".")
+        if not _TYPE_SUFFIX.fullmatch(suffix):
+            return
+        yield callee
+
+
+def _has_effects(operator: Operator) -> bool:
+    return operator.chain and (operator.may_store or not operator.may_load)
+
+
+def _target_intrinsic(
+    context: Context, statement: Statement, operator: Operator, arguments: tuple[Value, ...]
+) -> Value:
+    dag = context.dag
+    operands = [
+        dag.immediate(context.constant(value, f"argument {number + 1} of {operator.opcode}"))
+        if number in operator.immediates
+        else _operand(context, value, operand.type)
+        for number, (value, operand) in enumerate(zip(arguments, statement.operands, strict=True))
+    ]
+    if row := context.target.buffer_intrinsics.get(operator.name):
+        return buffers.lower(context, statement, operator, row, operands, arguments)
+    type = None if statement.type == VOID else _node_type(context, statement.type)
+    node = dag.node(operator.opcode, type, operands)
+    node = dag.effect(node) if _has_effects(operator) else dag.read(node)
+    if statement.type == HALF:
+        return [floats.narrow(dag, node, 16)]
+    return context.unpack(dag.dwords(node), statement.type) if type else []
+
+
+def _node_type(context: Context, type: Type) -> str:
+    """To a pattern a half is a float, and a vector of any elements is a run of dwords."""
+    if type == HALF:
+        return "f32"
+    if isinstance(type, Scalar) and context.bits(type) <= 64:
+        return context.node_type(type)
+    if not isinstance(element_of(type), Scalar) or (isinstance(type, Vector) and context.dword_count(type) > 16):
+        raise context.unsupported(f"a value of type {type} in this call")
+    return run_of(context.dword_count(type))
+
+
+def _operand(context: Context, value: Value, type: Type) -> Node:
+    node_type = _node_type(context, type)
+    if type == HALF:
+        return floats.widen(context.dag, value[0], 16)
+    return (
+        value[0]
+        if value[0].types[0] == node_type and len(value) == 1
+        else context.dag.join(context.pack(value, type), node_type)
+    )

@@ -1,0 +1,95 @@
+"""The shader calling conventions: where arguments arrive and results leave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tdgen.backend.ir.module import Function
+from tdgen.backend.ir.types import HALF, Array, Float, Struct, Type, Vector, element_of, parts_of, scalars_of
+from tdgen.backend.lower import floats
+from tdgen.backend.lower.bits import extend
+from tdgen.backend.lower.context import Context, Value
+from tdgen.backend.machine import Bank, Part, Register
+from tdgen.runtime import Node
+
+# The hardware supplies a pixel shader's first 16 vector arguments. It insists on one of the first seven, which are
+# interpolation weights, and on one of the first four, the perspective ones, if it is to supply the twelfth.
+_PIXEL_INPUTS = 16
+_WEIGHTS, _PERSPECTIVE_WEIGHTS, _POSITION_W = 0x7F, 0xF, 1 << 11
+_DWORDS_OF_WEIGHTS = 2
+
+
+def receive_arguments(context: Context, function: Function) -> tuple[dict[str, Value], list[Register]]:
+    """The value of each argument, and the registers that hold them."""
+    registers = {bank: Register(bank, 0, first=0) for bank in Bank}
+    pieces = [(argument, type) for argument in function.arguments for type in _pieces(argument.type)]
+    if pieces and not context.target.trait("TakesArguments"):
+        raise context.unsupported(f"on {context.target.gpu}, a shader with arguments")
+    supplied = -1
+    if function.convention == "amdgpu_ps" and pieces:
+        supplied = _pixel_inputs(context, function, [argument.name for argument, _ in pieces if not argument.inreg])
+        if not supplied & _WEIGHTS or (supplied & _POSITION_W and not supplied & _PERSPECTIVE_WEIGHTS):
+            registers[Bank.VECTOR].width = _DWORDS_OF_WEIGHTS
+    values: dict[str, Value] = {argument.name: [] for argument in function.arguments}
+    for argument, type in pieces:
+        if argument.inreg or supplied & 1:
+            values[argument.name] += _receive(context, type, registers[Bank.SCALAR if argument.inreg else Bank.VECTOR])
+        else:
+            values[argument.name] += context.unpack([], type)
+        supplied >>= not argument.inreg
+    return values, [register for register in registers.values() if register.width]
+
+
+def _pixel_inputs(context: Context, function: Function, names: list[str]) -> int:
+    """A bit for each vector argument that gets registers. As with llc, an input that nothing uses gets none."""
+    always = function.attributes.get("InitialPSInputAddr", "0")
+    try:
+        supplied = int(always, 0) | -1 << _PIXEL_INPUTS
+    except ValueError:
+        raise context.invalid(f"InitialPSInputAddr must be a number, not '{always[:40]}'") from None
+    return supplied | sum(1 << number for number, name in enumerate(names) if name in context.users)
+
+
+def _pieces(type: Type) -> Iterator[Type]:
+    """The scalars and vectors of a type."""
+    if isinstance(type, Struct | Array):
+        for part in parts_of(type):
+            yield from _pieces(part)
+    else:
+        yield type
+
+
+def _is_packed(context: Context, type: Type) -> bool:
+    """Otherwise each narrow scalar has a register to itself, in which a half is held as a float."""
+    bits = context.bits(type)
+    return bits >= 32 or (bits == 16 and bool(context.target.trait("PacksHalfArguments")))
+
+
+def _receive(context: Context, type: Type, register: Register) -> Value:
+    dag, packed = context.dag, _is_packed(context, type)
+    first = register.width
+    register.width += context.dword_count(type) if packed else len(scalars_of(type))
+    if register.width > context.target.register_count(register.bank):
+        raise context.invalid(f"the arguments do not fit in the {register.bank.name.lower()} registers")
+    uniform = register.bank is Bank.SCALAR
+    dwords = [dag.input("i32", (Part(register, n),), uniform=uniform) for n in range(first, register.width)]
+    if packed:
+        return context.unpack(dwords, type)
+    return [floats.narrow(dag, dag.cast(dword, "f32"), 16) for dword in dwords] if element_of(type) == HALF else dwords
+
+
+def return_results(context: Context, function: Function, value: Value) -> dict[Bank, list[Node]]:
+    """The dwords to leave in each bank, from its first register upward. Floats go in vector registers."""
+    dag, scalars = context.dag, iter(value)
+    results: dict[Bank, list[Node]] = {bank: [] for bank in Bank}
+    for type in (piece for operand in function.body[-1].operands for piece in _pieces(operand.type)):
+        piece = [next(scalars) for _ in scalars_of(type)]
+        if not isinstance(type, Vector) and {"signext", "zeroext"} & {*function.result_attributes}:
+            piece = [extend(dag, piece[0], context.bits(type), signed="signext" in function.result_attributes)]
+        if _is_packed(context, type):
+            piece = context.pack(piece, type)
+        elif element_of(type) == HALF:
+            piece = [floats.widen(dag, half, 16) for half in piece]
+        in_vectors = isinstance(element_of(type), Float) or context.target.trait("ReturnsIntegersInVectors")
+        results[Bank.VECTOR if in_vectors else Bank.SCALAR] += piece
+    return results

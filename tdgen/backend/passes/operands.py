@@ -1,0 +1,114 @@
+"""Copies each operand that an instruction cannot read as it is into a register that it can."""
+
+from __future__ import annotations
+
+from tdgen.backend.machine import (
+    RETURN,
+    Bank,
+    Dword,
+    Dwords,
+    Instruction,
+    MachineFunction,
+    Part,
+    Register,
+    Slot,
+    Unit,
+    build,
+    copy,
+    whole_register,
+)
+from tdgen.backend.target import Target
+from tdgen.source import Span
+
+
+def legalize_operands(function: MachineFunction, target: Target) -> None:
+    legalizer = _Legalizer(target)
+    for instruction in function.instructions:
+        if instruction.form is RETURN:
+            legalizer.results(instruction)
+        else:
+            legalizer.operands(instruction)
+        legalizer.emitted.append(instruction)
+    function.instructions = legalizer.emitted
+
+
+def is_vector(dword: Dword) -> bool:
+    return isinstance(dword, Part) and dword.register.bank is Bank.VECTOR
+
+
+def _differs_by_lane(dword: Dword) -> bool:
+    return isinstance(dword, Part) and dword.register.bank is Bank.VECTOR and not dword.register.uniform
+
+
+class _Legalizer:
+    def __init__(self, target: Target) -> None:
+        self.emitted: list[Instruction] = []
+        self._target = target
+        self._shared_input: Dwords | None = None
+        """An ALU has one path for a literal, which in the vector ALU also carries a scalar register."""
+
+    def results(self, instruction: Instruction) -> None:
+        """The copy into the vector registers comes after all other reads of them, as it may overwrite any."""
+        span, results = instruction.span, dict(instruction.register_inputs())
+        results["scalar"] = self._first_lanes(results["scalar"], span)
+        for (name, dwords), bank in zip(results.items(), (Bank.VECTOR, Bank.SCALAR), strict=True):
+            if dwords:
+                register = Register(bank, len(dwords), first=self._target.first_result)
+                self.emitted.append(copy(register, dwords, span))
+                instruction.inputs[name] = register.parts
+
+    def operands(self, instruction: Instruction) -> None:
+        form, ties = instruction.form, instruction.ties
+        if "isCommutable" in form.flags and form.unit is Unit.VALU:
+            _commute(instruction)
+        self._shared_input = None
+        # An operand that can only be scalar has first claim to the shared path.
+        slots = {name: form.slots[ties.get(name, name)] for name, _ in instruction.register_inputs()}
+        for name, dwords in sorted(
+            instruction.register_inputs(), key=lambda item: (Bank.VECTOR in slots[item[0]].banks, item[0] in ties)
+        ):
+            # Copies let the allocator put a tied register and its instruction's other inputs where it likes.
+            if (ties and Bank.VECTOR in slots[name].banks) or not self._claim(dwords, slots[name], form.unit):
+                instruction.inputs[name] = self._gather(dwords, slots[name], instruction)
+
+    def _claim(self, dwords: Dwords, slot: Slot, unit: Unit) -> bool:
+        """Whether an operand can stay as it is."""
+        first = dwords[0]
+        if isinstance(first, Part):
+            if first.register.bank not in slot.banks or not (len(dwords) == 1 or whole_register(dwords)):
+                return False
+            return is_vector(first) or unit is not Unit.VALU or self._share(dwords)
+        if first is None or len(dwords) > 1:
+            return False
+        if self._target.is_inline_constant(first):
+            return slot.inline_constants
+        return slot.literals and self._share(dwords)
+
+    def _share(self, dwords: Dwords) -> bool:
+        self._shared_input = self._shared_input or dwords
+        return self._shared_input == dwords
+
+    def _gather(self, dwords: Dwords, slot: Slot, user: Instruction) -> Dwords:
+        bank = Bank.VECTOR if Bank.VECTOR in slot.banks else Bank.SCALAR
+        if bank is Bank.SCALAR:
+            if user.form.unit in Unit.VMEM and any(map(_differs_by_lane, dwords)):
+                return dwords  # it needs a loop, which a later pass builds
+            dwords = self._first_lanes(dwords, user.span)
+        register = Register(bank, len(dwords))
+        self.emitted.append(copy(register, dwords, user.span))
+        if bank is Bank.SCALAR and user.form.unit is Unit.VALU:
+            self._share(register.parts)
+        return register.parts
+
+    def _first_lanes(self, dwords: Dwords, span: Span) -> Dwords:
+        scalars = {dword: Register(Bank.SCALAR, 1).parts for dword in dwords if is_vector(dword)}
+        for dword, scalar in scalars.items():
+            self.emitted.append(build(self._target.role("read_first_lane"), span, scalar, (dword,)))
+        return tuple([scalars[dword][0] if dword in scalars else dword for dword in dwords])
+
+
+def _commute(instruction: Instruction) -> None:
+    """Only the first source of the short encodings can be a scalar or a constant."""
+    (first, left), (second, right), *_ = instruction.register_inputs()
+    if is_vector(left[0]) and not is_vector(right[0]):
+        instruction.inputs[first], instruction.inputs[second] = right, left

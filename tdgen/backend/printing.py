@@ -1,0 +1,73 @@
+"""The text of a function: as assembly, and as it stands between passes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tdgen.backend.ir.module import Function
+from tdgen.backend.lower.function import Lowered
+from tdgen.backend.machine import LABEL, Dword, MachineFunction, Operand, Part, Register, whole_register
+from tdgen.backend.target import Target
+from tdgen.runtime import Node
+
+_PLAIN_SYMBOL = re.compile(r"[A-Za-z_][\w.$]*", re.ASCII)
+
+
+def assembly(function: MachineFunction, target: Target) -> str:
+    name = function.name if _PLAIN_SYMBOL.fullmatch(function.name) else f'"{function.name}"'
+    lines = [("" if item.form is LABEL else "\t") + target.assembly(item) for item in function.instructions]
+    return "\n".join([f"{name}:", *lines, ""])
+
+
+def describe_ir(function: Function) -> Iterator[str]:
+    return (f"%{item.name} = {item.span.text}" if item.name else item.span.text for item in function.body)
+
+
+def describe_dag(lowered: Lowered) -> Iterator[str]:
+    names = {node: f"t{number}" for number, node in enumerate(lowered.block)}
+
+    def show(operand: object) -> str:
+        if not isinstance(operand, Node):
+            return str(operand)
+        if operand.op == "input":
+            return _Names().operand(operand.value)
+        return names.get(operand) or ("undef" if operand.value is None else str(operand.value))
+
+    for node in lowered.block:
+        result = f"{names[node]}: {node.types[0]} = " if node.types else ""
+        yield f"{result}{node.op} {', '.join(filter(None, map(show, node.operands)))}"
+    yield f"return {', '.join(show(node) for nodes in lowered.results.values() for node in nodes)}"
+
+
+def describe_machine(function: MachineFunction) -> Iterator[str]:
+    names = _Names()
+    for instruction in function.instructions:
+        results = "".join(f"{names.operand(operand)} = " for operand in instruction.outputs.values())
+        operands = [f"{name}={names.operand(operand)}" for name, operand in instruction.inputs.items() if operand]
+        yield f"{results}{instruction.form.name} {', '.join(operands)}"
+
+
+class _Names:
+    """A register is `%v3` until it is allocated, and `%v3.1` is its second dword."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Register, int] = {}
+
+    def operand(self, operand: Operand) -> str:
+        if not isinstance(operand, tuple):
+            return str(operand)
+        register = whole_register(operand)
+        if register and register.first is None:
+            return self._virtual(register)
+        return self._dword(operand[0]) if len(operand) == 1 else f"[{' '.join(map(self._dword, operand))}]"
+
+    def _dword(self, dword: Dword) -> str:
+        if not isinstance(dword, Part):
+            return "undef" if dword is None else f"{dword:#x}"
+        if dword.register.first is not None:
+            return "{}{}".format(*dword.place)
+        return self._virtual(dword.register) + (f".{dword.offset}" if dword.register.width > 1 else "")
+
+    def _virtual(self, register: Register) -> str:
+        return f"%{register.bank}{self._numbers.setdefault(register, len(self._numbers))}"

@@ -1,0 +1,1 @@
+"""The two families of GPU, and the hooks that their patterns call."""

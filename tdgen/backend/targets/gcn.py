@@ -1,0 +1,107 @@
+"""GCN and RDNA."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from types import ModuleType
+
+from tdgen.backend.assembler import InstructionSet
+from tdgen.backend.machine import LABEL, PRESET, RETURN, Bank, Instruction, Operand, Part, Slot, Unit, build
+from tdgen.backend.target import Target
+from tdgen.backend.targets.hooks import OffsetField, declared_hooks
+from tdgen.backend.targets.images import Images
+from tdgen.runtime import Node, Selector
+from tdgen.source import Span
+
+_UNITS = {"MUBUF": Unit.BUFFER, "MTBUF": Unit.BUFFER, "MIMG": Unit.IMAGE}
+_FORMAT_ARGUMENTS = slice(6, 8)  # of llvm.SI.tbuffer.store
+
+
+class Gcn(Target):
+    first_result = 0
+    null_register = "NULL"
+
+    def __init__(self, package: ModuleType, gpu: str, changes: Sequence[str]) -> None:
+        self.isa = InstructionSet(package, gpu, changes=changes)
+        super().__init__(package, gpu, self.isa.features)
+        self.images = Images(self)
+        self.mask_width: int = self.isa.mask_dwords
+        self.exec_mask = "EXEC" if self.mask_width > 1 else "EXEC_LO"
+        self._files = {row.Prefix: row for row in self.table("RegisterFiles") if self.holds(row.Requires)}
+        self._counter_bits = {
+            row.Name: len(row.Positions) for row in self.table("Counters") if self.holds(row.Requires)
+        }
+
+    @cached_property
+    def selector(self) -> Selector:
+        hooks = declared_hooks(self) | {"SplitFormat": self._join_formats}
+        for row in self.table("AddressPatterns"):
+            hooks[row.Name] = getattr(self.offset_field(row.Model), row.Method)
+        return Selector(self.package, self.features, hooks)
+
+    def offset_field(self, instruction: str, name: str = "offset") -> OffsetField:
+        row, unit = self.package.instructions.INSTRUCTIONS[instruction], self.form(instruction).unit
+        count = self.isa.field_mask(instruction, name) + 1 if self.isa.has(instruction) else 1
+        step = self.isa.generation.ScalarOffsetUnit if unit is Unit.SMEM else 1
+        lowest = -(count // 2) if self.package.tables.operand_syntax(row.operand(name).type).Signed else 0
+        checked = unit is Unit.DS and self.trait("LocalBaseMustNotBeNegative")
+        return OffsetField(range(lowest * step, (lowest + count) * step, step), base_may_be_negative=not checked)
+
+    def _join_formats(self, _: Node, parent: Node) -> tuple[int] | None:
+        data, number = (operand.value for operand in parent.operands[_FORMAT_ARGUMENTS])
+        unified = self.package.tables.unified_format(data, number)
+        if self.holds(self.table("UnifiedFormats")[0].Requires):
+            return (unified.Value,) if unified else None
+        return (data & 0xF | (number & 0x7) << 4,)
+
+    def slot(self, operand_type: str, instruction: str) -> Slot | None:
+        row = self.package.tables.operand_syntax(operand_type)
+        if row is None or not (row.Vector or row.Scalar):
+            return None
+        banks = (Bank.VECTOR,) * row.Vector + (Bank.SCALAR,) * row.Scalar
+        constants = row.ConstantBits == 32  # Ours are the bits of a dword, which other operands would misread.
+        room = self.isa.generation.LiteralInVOP3 or not instruction.endswith("_e64")
+        return Slot(banks, row.Dwords or self.mask_width, row.Inline and constants, row.Literal and constants and room)
+
+    def unit(self, ts_flags: int) -> Unit:
+        name = self.package.tables.Unit(ts_flags).name
+        return _UNITS.get(name) or Unit[name]
+
+    def register_count(self, bank: Bank) -> int:
+        return int(self._files[bank].Count)
+
+    def starts(self, bank: Bank, width: int) -> range:
+        file = self._files[bank]
+        return range(0, file.Count - width + 1, min(width, file.Alignment))
+
+    def is_inline_constant(self, bits: int) -> bool:
+        return self.isa.is_inline(bits)
+
+    def longest_wait(self, counter: str) -> int:
+        """The most accesses that a wait can leave under way. One more would mean not to wait."""
+        return (1 << self._counter_bits[counter]) - 2
+
+    def wait(self, counts: Mapping[str, int], span: Span) -> Instruction:
+        return build(self.role("wait"), span, self.isa.wait_counts(**counts))
+
+    def assembly(self, instruction: Instruction) -> str:
+        if instruction.form is LABEL:
+            return f"{instruction.inputs['name']}:"
+        if instruction.form is RETURN:  # With results, the shader runs on into an epilogue that the driver appends.
+            return (
+                "; return" if any(instruction.inputs.values()) else self.isa.format(self.role("end_program").name, {})
+            )
+        operands = instruction.outputs | instruction.inputs
+        return self.isa.format(
+            instruction.form.name, {name: _operand(item) for name, item in operands.items() if name != PRESET}
+        )
+
+
+def _operand(operand: Operand) -> int | str:
+    if not isinstance(operand, tuple):
+        return operand
+    if isinstance(operand[0], int):
+        return operand[0]
+    places = [dword.place for dword in operand if isinstance(dword, Part)]
+    return "_".join([f"{bank.upper()}{number}" for bank, number in places])

@@ -58,21 +58,27 @@ class Inference:
             for variable in variables:
                 self.solver.restrict_to_legal(variable)
         self.solver.propagate()
+        if len(self.sources) > 1:
+            self._share_between_alternatives()
 
     def _fresh(self, tree: Tree, count: int, by_name: bool = True) -> list[Variable]:
         """Variables for a node's results, with what its casts and its name say."""
+        facts = self._context.facts
         variables = [Variable(tree, self._anything) for _ in range(count)]
         self._variables += variables
         for index, type in tree.casts:
             if index >= count:
                 raise PatternError(f"{tree.text()} has {counted(count, 'result')}, too few for its cast")
-            self.solver.learn(variables[index], self._context.facts.of_cast(type))
+            self.solver.learn(variables[index], facts.of_cast(type))
         if tree.hints and count:
-            self._hints += [(variables[0], self._context.facts.of_cast(type)) for type in tree.hints]
+            self._hints += [(variables[0], facts.of_cast(type)) for type in tree.hints]
         if tree.kind is Kind.NUMBER:
-            self.solver.learn(variables[0], self._context.facts.number)
-        elif tree.head and (tree.kind is Kind.LEAF or (tree.kind is Kind.COMPLEX and _types_itself(tree, tree.head))):
-            self.solver.learn(variables[0], self._context.facts.of_leaf(tree.head, tree.name is not None))
+            self.solver.learn(variables[0], facts.number)
+        elif tree.head and tree.kind is Kind.COMPLEX and tree.head.get_record("Ty").name == "untyped":
+            # Such a complex pattern takes any type.
+            self._hints.append((variables[0], facts.of_cast(tree.head.get_record("Ty"))))
+        elif tree.head and (tree.kind is Kind.LEAF or tree.kind is Kind.COMPLEX):
+            self.solver.learn(variables[0], facts.of_leaf(tree.head, tree.name is not None))
         if tree.name and count and by_name:
             first = self._named.setdefault(tree.name, variables[0])
             if first is not variables[0]:
@@ -175,6 +181,17 @@ class Inference:
                 if index < len(results):
                     self.solver.unify(variable, results[index], _REPLACES)
 
+    def _share_between_alternatives(self) -> None:
+        """An unnamed operand of a fragment is in each alternative, and one of them may be all that gives its type."""
+        is_open = self._context.sets.has_choice
+        variables = [variable for variables in self.source_variables for variable in variables]
+        for variable in variables:
+            if is_open(variable.root().types) and not variable.root().pointer:
+                twins = [other for other in variables if other.tree is variable.tree and not is_open(other.root().types)]
+                if len({twin.root().types for twin in twins}) == 1:
+                    self.solver.unify(variable, twins[0], "they are one operand of a fragment")
+                    self.solver.propagate()
+
 
 def result_index(pattern: Pattern, position: int) -> int:
     """Which of the instruction's results replaces a result of the source."""
@@ -184,7 +201,7 @@ def result_index(pattern: Pattern, position: int) -> int:
 def complex_outputs(tree: Tree) -> dict[str | None, int]:
     """The names that stand for a complex pattern's operands, each with how many it stands for."""
     if not tree.operands:
-        return {tree.name: width(tree)} if tree.name else {}
+        return {tree.name: width(tree)} if tree.name and width(tree) else {}
     outputs = {operand.name: width(operand) for operand in tree.operands}
     if None in outputs:
         raise PatternError(f"each operand of the complex pattern in {tree.text()} needs a $name")
@@ -200,11 +217,6 @@ def width(tree: Tree) -> int:
     if tree.head and tree.kind is Kind.LEAF and tree.head.is_a("Operand"):
         return len(tree.head.get_dag("MIOperandInfo").args) or 1
     return 1
-
-
-def _types_itself(tree: Tree, complex_pattern: Record) -> bool:
-    """With operands, `untyped` means that the complex pattern takes any type."""
-    return not tree.operands or complex_pattern.get_record("Ty").name != "untyped"
 
 
 def _value_of(operand: Typed) -> Variable:

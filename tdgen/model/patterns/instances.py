@@ -18,6 +18,10 @@ _AMBIGUOUS = ""
 _CONSTANTS = ("imm", "fpimm")
 
 
+class UntypedResultError(PatternError):
+    """Nothing at all says what type an inner instruction has. LLVM drops such a pattern in silence, and has some."""
+
+
 class Modes(NamedTuple):
     """A rule holds in `only`, or if that is empty, in every mode but `unless`."""
 
@@ -182,7 +186,8 @@ class _Builder:
             root = typed.variables[types.index(_AMBIGUOUS)].root()
             sets, text = self._context.sets, typed.tree.text()
             example = next(sets.members(sets.split(root.types)[self._lane])).name
-            raise PatternError(
+            is_untyped = typed.tree.kind is Kind.INSTRUCTION and root.types == sets.legal and not root.stated
+            raise (UntypedResultError if is_untyped else PatternError)(
                 f"cannot infer the type of {text}: it could be {sets.text(root.types)}",
                 *self._inference.solver.notes(root.history),
                 help=f"say which, as in ({example} {text})",

@@ -9,7 +9,7 @@ from tdgen.diagnostics import Diagnostic, Severity
 from tdgen.model.features import predicates_of
 from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.inference import result_index
-from tdgen.model.patterns.instances import Instantiator, Modes
+from tdgen.model.patterns.instances import Instance, Instantiator, Modes, UntypedResultError
 from tdgen.model.patterns.priority import Priority, source_complexity
 from tdgen.model.patterns.signatures import Signature
 from tdgen.model.patterns.sources import Pattern
@@ -72,7 +72,7 @@ class RuleMaker:
         predicates = self._predicates(record)
         heads = [tree.head for tree in pattern.result.walk() if tree.head and tree.kind is Kind.INSTRUCTION]
         instructions = tuple([context.signatures[head] for head in heads])
-        for source, result, modes in self._instantiator.instances(pattern):
+        for source, result, modes in self._instances(pattern):
             if not self._can_match(source, record):
                 continue
             complexity = source_complexity(source, context) + record.get_int("AddedComplexity", 0)
@@ -87,6 +87,17 @@ class RuleMaker:
             )
             priority = self._priority(record, source, complexity, instructions, modes)
             yield Rule(record, written, source, result, row, priority, instructions, pattern.result.label)
+
+    def _instances(self, pattern: Pattern) -> list[Instance]:
+        try:
+            return list(self._instantiator.instances(pattern))
+        except UntypedResultError as fault:
+            self._leave_out(pattern.record, fault.message, fault.help)
+            return []
+
+    def _leave_out(self, record: Record, reason: str, help: str | None = None) -> None:
+        diagnostic = record.error(f"this pattern is left out: {reason}", help=help)
+        self.warnings.append(replace(diagnostic, severity=Severity.WARNING))
 
     def _predicates(self, record: Record) -> tuple[str, ...]:
         """Sorted, and without those that ask nothing."""
@@ -124,8 +135,7 @@ class RuleMaker:
             raise PatternError(message, help="give them as its fourth argument, such as [add, or]")
         if not any(map(self._variants.misplaced_constant, source.walk())):
             return True
-        message = "this pattern is left out: the constant of a commutative operator must be on its right"
-        self.warnings.append(replace(record.error(message), severity=Severity.WARNING))
+        self._leave_out(record, "the constant of a commutative operator must be on its right")
         return False
 
 

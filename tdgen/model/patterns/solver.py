@@ -84,7 +84,7 @@ class Solver:
         of its widths, with an `i32imm` operand.
         """
         root = bound.root()
-        if root.pointer and any(lane & lane - 1 for lane in self._sets.split(root.types)):
+        if root.pointer and self._sets.has_choice(root.types):
             self.learn(used, Fact(root.types, False, pointer=True, what="an address", why="it is one in the source"))
         else:
             self.unify(bound, used, "they have the same name")

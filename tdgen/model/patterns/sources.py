@@ -101,7 +101,7 @@ def _checked(pattern: Pattern) -> Pattern:
     """Each name in the result must be bound, and each name in the source must serve some purpose."""
     used = {tree.name for tree in pattern.result.walk() if tree.name}
     for source in pattern.sources:
-        bound = [tree.name for tree in source.walk() if tree.name and tree.label != "srcvalue"]
+        bound = [tree.name for tree in source.walk() if tree.name]
         if used == set(bound):
             continue
         for name in sorted(used.difference(bound)):

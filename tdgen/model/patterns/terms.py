@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
@@ -49,14 +50,12 @@ class Term(NamedTuple):
             pending += term.operands
 
     def repeated_names(self) -> frozenset[str]:
-        names = [term.name for term in self.walk() if term.name]
-        return (
-            frozenset(name for name in names if names.count(name) > 1) if len(set(names)) < len(names) else frozenset()
-        )
+        counts = Counter([term.name for term in self.walk() if term.name])
+        return frozenset([name for name, count in counts.items() if count > 1])
 
     def shape(self, repeated: frozenset[str]) -> Hashable:
         """Equal for sources that differ only in names that are used once. `repeated` has the others."""
-        operands = () if self.kind is Kind.COMPLEX else tuple([operand.shape(repeated) for operand in self.operands])
+        operands = tuple([operand.shape(repeated) for operand in self.operands])
         return self.head, self.number, self.types, self.checks, self.name in repeated and self.name, operands
 
 

@@ -104,6 +104,10 @@ class TypeSets:
     def join(self, lanes: Iterable[int]) -> int:
         return sum(lane << self._width * index for index, lane in enumerate(lanes))
 
+    def has_choice(self, types: int) -> bool:
+        """Whether some mode has more than one type."""
+        return types.bit_count() > 1 and any(lane.bit_count() > 1 for lane in self.split(types))
+
     def members(self, lane: int) -> Iterator[ValueType]:
         return (type for index, type in enumerate(self.types) if lane >> index & 1)
 

@@ -38,6 +38,10 @@ class Expr(Unresolved):
     size: int
     closure: Closure | None
 
+    @property
+    def variables(self) -> frozenset[str]:
+        return self.free - {RECORD_NAME, VOLATILE}
+
 
 class Const(Expr):
     __slots__ = ("pos", "type", "value")

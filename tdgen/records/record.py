@@ -84,8 +84,18 @@ class Record:
         return self._layout.classes
 
     @property
+    def parents(self) -> tuple[str, ...]:
+        """The names of the classes that it derives from directly."""
+        return self._layout.type.classes
+
+    @property
     def fields(self) -> Mapping[str, Field]:
         return self._layout.fields
+
+    @property
+    def values(self) -> Sequence[Value]:
+        """The value of each field, in order."""
+        return self._values
 
     @property
     def origins(self) -> tuple[Origin, ...]:
@@ -97,10 +107,14 @@ class Record:
         return tuple(chain)
 
     @property
+    def bodies(self) -> tuple[Body, ...]:
+        """Its own statement, then each `defm` that adds to it. Records from the same statement share a body."""
+        return tuple(filter(None, [self._body, *(origin.body for origin in self.origins)]))
+
+    @property
     def edits(self) -> tuple[Edit, ...]:
         """Its parents and assignments, then those of each `defm` on the way out, in the order that they apply."""
-        bodies = [self._body, *(origin.body for origin in self.origins)]
-        return tuple(edit for body in bodies if body for edit in body.history())
+        return tuple(edit for body in self.bodies for edit in body.history())
 
     def history(self, field: str) -> tuple[Assignment, ...]:
         """Each declaration and `let` of a field, in its classes too, in the order that they apply."""

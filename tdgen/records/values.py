@@ -53,6 +53,11 @@ class Unresolved:
         """The field and the index, if it is no more than one bit of a field."""
         return None
 
+    @property
+    def variables(self) -> frozenset[str]:
+        """What it reads: a `field`, a `Class:argument`, a `Multiclass::argument`, or a loop's `variable@position`."""
+        return frozenset()
+
 
 class Hole(NamedTuple):
     """A run of unknown bits: `width` of them, from bit `offset` upward.

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tdgen.diagnostics import Diagnostic, TdgenError, error
+from tdgen.diagnostics import Diagnostic, Severity, TdgenError, error
 from tdgen.emit.literals import identifier
 from tdgen.emit.output import Output
 from tdgen.emit.render import Renderer
@@ -16,10 +18,9 @@ from tdgen.records import RecordSet
 
 @dataclass(frozen=True, slots=True)
 class Generated:
-    """`inputs` has every `.td` file that was read, and `diagnostics` the warnings and notes."""
+    """`diagnostics` has the warnings and notes."""
 
     output: Output
-    inputs: tuple[Path, ...]
     diagnostics: tuple[Diagnostic, ...]
 
 
@@ -28,18 +29,26 @@ def generate(path: Path, options: ReadOptions, *, standalone: bool = False) -> G
     renderer = Renderer(standalone=standalone)
     packages: dict[str, dict[str, str]] = {}
     roots: dict[str, Path] = {}
-    inputs: dict[Path, None] = {}
     diagnostics: list[Diagnostic] = []
-    try:
+    with _collecting(diagnostics):
         for records in read_roots(path, options):
             diagnostics += records.diagnostics
-            inputs.update(dict.fromkeys(Path(file.name) for file in records.files))
-            model = _model(records)
-            diagnostics += model.selection.warnings
-            packages[_claim_package(records.path, roots)] = renderer.package(model)
+            with _collecting(diagnostics):
+                model = _model(records)
+                diagnostics += model.selection.warnings
+                packages[_claim_package(records.path, roots)] = renderer.package(model)
+    if any(diagnostic.severity is Severity.ERROR for diagnostic in diagnostics):
+        raise TdgenError(diagnostics)
+    return Generated(Output(packages, complete=path.is_dir()), tuple(diagnostics))
+
+
+@contextmanager
+def _collecting(diagnostics: list[Diagnostic]) -> Iterator[None]:
+    """Notes a failure and goes on, so that one root's errors do not hide another's."""
+    try:
+        yield
     except TdgenError as failure:
-        raise TdgenError([*diagnostics, *failure.diagnostics]) from None
-    return Generated(Output(packages, complete=path.is_dir()), tuple(inputs), tuple(diagnostics))
+        diagnostics += failure.diagnostics
 
 
 def _model(records: RecordSet) -> Model:

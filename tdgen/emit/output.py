@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from tdgen.diagnostics import Diagnostic, TdgenError, error
@@ -46,9 +47,13 @@ class Change:
         """A unified diff, cut short if it is long."""
         old, new = ((data or b"").decode(errors="replace").splitlines() for data in (self.old, self.new))
         before, after = ("/dev/null" if data is None else self.path.as_posix() for data in (self.old, self.new))
+        differing = len(set(old) ^ set(new))
+        if differing > _MAX_DIFF_LINES:  # Matching up thousands of scattered changes would take minutes.
+            end = next(i for i, (a, b) in enumerate(zip_longest(old, new)) if a != b) + _MAX_DIFF_LINES
+            old, new = old[:end], new[:end]
         lines = list(difflib.unified_diff(old, new, before, after, n=1, lineterm=""))
-        if len(lines) > _MAX_DIFF_LINES:
-            lines[_MAX_DIFF_LINES:] = [f"... and {len(lines) - _MAX_DIFF_LINES} more lines"]
+        if differing > _MAX_DIFF_LINES:
+            lines[_MAX_DIFF_LINES:] = [f"... and more: {differing} lines differ in all"]
         return "".join(f"{line}\n" for line in lines)
 
 

@@ -125,15 +125,15 @@ class OperandReader:
         parts = (Operand(label, part, is_def) for label, (_, part) in zip(part_names, whole.parts, strict=True))
         return Operand(name, whole, is_def, tuple(parts))
 
-    def _type(self, record: Record, enclosing: tuple[Record, ...] = ()) -> OperandType:
+    def _type(self, record: Record) -> OperandType:
         name = self._names.of(record)
         if name not in self.types:
-            if record in enclosing:
-                refuse(record, f"operand '{record.name}' is a part of itself", field="MIOperandInfo")
-            self.types[name] = self._read_type(name, record, enclosing)
+            # It is known before its parts are, since an operand may name itself as one.
+            whole = self.types[name] = self._read_type(name, record)
+            self.types[name] = replace(whole, parts=tuple((label, self._type(part)) for label, part in _parts(record)))
         return self.types[name]
 
-    def _read_type(self, name: str, record: Record, enclosing: tuple[Record, ...]) -> OperandType:
+    def _read_type(self, name: str, record: Record) -> OperandType:
         is_class = record.is_a("RegisterClass") or record.is_a("RegisterClassLike")
         registers = record if is_class else optional_record(record, "RegClass")
         syntax = optional_record(record, "ParserMatchClass")
@@ -145,7 +145,7 @@ class OperandReader:
             register_class=self._names.of(registers) if registers else None,
             value_type=optional_record(record, "Type"),
             kind=None if kind in ("OPERAND_UNKNOWN", "OPERAND_REGISTER") else kind,
-            parts=tuple((label, self._type(part, (*enclosing, record))) for label, part in _parts(record)),
+            parts=(),
             signed=bool(record.get_int("isSigned", 0)),
             optional=bool(syntax and syntax.get_int("IsOptional", 0)),
             defaults=tuple(map(self._default, defaults.args)) if isinstance(defaults, Dag) else (),

@@ -11,8 +11,8 @@ from .instructions import Instruction
 from .operand_coding import Decoder, Encoder, Hook, OperandCoding, Site, find_hook
 from .operand_values import OperandValues
 
-# For each run of an operand's bits: its place in the word, its mask, and its place in the operand.
-_Runs = tuple[tuple[int, int, int], ...]
+# A run of bits: the operand's name, its place in the word, its mask, and its place in the operand.
+_Run = tuple[str, int, int, int]
 
 
 class WordCoding:
@@ -27,39 +27,40 @@ class WordCoding:
         self._finish = find_hook(hooks, encoding.post_encoder, encoding.name)[0] if encoding.post_encoder else None
         masks = encoding.operand_masks()
         self._repeats = sum(field.width for field in encoding.fields) > sum(map(int.bit_count, masks.values()))
-        self._operands: list[tuple[Site, list[Field]]] = [
-            (coding.site(instruction, each, masks[each.name]), [f for f in encoding.fields if f.operand == each.name])
+        self._runs = [_run(field) for field in encoding.fields]
+        fields = {field.operand: field for field in encoding.fields}
+        # In the order of the instruction's operands, so that the first that is wrong is the one reported.
+        self._operands: list[tuple[Site, Field]] = [
+            (coding.site(instruction, each, masks[each.name]), fields[each.name])
             for operand in instruction.operands
             for each in (operand, *operand.parts)
             if each.name in masks
         ]
+        self._one_run_each = [_run(field) for _, field in self._operands]
+        self._other_runs = [_run(field) for field in encoding.fields if field is not fields[field.operand]]
 
     @cached_property
-    def _encoders(self) -> list[tuple[str, Encoder, _Runs]]:
-        return [
-            (s.operand.name, self._coding.encoder(s, fields[0].encoder), _runs(fields)) for s, fields in self._operands
-        ]
+    def _encoders(self) -> list[tuple[str, Encoder]]:
+        return [(field.operand, self._coding.encoder(site, field.encoder)) for site, field in self._operands]
 
     @cached_property
-    def _decoders(self) -> list[tuple[str, Decoder, _Runs]]:
-        return [
-            (s.operand.name, self._coding.decoder(s, fields[0].decoder), _runs(fields)) for s, fields in self._operands
-        ]
+    def _decoders(self) -> list[tuple[str, Decoder]]:
+        decoders = ((field.operand, self._coding.decoder(site, field.decoder)) for site, field in self._operands)
+        return [(name, decode) for name, decode in decoders if decode is not int]
 
     def encode(self, operands: Mapping[str, Any]) -> int:
-        values, word = self._values.from_caller(operands), self.encoding.value
-        for name, encode, runs in self._encoders:
+        values, bits, word = self._values.from_caller(operands), {}, self.encoding.value
+        for name, encode in self._encoders:
             if name not in values:
                 raise EncodeError(f"{self.encoding.name} needs the operand '{name}'", name)
-            bits = encode(values[name])
-            for offset, mask, start in runs:
-                word |= (bits >> start & mask) << offset
+            bits[name] = encode(values[name])
+        for name, offset, mask, start in self._runs:
+            word |= (bits[name] >> start & mask) << offset
         if self._finish:
             word = self._finish(word, self._instruction, values)
             if word >> 8 * self.encoding.size:
-                raise EncodeError(
-                    f"the hook '{self.encoding.post_encoder}' gave a word too wide for {self.encoding.name}"
-                )
+                hook = self.encoding.post_encoder
+                raise EncodeError(f"the hook '{hook}' gave a word too wide for {self.encoding.name}")
         return word
 
     def decode(self, word: int) -> dict[str, Any] | None:
@@ -67,18 +68,17 @@ class WordCoding:
         if self._decoder:
             decoded = self._decoder(word, self._instruction)
             return None if decoded is None else self._values.from_word(dict(decoded))
-        values = {}
-        for name, decode, runs in self._decoders:
-            bits = 0
-            for offset, mask, start in runs:
-                bits |= (word >> offset & mask) << start
-            if self._repeats and any(word >> offset & mask != bits >> start & mask for offset, mask, start in runs):
-                return None
-            value = values[name] = decode(bits)
+        values: dict[str, Any] = {n: (word >> offset & mask) << start for n, offset, mask, start in self._one_run_each}
+        for name, offset, mask, start in self._other_runs:
+            values[name] |= (word >> offset & mask) << start
+        if self._repeats and any((word >> offset ^ values[n] >> start) & mask for n, offset, mask, start in self._runs):
+            return None
+        for name, decode in self._decoders:
+            value = values[name] = decode(values[name])
             if value is None:
                 return None
         return self._values.from_word(values)
 
 
-def _runs(fields: list[Field]) -> _Runs:
-    return tuple((field.offset, (1 << field.width) - 1, field.start) for field in fields)
+def _run(field: Field) -> _Run:
+    return field.operand, field.offset, (1 << field.width) - 1, field.start

@@ -56,8 +56,11 @@ def test_an_error_in_any_root_leaves_the_output_alone(project, capsys):
     before = files(project / "out")
     (project / "defs/Cpu.td").write_text(CPU.replace("0x40", "0x44"))
     (project / "defs/dsp.td").write_text(CPU.replace("GPR:$d", "GPR"))
+    (project / "defs/gpu.td").write_text(CPU.replace("0, 3", "0, 4"))
     assert main(["defs", "-o", "out"]) == 1
-    assert "dsp.td:4:" in capsys.readouterr().err
+    errors = capsys.readouterr().err
+    assert "dsp.td:4:" in errors
+    assert "gpu.td:3:" in errors
     assert files(project / "out") == before
 
 

@@ -64,6 +64,16 @@ def test_check_sees_stale_missing_and_orphaned_files_and_writes_nothing(folder):
     assert snapshot(folder) == before
 
 
+def test_a_long_diff_shows_its_start(tmp_path):
+    def rows(value):
+        return output(cpu={"a.py": module("".join(f"row({i}, {i % 2 and value})\n" for i in range(20_000)))})
+
+    write_output(rows(1), tmp_path)
+    lines = check_output(rows(2), tmp_path)[0].diff().splitlines()
+    assert lines[4:6] == ["-row(1, 1)", "+row(1, 2)"]
+    assert lines[200:] == ["... and more: 20000 lines differ in all"]
+
+
 def test_unchanged_files_are_not_touched_even_with_crlf(folder):
     for path in folder.glob("*/*"):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))

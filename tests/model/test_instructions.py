@@ -47,6 +47,14 @@ def test_parts_can_be_named_in_the_operand_list(model_of):
     assert [(part.name, part.tied_to) for part in target.instructions["A"].ins[0].parts] == [("b", "d"), ("o", None)]
 
 
+def test_an_operand_may_be_its_own_part(model_of):
+    text = (
+        'def Own : Operand<i32> { let MIOperandInfo = (ops !cast<Operand>("Own")); } def A : I<(outs), (ins Own:$x)>;'
+    )
+    [part] = model_of(BASE + text).target.instructions["A"].ins[0].parts
+    assert (part.name, part.type.name) == ("x.0", "Own")
+
+
 def test_anonymous_records_keep_their_names_when_others_appear(model_of):
     start = BASE + "class Imm<int n> : Operand<i32> { int N = n; string Id = NAME; }"
     before = model_of(f"{start} def : I<(outs), (ins Imm<3>:$x)>;").target

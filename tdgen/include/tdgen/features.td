@@ -29,8 +29,8 @@ class ProcessorModel<string name, SchedMachineModel model, list<SubtargetFeature
   SchedMachineModel SchedModel = model;
 }
 
-// A condition on an instruction or a pattern. By itself it is a hook, named after the def, and
-// `condition` is only a remark. Add AssemblerPredicate to declare it, and it needs no hook:
+// A condition on an instruction or a pattern. With text in `condition`, which is never run, it is
+// a hook named after the def. Add AssemblerPredicate to declare it, and it needs no hook:
 //
 //   def HasMul : Predicate<"">, AssemblerPredicate<(all_of FeatureMul, (not FeatureTiny))>;
 class Predicate<string condition> {

@@ -9,6 +9,7 @@ import pytest
 from tdgen.cli.main import main
 from tdgen.runtime import FORMAT
 
+TDGEN = [sys.executable, "-c", "from tdgen.cli.main import run; run()"]
 CPU = """include "tdgen/target.td"
 foreach i = 0...3 in def R#i : Register<"r"#i> { let HWEncoding = i; }
 def GPR : RegisterClass<"T", [i32], 32, (sequence "R%u", 0, 3)>;
@@ -49,6 +50,14 @@ def test_check(project, capfd):
     printed = capfd.readouterr()
     assert '+    Encoding("NEG", size=1, value=0x44' in printed.out
     assert "encodings.py' is stale" in printed.err
+
+
+def test_a_closed_pipe_ends_the_run_quietly():
+    reading, writing = os.pipe()
+    os.close(reading)
+    run = subprocess.run([*TDGEN, "defs", "-o", "out", "--check"], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (run.returncode, run.stderr) == (141, b"")
 
 
 def test_an_error_in_any_root_leaves_the_output_alone(project, capsys):
@@ -109,6 +118,5 @@ def test_the_bytes_depend_on_neither_hash_seed_nor_folder_nor_line_ends(project)
     (project / "é x").mkdir()
     (project / "é x/cpu.td").write_bytes(b"\xef\xbb\xbf" + CPU.replace("\n", "\r\n").encode())
     for seed, source in (("1", "defs"), ("2", project / "é x")):
-        command = [sys.executable, "-c", "from tdgen.cli.main import run; run()", source, "-o", seed]
-        subprocess.run(command, env={**os.environ, "PYTHONHASHSEED": seed}, check=True)
+        subprocess.run([*TDGEN, source, "-o", seed], env={**os.environ, "PYTHONHASHSEED": seed}, check=True)
     assert files(project / "1") == files(project / "2")

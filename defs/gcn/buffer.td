@@ -23,7 +23,7 @@ defset list<Addressing> Addressings = {
 
 //===--- Encodings ---===//
 
-class BufferEncoding<Generation gen, Addressing addressing> : InstructionEncoding {
+class BufferEncoding<Addressing addressing> : InstructionEncoding {
   bits<12> offset;
   bit glc;
   bit slc;
@@ -35,7 +35,6 @@ class BufferEncoding<Generation gen, Addressing addressing> : InstructionEncodin
 
   bits<64> Inst = 0;
   let Inst{14...0}  = {glc, addressing.IdxEn, addressing.OffEn, offset};
-  let Inst{15}      = !if(!eq(gen, Gfx10), dlc, addressing.Addr64);
   let Inst{39...32} = !if(addressing.HasAddress, vaddr, 0);
   let Inst{47...40} = vdata;
   let Inst{52...48} = srsrc{6...2};
@@ -43,19 +42,21 @@ class BufferEncoding<Generation gen, Addressing addressing> : InstructionEncodin
   let Size = 8;
 }
 
-class MUBUFEncoding<Generation gen, bits<8> opcode, Addressing addressing> : BufferEncoding<gen, addressing> {
+class MUBUFEncoding<Generation gen, bits<8> opcode, Addressing addressing, bit hasDLC>
+    : BufferEncoding<addressing> {
+  let Inst{15}      = !if(!and(!eq(gen, Gfx10), hasDLC), dlc, addressing.Addr64);
   let Inst{17}      = !if(gen.Rearranged, slc, 0);
   let Inst{31...18} = {0b111000, opcode};
   let Inst{54}      = !if(gen.Rearranged, 0, slc);
 }
 
-class MTBUFEncoding<Generation gen, bits<4> opcode, Addressing addressing, bit hasTFE>
-    : BufferEncoding<gen, addressing> {
+class MTBUFEncoding<Generation gen, bits<8> opcode, Addressing addressing, bit hasTFE>
+    : BufferEncoding<addressing> {
   bits<7> format;
   bit tfe;
 
   // gfx8 found room for a fourth opcode bit where addr64 had been. gfx10 wanted that bit for dlc.
-  let Inst{18...15} = !cond(gen.Rearranged: opcode,
+  let Inst{18...15} = !cond(gen.Rearranged: opcode{3...0},
                             !eq(gen, Gfx10): {opcode{2...0}, dlc},
                             true: {opcode{2...0}, addressing.Addr64});
   let Inst{31...19} = {0b111010, format};
@@ -70,23 +71,24 @@ class BufferInstruction<UnitKind unit, Op op, Addressing addressing, int dwords,
     : GcnInstruction<unit, op> {
   defvar typed = !eq(unit, MTBUF);
   defvar hasTFE = !and(typed, stores);
+  defvar atomic = !and(loads, stores);
   defvar data = VReg<dwords>.Class;
+  defvar modifiers = !con((ins Offset:$offset), !if(atomic, (ins GLC:$glc, SLC:$slc), CachePolicy),
+                          !if(hasTFE, (ins TFE:$tfe), (ins)));
 
   // An atomic's result replaces its data.
   let OutOperandList = !cond(!not(loads): (outs), stores: (outs data:$vdst), true: (outs data:$vdata));
-  let Constraints = !if(!and(loads, stores), "$vdst = $vdata", "");
+  let Constraints = !if(atomic, "$vdst = $vdata", "");
   let InOperandList = !con(!if(stores, (ins data:$vdata), (ins)), addressing.Operand,
-                           (ins SReg_128:$srsrc, SOffset:$soffset), !if(typed, (ins Format:$format), (ins)),
-                           (ins Offset:$offset), CachePolicy, !if(hasTFE, (ins TFE:$tfe), (ins)));
+                           (ins SReg_128:$srsrc, SOffset:$soffset), !if(typed, (ins Format:$format), (ins)), modifiers);
   let Operands = " $vdata, " # addressing.Text # ", $srsrc, $soffset" # !if(typed, "$format", "") # addressing.Words
-               # "$offset$glc$slc$dlc" # !if(hasTFE, "$tfe", "");
+               # Listed<modifiers>.AsModifiers;
   let Uses = [EXEC];
   let mayLoad = loads;
   let mayStore = stores;
-  let EncodingInfos = EncodingByHwMode<op.Generations, !if(typed,
-    !foreach(gen, op.Generations, !cast<InstructionEncoding>(
-      MTBUFEncoding<gen, !and(op.In[gen.Index], 0xf), addressing, hasTFE>)),
-    !foreach(gen, op.Generations, !cast<InstructionEncoding>(MUBUFEncoding<gen, op.In[gen.Index], addressing>)))>;
+  let EncodingInfos = EncodingByHwMode<op.Generations, !foreach(gen, op.Generations,
+    !if(typed, MTBUFEncoding<gen, op.In[gen.Index], addressing, hasTFE>,
+               MUBUFEncoding<gen, op.In[gen.Index], addressing, !not(atomic)>))>;
 }
 
 // NAME_OFFSET, NAME_OFFEN and so on. Only gfx6 has ADDR64.
@@ -106,14 +108,14 @@ multiclass Channels<UnitKind unit, int first, int firstD16Gfx8, int firstD16Gfx1
     defvar channels = !substr("XYZW", 0, count);
     defvar step = !sub(count, 1);
     defvar d16 = FromGfx8<!add(firstD16Gfx8, step), !add(firstD16Gfx10, step)>;
+    defvar unpacked = Op<none, !add(firstD16Gfx8, step), gfx9 = none>;
     defvar d16Mnemonic = !tolower(NAME # "_D16_" # channels);
 
     defm _#channels : Addressed<unit, Op<!add(first, step)>, count, !not(stores), stores>;
     let Needs = [HasPackedD16] in
     defm _D16_#channels : Addressed<unit, d16, !div(!add(count, 1), 2), !not(stores), stores>;
     let Needs = [HasUnpackedD16] in
-    defm _D16_#channels#_UNPACKED : Addressed<unit, Op<none, !add(firstD16Gfx8, step), none>, count, !not(stores), stores,
-                                              d16Mnemonic>;
+    defm _D16_#channels#_UNPACKED : Addressed<unit, unpacked, count, !not(stores), stores, d16Mnemonic>;
   }
 }
 

@@ -5,7 +5,7 @@ def Format : Modifier<i32, "format", "format", 1>;
 
 //===--- Before gfx10: a layout and a number type, side by side in the field ---===//
 
-// `keyword` is an older way to give the part, by its `id`: `dfmt:4, nfmt:7`.
+// `keyword` is an older way to give the part, by its number: `dfmt:4, nfmt:7`.
 class FormatPart<string keyword, string name, int id, int shift, int mask, Predicate requires> {
   string Keyword = keyword;
   string Name = name;

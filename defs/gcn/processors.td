@@ -31,6 +31,9 @@ def FeatureGfx8  : Feature<"volcanic-islands", "The gfx8 generation", [FeatureLD
 def FeatureGfx9  : Feature<"gfx9", "The gfx9 generation", [FeatureFlat, FeatureGlobal, FeatureA16]>;
 def FeatureGfx10 : Feature<"gfx10", "The gfx10 generation", [FeatureFlat, FeatureGlobal, FeatureA16, FeatureG16]>;
 
+// Its second edition, RDNA 2.
+def FeatureGfx103 : Feature<"gfx10-3-insts", "The additions of gfx10.3", [FeatureGfx10]>;
+
 class GPU<string name, list<SubtargetFeature> features>
     : ProcessorModel<name, NoSchedModel, !listconcat(features, [FeaturePRTStrictNull])>;
 
@@ -41,7 +44,7 @@ def : GPU<"gfx810",  [FeatureGfx8, FeatureWave64, FeatureDSSrc2, FeaturePackedD1
 def : GPU<"gfx900",  [FeatureGfx9, FeatureWave64, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK,
                       FeatureImageGather4D16Bug]>;
 def : GPU<"gfx1010", [FeatureGfx10, FeatureWave32, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK, FeatureNSA]>;
-def : GPU<"gfx1030", [FeatureGfx10, FeatureWave32, FeaturePackedD16, FeatureLongNSA, FeatureMSAALoad]>;
+def : GPU<"gfx1030", [FeatureGfx103, FeatureWave32, FeaturePackedD16, FeatureLongNSA, FeatureMSAALoad]>;
 
 // A predicate that is declared in terms of features, and so needs no code.
 class When<dag condition> : Predicate<"">, AssemblerPredicate<condition>;
@@ -56,6 +59,7 @@ def Always       : When<(any_of FeatureGfx6, FeatureGfx8, FeatureGfx9, FeatureGf
 def BeforeGfx9   : When<(any_of FeatureGfx6, FeatureGfx8)>;
 def IsGfx8OrGfx9 : When<(any_of FeatureGfx8, FeatureGfx9)>;
 def IsGfx9Plus   : When<(any_of FeatureGfx9, FeatureGfx10)>;
+def IsGfx103     : When<(all_of FeatureGfx103)>;
 
 // Asking for 64 lanes overrides a GPU's default of 32.
 def IsWave32 : When<(all_of FeatureWave32, (not FeatureWave64))>;

@@ -99,12 +99,13 @@ def ExportCount           : Counter<WaitCounts, 1, "expcnt", [4, 5, 6]>;
 def OtherMemoryCountGfx6  : Counter<WaitCounts, 2, "lgkmcnt", [8, 9, 10, 11], NotGfx10>;
 def OtherMemoryCountGfx10 : Counter<WaitCounts, 2, "lgkmcnt", [8, 9, 10, 11, 12, 13], IsGfx10>;
 
-def SALUScalarWrites : Counter<DependencyCounts, 0, "depctr_sa_sdst", [0]>;
-def VALUVectorWrites : Counter<DependencyCounts, 1, "depctr_va_vdst", [12, 13, 14, 15]>;
-def VALUScalarWrites : Counter<DependencyCounts, 2, "depctr_va_sdst", [9, 10, 11]>;
-def VALUScalarReads  : Counter<DependencyCounts, 3, "depctr_va_ssrc", [8]>;
-def VALUVCCWrites    : Counter<DependencyCounts, 4, "depctr_va_vcc", [1]>;
-def MemoryReads      : Counter<DependencyCounts, 5, "depctr_vm_vsrc", [2, 3, 4]>;
+def HeldCount        : Counter<DependencyCounts, 0, "depctr_hold_cnt", [7], IsGfx103>;
+def SALUScalarWrites : Counter<DependencyCounts, 1, "depctr_sa_sdst", [0]>;
+def VALUVectorWrites : Counter<DependencyCounts, 2, "depctr_va_vdst", [12, 13, 14, 15]>;
+def VALUScalarWrites : Counter<DependencyCounts, 3, "depctr_va_sdst", [9, 10, 11]>;
+def VALUScalarReads  : Counter<DependencyCounts, 4, "depctr_va_ssrc", [8]>;
+def VALUVCCWrites    : Counter<DependencyCounts, 5, "depctr_va_vcc", [1]>;
+def MemoryReads      : Counter<DependencyCounts, 6, "depctr_vm_vsrc", [2, 3, 4]>;
 
 def Counters : GenericTable {
   let FilterClass = "Counter";

@@ -1,7 +1,22 @@
 // Scalar loads: one address for the whole wave. Each generation has a layout of its own.
 
-// Counted in the generation's ScalarOffsetUnit.
-def ScalarOffset : Immediate<i32, "hex">;
+// Counted in the generation's ScalarOffsetUnit. It is an operand if it stands alone, and a modifier after a register.
+def ScalarOffset      : Immediate<i32, "hex">;
+def ScalarExtraOffset : Modifier<i32, "hex", "offset"> { let Required = true; }
+
+// What is added to the base: an immediate, a register, or from gfx9 on both.
+class ScalarAddressing<dag operands, string text> {
+  dag Operands = operands;
+  string Text = text;
+  bit HasImmediate = Contains<Listed<operands>.Names, "offset">.Yes;
+  bit HasRegister = Contains<Listed<operands>.Names, "soffset">.Yes;
+}
+
+def IMM      : ScalarAddressing<(ins ScalarOffset:$offset), "$offset">;
+def SGPR     : ScalarAddressing<(ins SReg_32:$soffset), "$soffset">;
+def SGPR_IMM : ScalarAddressing<(ins SReg_32:$soffset, ScalarExtraOffset:$offset), "$soffset$offset">;
+
+//===--- Encodings ---===//
 
 class ScalarLoadFields : InstructionEncoding {
   bits<7> sdst;
@@ -12,49 +27,60 @@ class ScalarLoadFields : InstructionEncoding {
   bit dlc;
 }
 
-class SMRDEncoding<bits<5> opcode, bit immediate> : ScalarLoadFields {
+class ScalarLoadGfx6<bits<5> opcode, ScalarAddressing addressing> : ScalarLoadFields {
   bits<32> Inst;
-  let Inst{7...0}  = !if(immediate, offset{7...0}, {0, soffset});
-  let Inst{31...8} = {0b11000, opcode, sdst, sbase{6...1}, immediate};
+  let Inst{7...0}  = !if(addressing.HasImmediate, offset{7...0}, {0, soffset});
+  let Inst{31...8} = {0b11000, opcode, sdst, sbase{6...1}, addressing.HasImmediate};
   let Size = 4;
 }
 
-class SMEMEncoding<Generation gen, bits<8> opcode, bit immediate> : ScalarLoadFields {
-  defvar rdna = !eq(gen, Gfx10);
+// A register that stands alone goes where the immediate would.
+class ScalarLoadGfx8<bits<8> opcode, ScalarAddressing addressing> : ScalarLoadFields {
+  defvar both = !and(addressing.HasImmediate, addressing.HasRegister);
 
   bits<64> Inst = 0;
   let Inst{12...0}  = {sdst, sbase{6...1}};
-  let Inst{14}      = !if(rdna, dlc, 0);
-  let Inst{16}      = glc;
-  let Inst{17}      = !if(rdna, 0, immediate);
-  let Inst{25...18} = opcode;
-  let Inst{31...26} = !if(rdna, 0b111101, 0b110000);
-  let Inst{38...32} = !cond(immediate: offset{6...0}, rdna: 0b0000000, true: soffset);
-  let Inst{51...39} = !if(immediate, offset{19...7}, 0);
-  let Inst{63...57} = !cond(!not(rdna): 0b0000000, immediate: NULL.HWEncoding{6...0}, true: soffset);
+  let Inst{14}      = both;
+  let Inst{31...16} = {0b110000, opcode, addressing.HasImmediate, glc};
+  let Inst{51...32} = !if(addressing.HasImmediate, offset, {0b0000000000000, soffset});
+  let Inst{63...57} = !if(both, soffset, 0);
   let Size = 8;
 }
 
-class ScalarLoad<int opcode, int dwords, RegisterClass base, bit immediate> : GcnInstruction<SMEM, Op<opcode>> {
-  let OutOperandList = (outs SReg<dwords>.Class:$sdst);
-  let InOperandList = !con((ins base:$sbase), !if(immediate, (ins ScalarOffset:$offset), (ins SReg_32:$soffset)),
-                           (ins GLC:$glc, DLC:$dlc));
-  let Operands = " $sdst, $sbase, " # !if(immediate, "$offset", "$soffset") # "$glc$dlc";
-  let mayLoad = true;
-  let EncodingInfos = EncodingByHwMode<AllGenerations,
-    [SMRDEncoding<opcode, immediate>, SMEMEncoding<Gfx8, opcode, immediate>,
-     SMEMEncoding<Gfx9, opcode, immediate>, SMEMEncoding<Gfx10, opcode, immediate>]>;
+// Both are always there: no register is `null`, and no immediate is 0.
+class ScalarLoadGfx10<bits<8> opcode, ScalarAddressing addressing> : ScalarLoadFields {
+  bits<64> Inst = 0;
+  let Inst{12...0}  = {sdst, sbase{6...1}};
+  let Inst{14}      = dlc;
+  let Inst{31...16} = {0b111101, opcode, 0, glc};
+  let Inst{51...32} = !if(addressing.HasImmediate, offset, 0);
+  let Inst{63...57} = !if(addressing.HasRegister, soffset, NULL.Encoding);
+  let Size = 8;
 }
 
-// Five widths with consecutive opcodes, each with an immediate or a register offset:
-// NAME_IMM, NAME_SGPR, NAMEX2_IMM, ... NAMEX16_SGPR.
+//===--- The instructions ---===//
+
+class ScalarLoad<Op op, int dwords, RegisterClass base, ScalarAddressing addressing> : GcnInstruction<SMEM, op> {
+  let OutOperandList = (outs SReg<dwords>.Class:$sdst);
+  let InOperandList = !con((ins base:$sbase), addressing.Operands, (ins GLC:$glc, DLC:$dlc));
+  let Operands = " $sdst, $sbase, " # addressing.Text # "$glc$dlc";
+  let mayLoad = true;
+  let EncodingInfos = EncodingByHwMode<op.Generations, !foreach(gen, op.Generations,
+    !cond(!eq(gen, Gfx6): ScalarLoadGfx6<op.In[gen.Index], addressing>,
+          gen.Rearranged: ScalarLoadGfx8<op.In[gen.Index], addressing>,
+          true: ScalarLoadGfx10<op.In[gen.Index], addressing>))>;
+}
+
+// Five widths with consecutive opcodes, each with every addressing: NAME_IMM, NAME_SGPR, ... NAMEX16_SGPR_IMM.
 multiclass ScalarLoads<int firstOpcode, RegisterClass base> {
   foreach step = 0...4 in {
+    defvar opcode = !add(firstOpcode, step);
     defvar dwords = !shl(1, step);
     defvar name = NAME # !if(step, "X" # dwords, "");
     let Mnemonic = !tolower(name) in {
-      def name#_IMM  : ScalarLoad<!add(firstOpcode, step), dwords, base, true>;
-      def name#_SGPR : ScalarLoad<!add(firstOpcode, step), dwords, base, false>;
+      def name#_IMM      : ScalarLoad<Op<opcode>, dwords, base, IMM>;
+      def name#_SGPR     : ScalarLoad<Op<opcode>, dwords, base, SGPR>;
+      def name#_SGPR_IMM : ScalarLoad<FromGfx9<opcode>, dwords, base, SGPR_IMM>;
     }
   }
 }

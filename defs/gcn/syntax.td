@@ -8,6 +8,8 @@ class Syntax<string notation, string keyword = ""> {
   // An operand with a keyword is a modifier: it follows the others, and may be left out.
   string Keyword = keyword;
   int Default = 0;
+  // A modifier that is always written, even with its default value.
+  bit Required = false;
   bit Signed = false;
 
   // For registers and sources: the width, where 0 is a bit for each lane, and what may stand there.
@@ -23,8 +25,8 @@ class Syntax<string notation, string keyword = ""> {
 
 def OperandSyntax : GenericTable {
   let FilterClass = "Syntax";
-  let Fields = ["Name", "Notation", "Keyword", "Default", "Signed", "Dwords", "Vector", "Scalar", "Inline",
-                "Literal", "ConstantBits", "Float"];
+  let Fields = ["Name", "Notation", "Keyword", "Default", "Required", "Signed", "Dwords", "Vector", "Scalar",
+                "Inline", "Literal", "ConstantBits", "Float"];
   let PrimaryKey = ["Name"];
   let PrimaryKeyName = "operand_syntax";
 }

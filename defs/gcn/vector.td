@@ -3,10 +3,10 @@
 
 //===--- Encodings ---===//
 
-class VOP1Encoding<bits<8> opcode> : InstructionEncoding {
+class VOP1Encoding<bits<8> opcode, bit scalarResult> : InstructionEncoding {
   bits<8> vdst;
   bits<9> src0;
-  bits<32> Inst = {0b0111111, vdst, opcode, src0};
+  bits<32> Inst = {0b0111111, !if(scalarResult, 0, vdst{7}), vdst{6...0}, opcode, src0};
   let Size = 4;
 }
 
@@ -47,13 +47,14 @@ class VOP3Encoding<Generation gen, bits<10> opcode, int sources, bit compare> : 
 class VectorInstruction<Op op, dag result, dag sources> : GcnInstruction<VALU, op> {
   let OutOperandList = result;
   let InOperandList = sources;
-  let Operands = !interleave(!filter(text, [Listed<result>.WithCommas, Listed<sources>.WithCommas], !ne(text, "")), ",");
+  let Operands = Listed<!con(!setdagop(result, ins), sources)>.WithCommas;
   let Uses = [EXEC];
 }
 
 class Short1<Op op, RegisterClass result, DAGOperand source>
     : VectorInstruction<op, (outs result:$vdst), (ins source:$src0)> {
-  let EncodingInfos = EncodingByHwMode<op.Generations, !foreach(gen, op.Generations, VOP1Encoding<op.In[gen.Index]>)>;
+  let EncodingInfos = EncodingByHwMode<op.Generations,
+    !foreach(gen, op.Generations, VOP1Encoding<op.In[gen.Index], !eq(result, SReg_32)>)>;
 }
 
 class Short2<Op op> : VectorInstruction<op, (outs VReg_32:$vdst), (ins VSrc_b32:$src0, VReg_32:$src1)> {

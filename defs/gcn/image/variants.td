@@ -7,7 +7,7 @@
 // The widths are not in the encoding. The hardware works them out from dmask, dim and the other modifiers.
 
 def DMask : Modifier<i32, "hex", "dmask">;  // The channels to read or write.
-def Dim   : Modifier<i32, "dim", "dim">;
+def Dim   : Modifier<i32, "dim", "dim"> { let Required = true; }
 def UNorm : Flag;  // Coordinates count texels, not fractions of the image.
 def R128  : Flag;  // The resource has 128 bits.
 def A16   : Flag;  // Coordinates have 16 bits.

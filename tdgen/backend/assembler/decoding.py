@@ -45,7 +45,7 @@ class Decoder:
                 with suppress(InvalidError):
                     return implied, implied.print(values)
         if self._gpu.generation.ExactDisassembly:
-            swizzles = {slot.name: slot.notation for slot in form.modifiers if isinstance(slot.notation, Swizzle)}
+            swizzles = {slot.name: slot.notation for slot in form.slots if isinstance(slot.notation, Swizzle)}
             texts = {name: notation.print_exactly(values[name]) for name, notation in swizzles.items()}
             return form, form.print_with(values, texts)
         return form, form.print(values)

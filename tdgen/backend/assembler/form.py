@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.gpu import Row
 from tdgen.backend.assembler.notation import Notation
 from tdgen.backend.assembler.sources import LITERAL_SHIFT, Register
@@ -29,8 +28,8 @@ class Slot:
 class Form:
     """Its values are the bits of each slot, by name.
 
-    `operands` are the slots and fixed words that have a place of their own in the text. `modifiers` and the fixed
-    `keywords` follow in any order. `absent` has the keywords of the modifiers that only other GPUs have.
+    `operands` are the slots and fixed words that have a place of their own in the text. `modifiers`, by keyword,
+    and the fixed `keywords` follow in any order. `absent` has the keywords of modifiers that only other GPUs have.
     `pieces` lay the values out: (slot, its lowest bit there, mask, the lowest bit in the word).
     """
 
@@ -40,14 +39,15 @@ class Form:
     slots: tuple[Slot, ...]
     after: str
     operands: tuple[Slot | str, ...]
-    modifiers: tuple[Slot, ...]
+    modifiers: Mapping[str, Slot]
     keywords: tuple[str, ...]
     absent: tuple[str, ...]
     pieces: tuple[tuple[str, int, int, int], ...]
     sources: tuple[tuple[str, Register], ...]
     """The inputs of an instruction that can take a literal."""
     variant: Row | None
-    defaults: Mapping[str, int] = field(default_factory=dict)
+    """For an image instruction, its row in the table of variants."""
+    defaults: Mapping[str, int]
 
     @property
     def name(self) -> str:
@@ -92,9 +92,3 @@ class Form:
             for name, notation in self.sources
             if notation.syntax.Literal and values[name] & notation.mask == notation.literal.Encoding
         ]
-
-    def slot(self, name: str) -> Slot:
-        for slot in self.slots:
-            if slot.name == name:
-                return slot
-        raise InvalidError(f"{self.name} has no operand '{name}'")

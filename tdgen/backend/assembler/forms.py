@@ -29,8 +29,10 @@ class Forms:
         self.gpu = gpu
         self.registers = RegisterNames(gpu)
         self._spellings = {row.Instruction: row.Mnemonic for row in gpu.rows("Spellings")}
-        self._conditions = {row.Condition for row in gpu.tables.TABLES["WaveSizes"]}
+        conditions = "|".join(re.escape(row.Condition) for row in gpu.tables.TABLES["WaveSizes"])
+        self._condition = re.compile(rf" (?:{conditions})\b")
         self.named = cache(self._build)
+        self.spelt = cache(self._spelt)
         self._notation = cache(self._new_notation)
         self._list_notation = cache(RegisterList)
 
@@ -52,12 +54,17 @@ class Forms:
         mnemonics = {*spellings, *map(_mnemonic, self.gpu.instructions.values())}
         return mnemonics | {_WIDTH_SUFFIX.sub("", mnemonic) for mnemonic in mnemonics}
 
+    def _spelt(self, mnemonic: str) -> list[Form]:
+        """Those with a list come first, since [v4, v5] means v[4:5] only where it cannot be a list."""
+        forms = map(self.named, self.mnemonics[mnemonic])
+        return sorted(forms, key=lambda form: not any(slot.members for slot in form.slots))
+
     def _build(self, name: str) -> Form:
         instruction, encoding = self.gpu.instructions[name], self.gpu.encodings[name]
         mnemonic, masks = _mnemonic(instruction), encoding.operand_masks()
         types = {operand.name: operand.type for operand in instruction.operands}
-        first, *rest = _PLACEHOLDER.split(instruction.asm.removeprefix(mnemonic))
-        text = self._for_this_wave(first)
+        asm = self._condition.sub(f" {self.gpu.wave.Condition}", instruction.asm.removeprefix(mnemonic))
+        text, *rest = _PLACEHOLDER.split(asm)
         slots: list[Slot] = []
         absent: list[str] = []
         for placeholder, following in zip(rest[::2], rest[1::2], strict=True):
@@ -69,7 +76,7 @@ class Forms:
                 slots.append(Slot(members[0], self._list_notation(notation, len(members)), text, tuple(members)))
             else:
                 slots.append(Slot(members[0], notation, text))
-            text = ("" if notation.mask else text) + self._for_this_wave(following)
+            text = ("" if notation.mask else text) + following
         operands, keywords = _fixed_places(slots, text)
         modifiers = tuple(slot for slot in slots if slot.notation.syntax.Keyword)
         return Form(
@@ -79,7 +86,7 @@ class Forms:
             tuple(slots),
             text,
             operands,
-            modifiers,
+            {keyword: slot for slot in modifiers for keyword in slot.notation.keywords},
             keywords,
             tuple(absent),
             tuple(_pieces(slots, encoding)),
@@ -87,9 +94,6 @@ class Forms:
             self.gpu.tables.image_variant_of(name),
             {slot.name: slot.notation.syntax.Default for slot in modifiers},
         )
-
-    def _for_this_wave(self, text: str) -> str:
-        return _NAME.sub(lambda word: self.gpu.wave.Condition if word[0] in self._conditions else word[0], text)
 
     def _new_notation(self, type_name: str, mask: int) -> Notation:
         syntax = self.gpu.tables.operand_syntax(type_name)

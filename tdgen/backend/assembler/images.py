@@ -14,8 +14,6 @@ Values = Mapping[str, int]
 class Dim(Notation):
     """`dim:SQ_RSRC_IMG_2D`, or `dim:2D`."""
 
-    required = True
-
     def _parse(self, word: str) -> int:
         text, rows = self.argument(word), self.gpu.rows("ImageDimensions")
         for row in rows:
@@ -33,6 +31,7 @@ class ImageRules:
     def __init__(self, gpu: Gpu) -> None:
         self._tables = gpu.tables
         self._features = gpu.features
+        self._channels: int = max(row.Lanes for row in gpu.rows("ImageOperations"))
         self._paddings = gpu.rows("AddressPaddings")
 
     def check(self, variant: Row, values: Values) -> None:
@@ -73,11 +72,17 @@ class ImageRules:
         return self._packed(_lanes(operation, values), values) + values["tfe"]
 
     def _as_compiled(self, operation: Row, values: Values) -> list[int]:
-        """The widths that compilers print and llvm-mc refuses: a dword for LWE's flag, and the d16 workarounds."""
+        """The widths that compilers print and llvm-mc refuses."""
         lanes, flag = _lanes(operation, values), values["tfe"] | values["lwe"]
-        store_bug = operation.Store and "FeatureImageStoreD16Bug" in self._features
-        gather_bug = operation.Gather4 and "FeatureImageGather4D16Bug" in self._features
-        return [self._packed(lanes, values) + flag, *([lanes + flag] if store_bug or gather_bug else [])]
+        widths = [self._packed(lanes, values) + flag]
+        if operation.Gather4 and "FeatureImageGather4D16Bug" in self._features:
+            widths.append(lanes + flag)
+        if operation.Store and not flag:  # A store passes its whole value, of which dmask may take only a part.
+            most = self._channels
+            widths += range(
+                widths[0], 1 + (most if "FeatureImageStoreD16Bug" in self._features else self._packed(most, values))
+            )
+        return widths
 
     def _packed(self, lanes: int, values: Values) -> int:
         return _in_pairs(lanes) if values.get("d16") and "FeaturePackedD16" in self._features else lanes

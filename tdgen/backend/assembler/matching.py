@@ -15,6 +15,7 @@ from tdgen.backend.assembler.numbers import Branch
 from tdgen.backend.assembler.words import LABEL
 
 _KEYWORD = re.compile(r"([A-Za-z_]\w*+)\s*+:")
+_COUNT = re.compile(r"\d+(?= )")
 _CACHE_SIZE = 1 << 14
 
 
@@ -85,11 +86,8 @@ class Matcher:
         return Shape(name=name)
 
     def _new_choice(self, mnemonic: str, shapes: tuple[Shape, ...]) -> Match | _Mismatch:
-        forms = [self._forms.named(name) for name in self._forms.mnemonics[mnemonic]]
-        if any(shape.listed > 1 for shape in shapes):  # [v4, v5] is a list if it can be, and only otherwise v[4:5].
-            forms.sort(key=lambda form: not any(slot.members for slot in form.slots))
         mismatches = []
-        for form in forms:
+        for form in self._forms.spelt(mnemonic):
             outcome = _FormMatcher(form, self._forms.gpu.name).match(shapes)
             if isinstance(outcome, Match):
                 return outcome
@@ -108,14 +106,13 @@ def _furthest(mismatches: list[_Mismatch], words: int) -> _Mismatch:
 
 
 def _summary(expectations: list[str]) -> str:
-    """Merges "2 vector registers" and "3 vector registers" into "2 or 3 vector registers"."""
-    counts: dict[tuple[str, str], list[int]] = {}
-    for expectation in expectations:
-        match = re.fullmatch(r"(a list of |)(\d+)( .*)", expectation)
-        counts.setdefault((match[1], match[3]) if match else (expectation, ""), []).extend(
-            [int(match[2])] if match else []
-        )
-    return ", or ".join(f"{head}{one_of(sorted(each)) if each else ''}{tail}" for (head, tail), each in counts.items())
+    """Merges "1 vector register" and "2 vector registers" into "1 or 2 vector registers"."""
+    groups: dict[str, list[str]] = {}
+    for expectation in sorted(expectations, key=lambda text: (len(text), text)):
+        groups.setdefault(_COUNT.sub("", expectation).replace("registers", "register"), []).append(expectation)
+    return ", or ".join(
+        _COUNT.sub(one_of(_COUNT.findall(" ".join(group)) or [""]), group[-1]) for group in groups.values()
+    )
 
 
 class _FormMatcher:
@@ -125,22 +122,21 @@ class _FormMatcher:
         self._form = form
         self._gpu = gpu
         self._pending = list(reversed(form.operands))
-        self._modifiers = {keyword: slot for slot in form.modifiers for keyword in slot.notation.keywords}
         self._given: dict[str, Slot | None] = {}
         self._slots: list[Slot | None] = []
         self._label: int | None = None
 
     def match(self, shapes: Sequence[Shape]) -> Match | _Mismatch:
         for place, shape in enumerate(shapes):
-            slot = self._modifiers.get(shape.name)
+            slot = self._form.modifiers.get(shape.name)
             is_operand = self._pending and not (slot and shape.name in slot.notation.leading_keywords)
             if mismatch := self._operand(place, shape) if is_operand else self._modifier(place, shape):
                 return mismatch
         end = len(shapes)
         if self._pending:
             return _Mismatch(end, _expectation(self._pending[-1]))
-        missing = [keyword for keyword in self._form.keywords if keyword not in self._given]
-        missing += [key for key, slot in self._modifiers.items() if slot.notation.required and key not in self._given]
+        required = [keyword for keyword, slot in self._form.modifiers.items() if slot.notation.syntax.Required]
+        missing = [keyword for keyword in (*self._form.keywords, *required) if keyword not in self._given]
         if missing:
             return _Mismatch(end, problem=f"{self._form.mnemonic} needs {' and '.join(missing)} with these operands")
         return Match(self._form, tuple(self._slots), self._label)
@@ -155,7 +151,7 @@ class _FormMatcher:
         return None
 
     def _modifier(self, place: int, shape: Shape) -> _Mismatch | None:
-        keyword, slot = shape.name, self._modifiers.get(shape.name)
+        keyword, slot = shape.name, self._form.modifiers.get(shape.name)
         if not keyword or shape.widths:
             return _Mismatch(place, problem="too many operands")
         if keyword in self._form.absent:

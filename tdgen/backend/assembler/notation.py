@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from functools import lru_cache
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.gpu import Gpu, Row
@@ -37,9 +37,6 @@ class Notation(ABC):
     `parse` turns a word into those bits and `print` turns them back. Both raise `InvalidError`. A modifier's word
     includes its keyword, and it prints a space before itself, or nothing.
     """
-
-    required: ClassVar[bool] = False
-    """A modifier that cannot be left out."""
 
     def __init__(self, gpu: Gpu, registers: RegisterNames, syntax: Row, mask: int) -> None:
         self.gpu = gpu

@@ -32,7 +32,9 @@ class Decimal(Notation):
     def _print(self, value: int) -> str:
         if not self.syntax.Keyword:
             return self._digits(value)
-        return "" if value == self.syntax.Default else f" {self.syntax.Keyword}:{self._digits(value)}"
+        if value == self.syntax.Default and not self.syntax.Required:
+            return ""
+        return f" {self.syntax.Keyword}:{self._digits(value)}"
 
     def _digits(self, value: int) -> str:
         return str(value - self.mask - 1 if value > self.bounds[1] else value)

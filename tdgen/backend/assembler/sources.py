@@ -6,7 +6,7 @@ import re
 import struct
 from functools import cached_property
 
-from tdgen.backend.assembler.errors import InvalidError
+from tdgen.backend.assembler.errors import InvalidError, counted
 from tdgen.backend.assembler.expressions import evaluate
 from tdgen.backend.assembler.gpu import Gpu, Row
 from tdgen.backend.assembler.notation import Notation, Shape
@@ -48,13 +48,13 @@ class Register(Notation):
         super().__init__(gpu, registers, syntax, mask)
         self.width: int = syntax.Dwords or gpu.wave.MaskDwords
         self.literal: Row = gpu.rows("LiteralConstants")[0]
-        # A field for vector registers alone counts from the first of them.
-        self._base = 0 if syntax.Scalar else registers.vector_base
+        # A narrow field for vector registers counts from the first of them.
+        self._base = registers.vector_base if syntax.Vector and mask < registers.vector_base else 0
 
     @property
     def expectation(self) -> str:
         kind = "" if self.syntax.Vector and self.syntax.Scalar else "vector " if self.syntax.Vector else "scalar "
-        registers = f"a {kind}register" if self.width == 1 else f"{self.width} {kind}registers"
+        registers = counted(self.width, f"{kind}register")
         return f"{registers} or a constant" if self.syntax.Inline else registers
 
     def fits(self, shape: Shape) -> bool:
@@ -107,7 +107,8 @@ class Register(Notation):
         if self.syntax.Literal and value & self.mask == self.literal.Encoding:
             return hex(value >> LITERAL_SHIFT)
         text = self._inline_texts.get(value) or self.registers.text(value + self._base, self.width)
-        if text is None or (value + self._base >= self.registers.vector_base and not self.syntax.Vector):
+        vector = value + self._base >= self.registers.vector_base
+        if text is None or not (self.syntax.Vector if vector else self.syntax.Scalar):
             raise InvalidError(f"{value + self._base} is not the number of {self.expectation}")
         return text
 

@@ -15,7 +15,7 @@ from tdgen.evaluate.conversions import brief
 from tdgen.evaluate.drafts import described
 from tdgen.evaluate.expressions import Const, Expr, Operation, Variable, as_bits, as_value
 from tdgen.evaluate.failures import Failure, Silenced
-from tdgen.evaluate.folding import cast, fold, from_bits
+from tdgen.evaluate.folding import cast, fold, from_bits, narrowed
 from tdgen.evaluate.scopes import Scope
 from tdgen.evaluate.templates import Class
 from tdgen.evaluate.type_rules import converts
@@ -225,7 +225,8 @@ class Analyser:
             owner = f"'{base}'" if type(base) is Const else f"a record of type {base.type}"
             help = suggest(name, chain.from_iterable(field_maps))
             raise Failure(f"{owner} has no field '{name}'", node.field.pos, help=help, token_only=True)
-        return fold(self.run, "field", field.type, (base,), node.pos, name)
+        value = fold(self.run, "field", field.type, (base,), node.pos, name)
+        return narrowed(self.run, value) if type(value) is Const and type(value.value) is tuple else value
 
     def _bit_slice(self, node: tree.BitSlice, expected: Type | None) -> Expr:
         base = self.value(node.base)

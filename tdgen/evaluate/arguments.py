@@ -24,7 +24,8 @@ def bind_arguments(analyser: Analyser, template: Template, node: tree.Reference)
     if template.has_bad_parameters:
         raise Silenced
     if len(node.args) > len(parameters):
-        message = f"'{template.name}' takes {len(parameters)} template argument{'s' * (len(parameters) != 1)}, not {len(node.args)}"
+        wanted = f"{len(parameters)} template argument{'s' * (len(parameters) != 1)}"
+        message = f"'{template.name}' takes {wanted}, not {len(node.args)}"
         raise Failure(
             message, node.args[len(parameters)].pos, run.note(f"'{template.name}' is declared here", template.pos)
         )

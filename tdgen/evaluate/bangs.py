@@ -309,10 +309,9 @@ class _Call:
             return self._binder(self._gives(DAG), (items, body), variables)
         if self.expected and not isinstance(self.expected, ListType):
             raise Failure(f"expected {self.expected}, but !{self.name} gives a list", self.node.pos)
+        wanted = self.expected.element if is_map and isinstance(self.expected, ListType) else None
         kind = _TYPED if is_map else _ORDERED if self.name == "sort" else _ANY
-        variables, body = self._body(
-            {0: items.type.element}, kind, self.expected.element if is_map and self.expected else None
-        )
+        variables, body = self._body({0: items.type.element}, kind, wanted)
         return self._binder(
             self.run.types.list_of(body.type) if is_map and body.type else items.type, (items, body), variables
         )
@@ -340,7 +339,7 @@ class _Call:
         return self._fold(INT, (value,), wanted)
 
     def _search(self) -> Expr:
-        """`!exists` and `!instances`. Inside a record they wait until it is finished, and a record not found may come."""
+        """`!exists` and `!instances`. Inside a record they wait until it is finished, as more may exist by then."""
         wanted, is_exists = self._type_argument(), self.name == "exists"
         (text,) = self._operands(_STRING if is_exists else _Operand("string", _STRING.allows, default=".*"))
         expr = self._fold(INT if is_exists else self.run.types.list_of(wanted), (text,), wanted)

@@ -131,7 +131,7 @@ class Body:
             )
         if self._owner:  # so that the class's own value can read the field through `Class<...>`
             self._owner.draft.apply(Declare(new, None, pos))
-        value = node.value and self._value(node.value, field, new.type)
+        value = self._value(node.value, field, new.type) if node.value else None
         if value and cast(self._run, value, field.type) is None:
             raise type_mismatch(field, field.type, value)
         self._add(Declare(new, value, pos))

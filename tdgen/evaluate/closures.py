@@ -40,6 +40,7 @@ def _operand(run: Run, expr: Expr, parent: Expr | None) -> Closure:
         return lambda frame: value
     if type(expr) is Variable:
         return _field_variable(expr.name) if expr.late else itemgetter(expr.name)
+    assert type(expr) is Operation
     closure = _COMPILERS.get(expr.op, _generic)(run, expr)
     if expr.size >= _MEMO_SIZE and VOLATILE not in expr.free and (parent is None or expr.free != parent.free):
         closure = _memoised(closure, expr.free)
@@ -102,7 +103,8 @@ def _generic(run: Run, expr: Expr) -> Closure:
 
 def _chain(expr: Expr) -> list[Expr]:
     """The operands of `!op(a, !op(b, c))`."""
-    operands, op = [], expr.op
+    operands: list[Expr] = []
+    op = expr.op
     while expr.op == op and (not operands or expr.closure is None):
         operands.append(expr.args[0])
         expr = expr.args[1]
@@ -301,10 +303,14 @@ def _binder(run: Run, expr: Expr) -> Closure:
     items_of, body = _operands(run, expr)
     name, op = expr.data[0].name, expr.op
 
+    def visit(frame: Frame, leaf: Any) -> Any:
+        frame[name] = leaf
+        return body(frame)
+
     def loop(frame: Frame) -> Any:
         items = items_of(frame)
         if type(items) is Dag:
-            return weigh(run, map_leaves(items, lambda leaf: frame.__setitem__(name, leaf) or body(frame)), expr.pos)
+            return weigh(run, map_leaves(items, lambda leaf: visit(frame, leaf)), expr.pos)
         run.spend(len(items) * 4, expr.pos)
         results = [body(frame) for frame[name] in items]
         if op == "foreach":

@@ -118,8 +118,10 @@ def _could_be(run: Run, value: Any, wanted: Type) -> bool:
         return converts(value.type, wanted)
     if type(value) is tuple:
         return type(wanted) is ListType and all(_could_be(run, item, wanted.element) for item in value)
-    if type(value) is Record or type(value) is Bits:
-        return converts(value._layout.type if type(value) is Record else run.types.bits(value.width), wanted)
+    if type(value) is Record:
+        return converts(value._layout.type, wanted)
+    if type(value) is Bits:
+        return converts(run.types.bits(value.width), wanted)
     return value is UNSET or converts(INT if type(value) is int else DAG if type(value) is Dag else STRING, wanted)
 
 

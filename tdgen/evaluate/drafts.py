@@ -142,7 +142,7 @@ class Draft:
         base = parent.draft
         incoming = {**parent.bound(arguments), **base.hidden}
         shared = set(self.classes).intersection(base.classes) if self.classes else ()
-        if not shared and not any([value.late for value in arguments.values()]):
+        if not shared and not any(value.late for value in arguments.values()):
             self.hidden.update(incoming)
             return base.formulas, base.checks
         replacements: dict[str, Expr] = {}

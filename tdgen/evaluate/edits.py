@@ -73,7 +73,7 @@ def history_of(edits: tuple[Edit, ...], owner: str | None, places: Places) -> tu
                 Assignment(field.name, "declaration", field.span, owner, value, value_span, None, None, field.type)
             )
         elif isinstance(edit, Assign):
-            bits = edit.runs and tuple(bit for low, width in edit.runs for bit in range(low, low + width))
+            bits = tuple(bit for low, width in edit.runs or () for bit in range(low, low + width)) or None
             span, value_span = places.token(edit.pos), places.value(edit.value.pos)
             kind: Literal["let", "outer let"] = "outer let" if edit.is_outer else "let"
             history.append(Assignment(edit.name, kind, span, owner, as_value(edit.value), value_span, bits, edit.mode))

@@ -112,7 +112,7 @@ class Expander:
                 self._run.report(failure)
 
     def _def(self, entry: Def, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
-        name = entry.name and self._name(entry.name, environment)
+        name = self._name(entry.name, environment) if entry.name else None
         try:
             record = self._builder.define(name, entry.span, entry.recipe, environment, around, origin, entry.pos)
         except Failure as failure:

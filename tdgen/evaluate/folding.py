@@ -46,6 +46,16 @@ def constant(run: Run, value: Any, declared: Type | None, pos: int) -> Const:
     return Const(value, declared, pos)
 
 
+def narrowed(run: Run, items: Const) -> Const:
+    """A list of records with the type that its elements share. In LLVM a list keeps that type inside a wider field."""
+    if set(map(type, items.value)) != {Record}:
+        return items
+    element, *others = dict.fromkeys([record._layout.type for record in items.value])
+    for other in others:
+        element = run.types.common(element, other)
+    return Const(items.value, run.types.list_of(element), items.pos)
+
+
 def lift(run: Run, value: Any, declared: Type | None, pos: int) -> Expr:
     """The reverse of `as_value`."""
     if isinstance(value, Expr):
@@ -102,7 +112,7 @@ def cast(run: Run, expr: Expr, to: Type) -> Expr | None:
         return from_bits(run, as_bits(expr), expr.pos)
     if to is BIT and expr.op == "bits":
         _, _, source, start = expr.data.holes[0]
-        return source if start is None else Operation("bit", BIT, (source,), expr.pos, start)  # type: ignore[no-any-return]
+        return source if start is None else Operation("bit", BIT, (source,), expr.pos, start)
     return Operation("cast", to, (expr,), expr.pos)
 
 

@@ -329,7 +329,7 @@ def _exists(run: Run, expr: Expr, name: Any) -> int:
 def _instances(run: Run, expr: Expr, pattern: Any) -> Any:
     search, wanted = _regex(expr, pattern).search, str(expr.data)
     run.spend(len(run.defs), expr.pos)
-    found = [record for record in run.defs.values() if record.is_a(wanted) and is_finished(record)]
+    found = [record for record in run.defs.values() if wanted in record._layout.type.ancestors and is_finished(record)]
     return tuple(sorted((r for r in found if search(r.name)), key=lambda record: natural_order(record.name)))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from tdgen.diagnostics import TdgenError, error, warning
+from tdgen.diagnostics import Diagnostic, TdgenError, error, warning
 from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.reading import evaluation_settings, new_lexer, read_file
 from tdgen.records import RecordSet
@@ -21,7 +21,7 @@ def read_roots(path: Path, options: ReadOptions) -> Iterator[RecordSet]:
         yield read_file(path, options)
         return
     roots, unreached = find_roots(path, options)
-    diagnostics = []
+    diagnostics: list[Diagnostic] = []
     for root in roots:
         try:
             records = read_file(root, options)
@@ -39,7 +39,7 @@ def read_roots(path: Path, options: ReadOptions) -> Iterator[RecordSet]:
 
 
 def find_roots(folder: Path, options: ReadOptions) -> tuple[list[Path], list[Path]]:
-    """The `.td` files directly in a folder that no other includes, and the files under it that none of those reaches."""
+    """The `.td` files directly in a folder that no other includes, and those under it that no root reaches."""
     files = [file for file in sorted(folder.rglob("*.td")) if _is_source(file, folder)]
     reached = {file: _included_by(file, options) for file in files if file.parent == folder}
     if not reached:

@@ -10,7 +10,7 @@ from tdgen.records import Field
 
 
 class Scope:
-    """In order of priority: defvars and loop variables, a record's fields, a template's arguments, the scope outside."""
+    """By priority: defvars and loop variables, a record's fields, a template's arguments, the scope outside."""
 
     __slots__ = ("bound", "field_maps", "in_record", "is_broken", "outer", "template", "variables")
 

@@ -119,7 +119,8 @@ def _unfinished_parts(expr: Expr) -> Iterator[Expr]:
 
 
 def _reads_itself(draft: Draft, name: str) -> bool:
-    seen, stack = set(), [name]
+    seen: set[str] = set()
+    stack = [name]
     while stack:
         formula = draft.formulas.get(stack.pop())
         fresh = formula.free - seen if formula else frozenset()

@@ -218,7 +218,7 @@ class Statements:
 
     def _record_name(self, node: tree.Value | None) -> Expr | None:
         """Inside a multiclass, a name that does not mention NAME goes after it."""
-        name = node and self._analyser.text_or_value(node)
+        name = self._analyser.text_or_value(node) if node else None
         if name is None or name.type is None:
             return None
         if name.type is not STRING:

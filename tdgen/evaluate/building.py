@@ -177,6 +177,7 @@ class Builder:
             assert isinstance(record._body, Recipe)
             self._finish_slowly(record, self.draft(record._body, around), values, unfinished, frame, deferred, is_def)
         record._values = values
+        shape.siblings.append(record)
 
     def _checks_pass(self, checks: tuple[Check, ...], frame: Frame) -> bool:
         """False also where there is something to print, which the slow path does."""
@@ -224,7 +225,7 @@ class Builder:
 
 def _add_surroundings(inputs: Environment, frame: Frame, deferred: dict[str, Deferred]) -> None:
     frame.update(inputs)
-    for name in deferred.keys() & inputs.keys():
+    for name in deferred.keys() & inputs.keys() if deferred else ():
         del deferred[name]
     for name, later in inputs.deferred.items():
         try:

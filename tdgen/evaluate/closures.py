@@ -39,7 +39,8 @@ def _operand(run: Run, expr: Expr, parent: Expr | None) -> Closure:
         value = expr.value
         return lambda frame: value
     if type(expr) is Variable:
-        return _field_variable(expr.name) if expr.late else itemgetter(expr.name)
+        expr.closure = _field_variable(expr.name) if expr.late else itemgetter(expr.name)
+        return expr.closure
     assert type(expr) is Operation
     closure = _COMPILERS.get(expr.op, _generic)(run, expr)
     if expr.size >= _MEMO_SIZE and VOLATILE not in expr.free and (parent is None or expr.free != parent.free):
@@ -98,6 +99,9 @@ def _generic(run: Run, expr: Expr) -> Closure:
     if len(operands) == 2:
         left, right = operands
         return lambda frame: apply(run, expr, left(frame), right(frame))
+    if len(operands) == 3:
+        left, middle, right = operands
+        return lambda frame: apply(run, expr, left(frame), middle(frame), right(frame))
     return lambda frame: apply(run, expr, *[operand(frame) for operand in operands])
 
 
@@ -206,6 +210,14 @@ def _cast(run: Run, expr: Expr) -> Closure:
         return lambda frame: v if type(v := operand(frame)) is int else convert(run, v, INT)
     if to is STRING and expr.op == "cast":
         return lambda frame: v.name if type(v := operand(frame)) is Record else general(run, expr, v)
+    if type(to) is RecordType and len(to.classes) == 1 and expr.op == "cast" and expr.args[0].type is STRING:
+        defs, wanted = run.defs, to.classes[0]
+
+        def look_up(frame: Frame) -> Any:
+            record = defs.get(name := operand(frame))
+            return record if record and wanted in record._layout.type.ancestors else general(run, expr, name)
+
+        return look_up
     return lambda frame: general(run, expr, operand(frame))
 
 
@@ -213,17 +225,45 @@ def _cast(run: Run, expr: Expr) -> Closure:
 
 
 def _strconcat(run: Run, expr: Expr) -> Closure:
-    first, *rest = [_checked_operand(run, arg, expr) for arg in _chain(expr)]
+    prefix: Any = ""
+    parts: list[tuple[Closure, Any]] = []  # each unknown part, with the constant after it
+    for arg in _chain(expr):
+        if type(arg) is not Const or not isinstance(arg.value, str):
+            parts.append((_checked_operand(run, arg, expr), ""))
+        elif parts:
+            parts[-1] = parts[-1][0], parts[-1][1] + arg.value
+        else:
+            prefix += arg.value
 
     def concatenate(frame: Frame) -> Any:
-        text = first(frame)
-        for operand in rest:
-            text = text + operand(frame)
+        text = prefix
+        for operand, suffix in parts:
+            text = text + operand(frame) + suffix
             if len(text) > _SHORT:
                 run.allow_string(len(text), expr.pos)
         return text
 
     return concatenate
+
+
+def _subst(run: Run, expr: Expr) -> Closure:
+    general, (target_of, replacement_of, value_of) = OPERATORS["subst"], _operands(run, expr)
+
+    def substitute(frame: Frame) -> Any:
+        target, replacement, value = target_of(frame), replacement_of(frame), value_of(frame)
+        if type(value) is str and type(replacement) is str and target not in value and len(value) < _SHORT:
+            return value
+        return general(run, expr, target, replacement, value)
+
+    return substitute
+
+
+def _element(run: Run, expr: Expr) -> Closure:
+    items_of, index = expr.args
+    if type(index) is not Const or type(at := index.value) is not int or at < 0:
+        return _generic(run, expr)
+    items = _checked_operand(run, items_of, expr)
+    return lambda frame: items(frame)[at]
 
 
 def _contents(run: Run, expr: Expr) -> list[Closure]:
@@ -422,6 +462,8 @@ _COMPILERS: dict[str, Callable[[Run, Expr], Closure]] = {
     "cond": _cond,
     "not": _not,
     "strconcat": _strconcat,
+    "subst": _subst,
+    "element": _element,
     "list": _tuple_of,
     "dag_literal": _dag,
     "field": _field,

@@ -328,20 +328,15 @@ def _exists(run: Run, expr: Expr, name: Any) -> int:
 
 def _instances(run: Run, expr: Expr, pattern: Any) -> Any:
     search, wanted = _regex(expr, pattern).search, str(expr.data)
-    run.spend(len(run.defs), expr.pos)
-    found = [record for record in run.defs.values() if wanted in record._layout.type.ancestors and is_finished(record)]
-    return tuple(sorted((r for r in found if search(r.name)), key=lambda record: natural_order(record.name)))
-
-
-def is_finished(record: Record) -> bool:
-    """A record can be named, but not read, while its own fields are evaluated."""
-    return type(record._values) is list
+    found = [record for of, group in run.defs_by_type.items() if wanted in of.ancestors for record in group]
+    run.spend(len(run.defs_by_type) + len(found), expr.pos)
+    return tuple(sorted([r for r in found if search(r.name)], key=lambda record: natural_order(record.name)))
 
 
 def _field(run: Run, expr: Expr, record: Any) -> Any:
     if type(record) is not Record:
         raise Stuck
-    if not is_finished(record):
+    if record._values == ():  # a record can be named, but not read, while its own fields are evaluated
         raise Failure(f"'{record.name}' cannot read its own field '{expr.data}' through its name", expr.pos)
     if expr.data not in record:
         raise Failure(f"'{record.name}' has no field '{expr.data}'", expr.pos, defined_here(record))

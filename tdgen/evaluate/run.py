@@ -11,7 +11,7 @@ from tdgen.evaluate.expressions import Expr
 from tdgen.evaluate.failures import Failure, LimitPassed, Silenced
 from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.type_rules import Types
-from tdgen.records import Bits, Record, Type
+from tdgen.records import Bits, Record, RecordType, Type
 from tdgen.syntax.places import Places
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ class Run:
         self.unread_files: dict[str, str] | None = None
         self.types = Types()
         self.defs: dict[str, Record] = {}
+        self.defs_by_type: dict[RecordType, list[Record]] = {}
+        """The records that are finished."""
         self.globals: dict[str, Expr] = {}
         self.classes: dict[str, Class] = {}
         self.multiclasses: dict[str, Multiclass] = {}

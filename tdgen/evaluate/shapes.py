@@ -17,10 +17,11 @@ class Shape:
     `copies` are the fields that are just an argument or an input.
     """
 
-    __slots__ = ("arguments", "checks", "constants", "copies", "last_steps", "layout", "steps", "values")
+    __slots__ = ("arguments", "checks", "constants", "copies", "last_steps", "layout", "siblings", "steps", "values")
 
     def __init__(self, draft: Draft, layout: Layout) -> None:
         self.layout = layout
+        self.siblings = draft.run.defs_by_type.setdefault(layout.type, [])
         self.checks = draft.checks
         self.values: list[Any] = list(draft.values.values())
         self.arguments: list[tuple[str, Closure]] = []

@@ -20,6 +20,7 @@ from tdgen.evaluate.folding import fold, for_field
 from tdgen.evaluate.operators import defined_here, numbers
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.scopes import Scope
+from tdgen.evaluate.substitution import Substitution
 from tdgen.evaluate.templates import Class, Multiclass, Parameter, Template
 from tdgen.evaluate.unknown_names import unknown_name
 from tdgen.records import INT, STRING, BitsType, ListType, RecordType
@@ -154,8 +155,9 @@ class Statements:
         template.parameters[name] = parameter
         if node.value:
             default = self._analyser.value(node.value, parameter.type)
-            if parameter.key in default.free:
-                raise Failure(f"the default of '{name}' cannot read '{name}' itself", node.value.pos)
+            if parameter.key in default.free:  # `C<T store = store>` is allowed, but that default never has a value
+                unbound = Variable(f"{parameter.key}@default", parameter.type, default.pos)
+                default = Substitution(self._run, lambda v: unbound if v.name == parameter.key else None).apply(default)
             default = as_argument(self._run, template, parameter, default)
             parameter.default = (
                 for_field(self._run, default, parameter.type) if type(parameter.type) is BitsType else default

@@ -62,7 +62,7 @@ class _Sampler:
         if not isinstance(notation, Register):
             return self.draw.randint(0, notation.mask)
         while True:
-            value = self.draw.randint(0, notation.mask)
+            value = self.draw.randint(0, notation.mask) & notation.mask
             if notation.syntax.Literal and self.draw.random() < 0.1:
                 value = notation.literal.Encoding
             if notation.syntax.Literal and value == notation.literal.Encoding:

@@ -65,7 +65,6 @@ def IsGfx103     : When<(all_of FeatureGfx103)>;
 def IsWave32 : When<(all_of FeatureWave32, (not FeatureWave64))>;
 def IsWave64 : When<(all_of FeatureWave64)>;
 
-def HasFlat        : When<(all_of FeatureFlat)>;
 def HasGlobal      : When<(all_of FeatureGlobal)>;
 def HasDSSrc2      : When<(all_of FeatureDSSrc2)>;
 def HasPackedD16   : When<(all_of FeaturePackedD16)>;

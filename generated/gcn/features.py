@@ -41,7 +41,6 @@ PREDICATES: dict[str, Predicate] = by_name(
     Predicate("Always", condition=("any_of", "FeatureGfx6", "FeatureGfx8", "FeatureGfx9", "FeatureGfx10")),
     Predicate("BeforeGfx9", condition=("any_of", "FeatureGfx6", "FeatureGfx8")),
     Predicate("HasDSSrc2", condition="FeatureDSSrc2"),
-    Predicate("HasFlat", condition="FeatureFlat"),
     Predicate("HasGlobal", condition="FeatureGlobal"),
     Predicate("HasLongNSA", condition="FeatureLongNSA"),
     Predicate("HasMSAALoad", condition="FeatureMSAALoad"),

@@ -164,6 +164,8 @@ class AddressWidths<ImageOperation operation> {
   list<int> Exact = !range(least, !add(most, 1));
   // A run of three registers may be padded to four, and one of five to seven to eight.
   list<int> Runs = !listconcat(Exact, !cond(!eq(most, 3): [4], !and(!ge(most, 5), !lt(most, 8)): [8], true: []<int>));
+  // A list has two or more. gfx10 packs the gradients along x and y apart, so it never has the least with them.
+  list<int> Lists = !filter(count, Exact, !gt(count, !if(operation.Gradients, least, 1)));
 }
 
 // All the variants of an operation. They have the same bits, so a decoder is shown only those with the
@@ -181,9 +183,10 @@ multiclass Variants<ImageOperation operation> {
         let isAsmParserOnly = !not(!and(first, !eq(address, widths.Least)));
       }
 
-    foreach address = !filter(count, widths.Exact, !and(!gt(count, 1), !ne(gfx10, none))) in
+    foreach address = !if(!eq(gfx10, none), []<int>, widths.Lists) in
       def _V#data#_V#address#_nsa : NSA<operation, gfx10, data, address> {
-        let isAsmParserOnly = !not(!and(first, !or(!eq(address, widths.Most), !eq(!and(address, 3), 1))));
+        defvar fillsLastDword = !eq(!and(address, 3), 1);
+        let isAsmParserOnly = !not(!and(first, !or(fillsLastDword, !eq(address, widths.Most))));
       }
   }
 }
@@ -196,5 +199,6 @@ foreach operation = AllImageOperations in
 foreach form = ["", "_L", "_B", "_D", "_C", "_C_L", "_C_B", "_C_D"] in {
   defvar operation = !cast<ImageOperation>("IMAGE_SAMPLE" # form);
   foreach address = !listremove([1, 2, 4, 8, 16], AddressWidths<operation>.Runs) in
-    def IMAGE_SAMPLE#form#_V4_V#address : Contiguous<operation, operation.Opcode, 4, address> { let isCodeGenOnly = true; }
+    let isCodeGenOnly = true in
+    def IMAGE_SAMPLE#form#_V4_V#address : Contiguous<operation, operation.Opcode, 4, address>;
 }

@@ -78,10 +78,9 @@ class ImageRules:
         if operation.Gather4 and "FeatureImageGather4D16Bug" in self._features:
             widths.append(lanes + flag)
         if operation.Store and not flag:  # A store passes its whole value, of which dmask may take only a part.
-            most = self._channels
-            widths += range(
-                widths[0], 1 + (most if "FeatureImageStoreD16Bug" in self._features else self._packed(most, values))
-            )
+            unpacked = "FeatureImageStoreD16Bug" in self._features
+            most = self._channels if unpacked else self._packed(self._channels, values)
+            widths += range(widths[0], most + 1)
         return widths
 
     def _packed(self, lanes: int, values: Values) -> int:

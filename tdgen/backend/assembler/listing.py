@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tdgen.diagnostics import Diagnostic, TdgenError, error
 from tdgen.source import SourceFile
 
-MAX_INPUT_SIZE = 16 << 20
+MAX_INPUT_SIZE = 8 << 20
 MAX_ERRORS = 10_000
 
 
@@ -37,10 +37,13 @@ class Listing:
     @property
     def text(self) -> str:
         """A line for each label, and for each instruction with its bytes, as `llvm-mc -show-encoding` prints."""
-        lines = [(offset, 0, f"{label}:\n") for label, offset in self.labels.items()]
+        labels = sorted(self.labels.items(), key=lambda label: label[1])[::-1]
+        lines = []
         for _, text, data, offset in self.instructions:
-            lines.append((offset, 1, f"\t{text:<39} ; encoding: [0x{data.hex(',').replace(',', ',0x')}]\n"))
-        return "".join([line for _, _, line in sorted(lines, key=lambda line: line[:2])])
+            while labels and labels[-1][1] <= offset:
+                lines.append(f"{labels.pop()[0]}:\n")
+            lines.append(f"\t{text:<39} ; encoding: [0x{data.hex(',').replace(',', ',0x')}]\n")
+        return "".join([*lines, *(f"{label}:\n" for label, _ in reversed(labels))])
 
 
 def checked(listing: Listing, keep_going: bool) -> Listing:

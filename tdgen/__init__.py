@@ -1,3 +1,48 @@
-"""TableGen for Python."""
+"""TableGen for Python: `load` reads records, and `generate` writes tables from them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "UNSET",
+    "Bits",
+    "Code",
+    "Dag",
+    "Diagnostic",
+    "Generation",
+    "Hole",
+    "Note",
+    "Record",
+    "RecordSet",
+    "Severity",
+    "Span",
+    "TdgenError",
+    "Unresolved",
+    "Unset",
+    "Value",
+    "__version__",
+    "generate",
+    "load",
+    "record_graph",
+]
+
+if TYPE_CHECKING:
+    from tdgen.api import Generation, generate, load
+    from tdgen.diagnostics import Diagnostic, Note, Severity, TdgenError
+    from tdgen.records import UNSET, Bits, Code, Dag, Hole, Record, RecordSet, Unresolved, Unset, Value
+    from tdgen.records.graph import record_graph
+    from tdgen.source import Span
+else:
+
+    def __getattr__(name):
+        # Loaded on first use, so that a program that needs only `tdgen.runtime` does not wait for the generator.
+        if name in __all__:
+            for module in ("source", "diagnostics", "records", "records.graph", "api"):
+                if hasattr(home := import_module(f"tdgen.{module}"), name):
+                    return globals().setdefault(name, getattr(home, name))
+        raise AttributeError(f"module 'tdgen' has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

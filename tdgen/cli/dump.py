@@ -27,7 +27,6 @@ _MODES = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.prog = "tdgen"
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="a .td file (default: standard input)")
     modes = parser.add_mutually_exclusive_group(required=True)
     for mode, (_, help) in _MODES.items():
@@ -38,7 +37,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--write-if-changed", "-write-if-changed", action="store_true", help="leave the output alone if it is the same"
     )
     add_read_options(parser)
-    parser.set_defaults(parser=parser)
 
 
 def run(args: argparse.Namespace, reporter: Reporter) -> int:

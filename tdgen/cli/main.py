@@ -9,13 +9,16 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from typing import Any, NoReturn
 
+from tdgen import __version__
 from tdgen.cli.report import Reporter, add_report_options
-from tdgen.diagnostics import TdgenError, error
+from tdgen.diagnostics import TdgenError, error, suggest
 
 # Each is a module of this package with `configure(parser)` and `run(args, reporter) -> int`.
 COMMANDS = {
     "generate": "write Python tables from .td files (the default)",
+    "init": "write a starter project",
     "patterns": "list the selection table",
     "asm": "assemble GPU instructions",
     "disasm": "disassemble GPU instructions",
@@ -32,18 +35,28 @@ _IN_PLACE_OF = {
     "": "`tdgen FILE -o DIR` writes Python tables, --templates renders your own, and --dump-json gives every record",
 }
 _RECURSION_LIMIT = 20_000
+_OVERVIEW = """\
+TableGen for Python: reads .td records, and writes tables or any other text.
+
+examples:
+  tdgen init mycpu                      start a project with a tiny CPU
+  tdgen defs/ -o generated/             write a package for each root in defs/
+  tdgen                                 the same, as [tool.tdgen] says
+  tdgen --check                         fail with a diff if the tables are stale
+  tdgen isa.td -o out/ --templates t/   render your own Jinja templates
+  tdgen isa.td --dump-json              as llvm-tblgen; also --print-records
+                                        and --null-backend
+
+commands (each takes --help):
+{commands}
+"""
 
 
 def main(arguments: Sequence[str]) -> int:
-    command, rest = _command(arguments)
-    module = importlib.import_module(f"tdgen.cli.{command}")
-    parser = argparse.ArgumentParser(prog=f"tdgen {command}", description=COMMANDS.get(command), allow_abbrev=False)
-    module.configure(parser)
-    add_report_options(parser)
-    args = parser.parse_args(rest)
+    args = parse(arguments)
     reporter = Reporter(args.diagnostics)
     try:
-        status: int = module.run(args, reporter)
+        status: int = args.run(args, reporter)
     except TdgenError as failure:
         reporter.report(failure.diagnostics)
         return 1
@@ -55,16 +68,60 @@ def main(arguments: Sequence[str]) -> int:
     return status
 
 
-def _command(arguments: Sequence[str]) -> tuple[str, Sequence[str]]:
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """The result also has the command's `parser` and its `run`."""
     if arguments and arguments[0] in COMMANDS:
-        return arguments[0], arguments[1:]
+        command, *arguments = arguments
+        parser = argparse.ArgumentParser(prog=f"tdgen {command}", description=COMMANDS[command], allow_abbrev=False)
+    else:
+        _refuse_other_commands(arguments)
+        command = "dump" if any(map(_DUMP_MODE.fullmatch, arguments)) else "generate"
+        parser = _top_parser(command)
+    module = importlib.import_module(f"tdgen.cli.{command}")
+    module.configure(parser)
+    add_report_options(parser)
+    parser.set_defaults(parser=parser, run=module.run)
+    args, unknown = parser.parse_known_args(arguments)
+    if unknown:
+        flags = re.findall(r"--[\w-]+", parser.format_help())
+        hint = suggest(unknown[0].partition("=")[0], flags)
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}" + (f"; {hint}" if hint else ""))
+    return args
+
+
+def _top_parser(command: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("tdgen", formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False)
+    if command == "generate":
+        parser.usage = "tdgen [COMMAND] [PATH] [-o DIR] [options]"
+        commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+        parser.description = _OVERVIEW.format(commands=commands)
+    parser.add_argument("--version", "-version", action="version", version=f"tdgen {__version__}")
+    parser.add_argument("--print-include-dir", action=_PrintIncludeDir, nargs=0, help="print the prelude's folder")
+    return parser
+
+
+class _PrintIncludeDir(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from tdgen.evaluate import PRELUDE_DIR
+
+        sys.stdout.buffer.write(os.fsencode(PRELUDE_DIR) + b"\n")
+        parser.exit()
+
+
+def _refuse_other_commands(arguments: Sequence[str]) -> None:
+    """One of llvm-tblgen's, or a misspelling of ours, would otherwise be an unknown flag or a missing file."""
     for flag in filter(_LLVM_BACK_END.fullmatch, arguments):
         offer = next(text for word, text in _IN_PLACE_OF.items() if re.search(word, flag))
-        Reporter("text").report(
-            [error(f"{flag} is one of llvm-tblgen's C++ back ends, which tdgen lacks", None, help=offer)]
-        )
-        raise SystemExit(2)
-    return "dump" if any(map(_DUMP_MODE.fullmatch, arguments)) else "generate", arguments
+        _refuse(f"{flag} is one of llvm-tblgen's C++ back ends, which tdgen lacks", offer)
+    if arguments and arguments[0].isalpha() and not os.path.lexists(word := arguments[0]):
+        near = suggest(word, COMMANDS)
+        if near or word in ("help", "version", "check", "watch"):
+            _refuse(f"'{word}' is not a command, a file or a folder", near or f"did you mean '--{word}'?")
+
+
+def _refuse(message: str, help: str) -> NoReturn:
+    Reporter("text").report([error(message, None, help=help)])
+    raise SystemExit(2)
 
 
 def run() -> None:

@@ -1,4 +1,4 @@
-"""The options of every command that reads `.td` files."""
+"""The options of every command that reads `.td` files, and how they combine with `[tool.tdgen]`."""
 
 from __future__ import annotations
 
@@ -6,13 +6,20 @@ import argparse
 import dataclasses
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
 
 from tdgen.cli.report import Reporter
-from tdgen.diagnostics import suggest
-from tdgen.evaluate import ReadOptions
-from tdgen.limits import Limits
+from tdgen.config import LIMIT_NAMES, Config, find_config, read_config
+from tdgen.diagnostics import TdgenError, error, suggest
 
-_LIMIT_NAMES = [field.name.replace("_", "-") for field in dataclasses.fields(Limits)]
+if TYPE_CHECKING:
+    from tdgen.evaluate import ReadOptions
+
+
+def add_source_argument(parser: argparse.ArgumentParser) -> None:
+    """Read it with `sources`."""
+    help = "a .td file, or a folder of them (default: 'sources' in [tool.tdgen])"
+    parser.add_argument("path", nargs="?", type=Path, metavar="PATH", help=help)
 
 
 def add_read_options(parser: argparse.ArgumentParser) -> None:
@@ -34,24 +41,50 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
         type=_limit,
         action="append",
         default=[],
-        help="change a limit on the input: " + ", ".join(_LIMIT_NAMES),
+        help="change a limit on the input: " + ", ".join(LIMIT_NAMES),
     )
+    choice = group.add_mutually_exclusive_group()
+    choice.add_argument("--config", type=Path, metavar="FILE", help="read [tool.tdgen] here, not in pyproject.toml")
+    choice.add_argument("--no-config", action="store_true", help="ignore [tool.tdgen]")
 
 
 def _limit(text: str) -> tuple[str, int]:
     name, _, number = text.partition("=")
-    if name not in _LIMIT_NAMES:
-        raise argparse.ArgumentTypeError(f"there is no limit '{name}'; {suggest(name, _LIMIT_NAMES) or 'see --help'}")
+    if name not in LIMIT_NAMES:
+        raise argparse.ArgumentTypeError(f"there is no limit '{name}'; {suggest(name, LIMIT_NAMES) or 'see --help'}")
     if not re.fullmatch(r"[1-9][0-9_,]{0,18}", number):
         raise argparse.ArgumentTypeError(f"expected {name}=N with a positive whole number, not '{text}'")
     return name.replace("-", "_"), int(re.sub("[_,]", "", number))
 
 
-def read_options(args: argparse.Namespace, reporter: Reporter) -> ReadOptions:
-    return ReadOptions(
-        include_dirs=tuple(args.include_dirs),
-        defines=tuple(args.defines),
-        warn_unused_arguments=not args.no_warn_on_unused_template_args,
-        limits=Limits(**dict(args.limits)),
-        progress=reporter.progress,
+def configuration(args: argparse.Namespace) -> Config:
+    """The project's settings, with the options of `add_read_options` over them."""
+    config = Config() if args.no_config else read_config(args.config) if args.config else find_config()
+    if args.config and not config.file:
+        raise TdgenError([error(f"'{args.config}' has no [tool.tdgen] table", None)])
+    return dataclasses.replace(
+        config,
+        include_dirs=(*args.include_dirs, *config.include_dirs),
+        defines=(*config.defines, *args.defines),
+        warn_unused_template_args=config.warn_unused_template_args and not args.no_warn_on_unused_template_args,
+        limits=dataclasses.replace(config.limits, **dict(args.limits)),
     )
+
+
+def sources(args: argparse.Namespace) -> tuple[Path, ...]:
+    """The command's optional PATH, or else the project's sources."""
+    paths = (args.path,) if args.path else configuration(args).sources
+    if not paths:
+        usage_error(
+            args, "give a PATH, or set 'sources' in [tool.tdgen] of pyproject.toml; `tdgen init` starts a project"
+        )
+    return paths
+
+
+def usage_error(args: argparse.Namespace, message: str) -> NoReturn:
+    parser: argparse.ArgumentParser = args.parser
+    parser.error(message)
+
+
+def read_options(args: argparse.Namespace, reporter: Reporter) -> ReadOptions:
+    return configuration(args).read_options(reporter.progress)

@@ -12,6 +12,12 @@ def depfile_text(targets: Iterable[str], dependencies: Iterable[str]) -> str:
     return " ".join(map(_escaped, targets)) + ":" + "".join(f" {_escaped(path)}" for path in dependencies) + "\n"
 
 
+def empty_rules(dependencies: Iterable[str]) -> str:
+    """Without a rule of its own, a dependency that has been deleted stops Make."""
+    # Make would read a target with a `%` as a pattern, and Ninja does not know its escape.
+    return "".join(f"{_escaped(path)}:\n" for path in dependencies if "%" not in path)
+
+
 def _escaped(path: str) -> str:
     # Make has no escape for these, and would read the rest as a recipe, an assignment or an archive member.
     if re.search(r"[\x00-\x1f;=|]|\\$|\(.*\)$", path):

@@ -89,7 +89,7 @@ def _may_be_package(entry: Path, packages: Mapping[str, object]) -> bool:
 def _with_listing(files: Mapping[str, str]) -> Mapping[str, str]:
     folded: dict[str, str] = {}
     for path in files:
-        if not _stays_inside(path) or path == LISTING:
+        if not stays_inside(path) or path == LISTING:
             raise TdgenError([error(f"'{path}' cannot be the name of a generated file", None)])
         if (twin := folded.setdefault(path.casefold(), path)) != path:
             raise TdgenError([error(f"'{twin}' and '{path}' would be one file on a disk that ignores case", None)])
@@ -97,7 +97,7 @@ def _with_listing(files: Mapping[str, str]) -> Mapping[str, str]:
     return {**files, LISTING: HEADER + "".join(f"{path}\n" for path in unmarked)} if unmarked else files
 
 
-def _stays_inside(path: str) -> bool:
+def stays_inside(path: str) -> bool:
     steps = set(path.split("/"))
     return path.isprintable() and "\\" not in path and not PureWindowsPath(path).drive and not steps & {"", ".", ".."}
 
@@ -110,7 +110,7 @@ def _own_files(root: Path) -> set[str]:
     ours = {path.relative_to(root).as_posix() for path in modules if _has_header(path)}
     if _has_header(root / LISTING):
         ours |= {LISTING, *(_read(root / LISTING) or b"").decode(errors="replace").splitlines()[1:]}
-    return {path for path in ours if _stays_inside(path) and not any(step.is_symlink() for step in _steps(root, path))}
+    return {path for path in ours if stays_inside(path) and not any(step.is_symlink() for step in _steps(root, path))}
 
 
 def _has_header(path: Path) -> bool:

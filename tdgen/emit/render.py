@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib import resources
 from importlib.resources.abc import Traversable
 
-from jinja2 import PackageLoader, StrictUndefined
+from jinja2 import PackageLoader, StrictUndefined, Template
 from jinja2.sandbox import SandboxedEnvironment
 
 from tdgen.emit.literals import arguments, comment, literal
@@ -25,6 +25,14 @@ _MODULES: Mapping[str, Callable[[Model], Mapping[str, object]]] = {
     "selection": lambda model: {"selection": model.selection},
     "tables": table_rows,
 }
+BUILT_IN_FILES = tuple(f"{module}.py" for module in ("__init__", *_MODULES))
+
+
+def built_in_variables(file: str, model: Model) -> Mapping[str, object]:
+    """Those of the template that writes one of `BUILT_IN_FILES`. Any other file has none."""
+    if file == "__init__.py":
+        return {"format": FORMAT, "modules": tuple(_MODULES)}
+    return _MODULES[file.removesuffix(".py")](model) if file in BUILT_IN_FILES else {}
 
 
 class Renderer:
@@ -38,19 +46,17 @@ class Renderer:
             keep_trailing_newline=True,
         )
         self._environment.filters.update(literal=literal, comment=comment, arguments=arguments)
-        self._environment.globals["runtime"] = ".runtime" if standalone else "tdgen.runtime"
+        self.runtime = self._environment.globals["runtime"] = ".runtime" if standalone else "tdgen.runtime"
 
     def package(self, model: Model) -> dict[str, str]:
         """The text of each file of the package, by its path inside it."""
-        files = {"__init__.py": self._render("__init__", {"format": FORMAT, "modules": tuple(_MODULES)})}
-        for module, variables in _MODULES.items():
-            files[f"{module}.py"] = self._render(module, variables(model))
+        files = {file: self._template(file).render(built_in_variables(file, model)) for file in BUILT_IN_FILES}
         if self._standalone:
             files.update(_sources(resources.files("tdgen.runtime"), "runtime"))
         return {path: HEADER + text for path, text in files.items()}
 
-    def _render(self, module: str, variables: Mapping[str, object]) -> str:
-        return self._environment.get_template(f"{module}.py.jinja").render(variables)
+    def _template(self, file: str) -> Template:
+        return self._environment.get_template(f"{file}.jinja")
 
 
 def _sources(folder: Traversable, path: str) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,85 @@
+"""`--watch`: runs the main job again whenever one of its inputs changes."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Iterable, Sized
+from pathlib import Path
+
+import watchfiles
+
+from tdgen.cli.report import Reporter
+from tdgen.config import Config
+from tdgen.diagnostics import Diagnostic, Severity, TdgenError
+from tdgen.emit.custom.folders import SUFFIXES
+from tdgen.job import folders_below
+
+_READY_MILLISECONDS = 200
+
+
+class _Inputs:
+    """What is known to matter. It only grows, since a run that fails does not get to read everything."""
+
+    def __init__(self) -> None:
+        self._files: set[Path] = set()
+        self._trees: set[Path] = set()
+        self._folders: set[Path] = set()
+
+    def add_config(self, config: Config) -> None:
+        self._trees |= {path.absolute() for path in (*config.sources, *config.templates)}
+        self._folders |= {path.absolute() for path in config.include_dirs}
+        self.add_files([*config.sources, *config.templates, *([Path(config.file.name)] if config.file else [])])
+
+    def add_files(self, paths: Iterable[Path]) -> None:
+        self._files |= {path.resolve() for path in paths}
+
+    def folders(self) -> set[Path]:
+        """Folders are watched rather than files, as many editors save by replacing the file."""
+        wanted = {*self._folders, *folders_below(self._trees), *(file.parent for file in self._files)}
+        return {folder.resolve() for folder in wanted if folder.is_dir()}
+
+    def include(self, path: Path) -> bool:
+        return path in self._files or (path.suffix in (".td", *SUFFIXES) and not path.name.startswith("."))
+
+
+def watch(settings: Callable[[], Config], generate: Callable[[], tuple[Sized, list[Path]]], reporter: Reporter) -> int:
+    """Ends only with Ctrl-C. `generate` gives the changes that it made, and the files that it read."""
+    inputs = _Inputs()
+    inputs.add_config(settings())
+
+    def run() -> None:
+        try:
+            inputs.add_config(settings())
+            changes, files = generate()
+            inputs.add_files(files)
+            outcome = f"{len(changes)} {'file' if len(changes) == 1 else 'files'} changed"
+        except TdgenError as failure:
+            reporter.report(failure.diagnostics)
+            inputs.add_files(Path(each.span.file.name) for each in failure.diagnostics if each.span)
+            outcome = "the output is as it was"
+        except SystemExit:  # A usage error, which is printed: a setting was taken out.
+            outcome = "the output is as it was"
+        gc.collect()  # The process runs with the collector off.
+        reporter.report([Diagnostic(Severity.NOTE, f"{outcome}; watching until Ctrl-C", None)])
+
+    while True:
+        _watch_folders(inputs, run)
+
+
+def _watch_folders(inputs: _Inputs, run: Callable[[], None]) -> None:
+    """Returns when other folders need watching."""
+    folders = inputs.folders()
+    batches = watchfiles.watch(
+        *folders,
+        watch_filter=None,
+        recursive=False,
+        ignore_permission_denied=True,
+        rust_timeout=_READY_MILLISECONDS,
+        yield_on_timeout=True,
+    )
+    # The first run waits for the first batch, so that no edit made during it is missed.
+    for number, events in enumerate(batches):
+        if number == 0 or any(inputs.include(Path(path)) for _, path in events):
+            run()
+        if (number == 0 or events) and inputs.folders() != folders:
+            return

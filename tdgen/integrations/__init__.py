@@ -1,0 +1,1 @@
+"""What other people's projects build with: the hooks for hatchling and setuptools, and the starter project."""

@@ -1,0 +1,36 @@
+"""What both build hooks do: generate as a project's `[tool.tdgen]` says."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from tdgen import job
+from tdgen.config import PYPROJECT, read_config
+from tdgen.diagnostics import TdgenError, error
+from tdgen.pipeline import Generated
+
+
+class Rendered(NamedTuple):
+    """A project's tables, which are yet to be written to `folder`."""
+
+    generated: Generated
+    folder: Path
+
+
+def render_project(root: Path) -> Rendered:
+    config = read_config(root / PYPROJECT)
+    if not config.sources or not config.output:
+        raise TdgenError([error(f"the build hook needs 'sources' and 'output' in [tool.tdgen] of {PYPROJECT}", None)])
+    if not config.output.resolve().is_relative_to(root.resolve()):
+        raise TdgenError([error(f"the output folder '{config.output}' is outside the project being built", None)])
+    return Rendered(job.render(config), config.output)
+
+
+def inside(root: Path, paths: list[Path]) -> list[str]:
+    """Those of the paths that lie in the project, from its root. tdgen may be installed there, and is left out."""
+    root, installed = root.resolve(), Path(job.__file__).parent.resolve()
+    # A link keeps its own name, since that is what an sdist needs to hold.
+    full = [path.parent.resolve() / path.name for path in paths]
+    own = [path for path in full if path.is_relative_to(root) and not path.is_relative_to(installed)]
+    return [path.relative_to(root).as_posix() for path in own]

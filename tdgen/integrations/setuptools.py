@@ -1,0 +1,102 @@
+"""The build hook for setuptools. A project asks for it with `setuptools-hook = true` in `[tool.tdgen]`.
+
+setuptools calls `add_build_step` for every project that it builds where tdgen is installed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from setuptools import Command, Distribution
+
+from tdgen.config import PYPROJECT, read_config
+from tdgen.diagnostics import TdgenError, render
+
+if TYPE_CHECKING:
+    from tdgen.integrations.project import Rendered
+
+_COMMAND = "build_tdgen"
+
+
+def add_build_step(distribution: Distribution) -> None:
+    if not _is_wanted():
+        return
+    # The list belongs to the class, so it also holds for a `build` that the project derives from it later.
+    build: Any = distribution.get_command_class("build")
+    if _COMMAND not in dict(build.sub_commands):
+        build.sub_commands.insert(0, (_COMMAND, lambda command: _is_wanted()))
+
+
+def _is_wanted() -> bool:
+    path = Path(PYPROJECT)
+    if not path.is_file() or b"tool.tdgen" not in path.read_bytes():
+        return False
+    with _reporting():
+        return read_config(path).setuptools_hook
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    try:
+        yield
+    except TdgenError as failure:
+        raise SystemExit(str(failure)) from None
+
+
+class BuildTables(Command):
+    """Follows setuptools' `SubCommand` protocol."""
+
+    description = "generate tables from .td files"
+    user_options: ClassVar[list[Any]] = []
+
+    def initialize_options(self) -> None:
+        self.build_lib = ""
+        self.editable_mode = False
+
+    def finalize_options(self) -> None:
+        self.build_lib = self.get_finalized_command("build_py").build_lib
+
+    def run(self) -> None:
+        from tdgen.emit.writer import write_output
+
+        generated, folder = self._rendered
+        for diagnostic in generated.diagnostics:
+            self.warn(render(diagnostic))
+        with _reporting():
+            write_output(generated.output, folder)
+            # setuptools chose its packages before these existed, so they are put in the wheel here.
+            if not self.editable_mode:
+                write_output(generated.output, self._destination)
+
+    def get_source_files(self) -> list[str]:
+        from tdgen.integrations.project import inside
+
+        return inside(Path(), list(self._rendered.generated.inputs))
+
+    def get_outputs(self) -> list[str]:
+        return list(self.get_output_mapping())
+
+    def get_output_mapping(self) -> dict[str, str]:
+        from tdgen.job import output_files
+
+        generated, folder = self._rendered
+        return {str(self._destination / name): str(folder / name) for name in output_files(generated, Path())}
+
+    @cached_property
+    def _rendered(self) -> Rendered:
+        from tdgen.integrations.project import render_project
+
+        with _reporting():
+            return render_project(Path())
+
+    @cached_property
+    def _destination(self) -> Path:
+        """Where the output folder lies in the wheel: in the nearest package that holds it, or else at the top."""
+        folder = self._rendered.folder.resolve()
+        homes = {Path(path).resolve(): name for name, path in (self.distribution.package_dir or {}).items()}
+        home = next(each for each in (folder, *folder.parents) if each in homes or each == Path.cwd())
+        return Path(self.build_lib, *homes.get(home, "").split("."), folder.relative_to(home))

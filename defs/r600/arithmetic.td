@@ -73,5 +73,5 @@ def : Pat<(i1 (setole f32:$a, f32:$b)), (SETGE_DX10 $b, $a)>;
 def MoveVector     : Role<"move_vector", MOV>;
 def ConstantVector : Role<"constant_vector", MOV_LITERAL>;
 
-// There is one bank of registers, so results of all types leave in it.
-def ReturnsIntegersInVectors : Trait<[]>;
+// No convention fixes where results go. They stay where they are, and the last line names those registers.
+def ReturnsAnywhere : Trait<[]>;

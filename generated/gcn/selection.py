@@ -391,8 +391,8 @@ CHECKS: dict[str, Check] = {
 }
 
 COMPLEX_PATTERNS: dict[str, ComplexPattern] = {
-    "Addr64Address": ComplexPattern("fold", 2),
-    "AddressOfWholeBuffer": ComplexPattern("fold_uniform", 2),
+    "Addr64Address": ComplexPattern("fold_twice", 3),
+    "AddressOfWholeBuffer": ComplexPattern("fold_uniform", 3),
     "BufferOffset": ComplexPattern("split", 2),
     "ConstantOffset": ComplexPattern("constant", 1),
     "FlatAddress": ComplexPattern("fold", 2),
@@ -400,6 +400,7 @@ COMPLEX_PATTERNS: dict[str, ComplexPattern] = {
     "LocalAddress": ComplexPattern("fold", 2),
     "ScalarAddress": ComplexPattern("fold", 2),
     "ScalarBufferOffset": ComplexPattern("constant", 1),
+    "ScalarFarAddress": ComplexPattern("scalar", 2),
     "SplitFormat": ComplexPattern("split_format", 1, wants_parent=True),
 }
 
@@ -463,8 +464,6 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_IDXEN (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, (EXTRACT_SUBREG:i32 $data, sub2), sub2), $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
     # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly3, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
     Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_BOTHEN (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, (EXTRACT_SUBREG:i32 $data, sub2), sub2), $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (i32 (scalar_load (add i64:$base, (zext i32:$offset))))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (add:i64 $base:i64, (zext:i64 $offset:i32)))", "(S_LOAD_DWORD_SGPR:i32 $base, $offset, 0, 0)", complexity=20),
     # (i32 (Moving_87e27b93 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_87e27b93] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_X_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
     # (i32 (Moving_1caa29ee v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
@@ -529,8 +528,8 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (Moving_185e7a5e v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (scalar_load (add i64:$base, (zext i32:$offset))))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (add:i64 (zext:i64 $offset:i32), $base:i64))", "(S_LOAD_DWORD_SGPR:i32 $base, $offset, 0, 0)", complexity=20),
+    # (i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
+    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORD_SGPR:i32 $base, $offset, 0, 0)", complexity=19),
     # (i32 (Moving_87e27b93 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_87e27b93] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_X_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
     # (i32 (Moving_9c49c576 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
@@ -1008,6 +1007,8 @@ RULES: tuple[Rule, ...] = (
     # (i32 (int_amdgcn_struct_buffer_atomic_dec i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
     # (i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
+    Rule("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORD_SGPR_IMM:i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
+    # (i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
     Rule("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORD_SGPR:i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
     # (i32 (AtomicOn_08ca9c10 (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_add:i32[AtomicOn_08ca9c10] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_ADD_U32 $base, $value, $offset, 0)", complexity=9),
@@ -1097,50 +1098,50 @@ RULES: tuple[Rule, ...] = (
     Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_XOR $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_4e1e5eba (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_XOR $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (LoadFrom_ffe7bb32 (AddressOfWholeBuffer i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_LOAD_SBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_9f2c7bba (AddressOfWholeBuffer i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_LOAD_UBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_9f2c7bba (AddressOfWholeBuffer i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_LOAD_UBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_336f01f2 (AddressOfWholeBuffer i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_LOAD_SSHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f19e936e (AddressOfWholeBuffer i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_LOAD_USHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f19e936e (AddressOfWholeBuffer i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_LOAD_USHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f979efa4 (AddressOfWholeBuffer i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_LOAD_DWORD_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (StoreTo_2b1501b3 i32:$value, (AddressOfWholeBuffer i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_STORE_BYTE_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (StoreTo_7321988a i32:$value, (AddressOfWholeBuffer i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_STORE_SHORT_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 i32:$value, (AddressOfWholeBuffer i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_STORE_DWORD_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 v2i32:$value, (AddressOfWholeBuffer i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_STORE_DWORDX2_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 v4i32:$value, (AddressOfWholeBuffer i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_STORE_DWORDX4_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_7f84cb0c (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_3f59a85d (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_ff9e888e (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_988908f9 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_4a36e197 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_f64a1613 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_d11ddc27 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_25859b89 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_c982e3f9 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_4e1e5eba (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_ffe7bb32 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_9f2c7bba (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_9f2c7bba (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_336f01f2 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SSHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_f19e936e (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_f19e936e (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_f979efa4 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORD_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (StoreTo_2b1501b3 i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
+    Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_BYTE_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (StoreTo_7321988a i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
+    Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_SHORT_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (StoreTo_2726b986 i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
+    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORD_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (StoreTo_2726b986 v2i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
+    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX2_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (StoreTo_2726b986 v4i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
+    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX4_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_7f84cb0c (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_3f59a85d (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_ff9e888e (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_988908f9 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_4a36e197 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_f64a1613 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_d11ddc27 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_25859b89 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_c982e3f9 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_4e1e5eba (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
     # (i32 (int_amdgcn_ubfe i32:$a, i32:$b, i32:$c))
     Rule("(int_amdgcn_ubfe:i32 $a:i32, $b:i32, $c:i32)", "(V_BFE_U32_e64:i32 $a, $b, $c)", complexity=8),
     # (i32 (int_amdgcn_sbfe i32:$a, i32:$b, i32:$c))
@@ -1319,50 +1320,50 @@ RULES: tuple[Rule, ...] = (
     Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_d9bcd4ed (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (LoadFrom_ffe7bb32 (Addr64Address i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@Addr64Address:i64 $base, $offset))", "(BUFFER_LOAD_SBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_9f2c7bba (Addr64Address i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@Addr64Address:i64 $base, $offset))", "(BUFFER_LOAD_UBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_9f2c7bba (Addr64Address i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@Addr64Address:i64 $base, $offset))", "(BUFFER_LOAD_UBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_336f01f2 (Addr64Address i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@Addr64Address:i64 $base, $offset))", "(BUFFER_LOAD_SSHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f19e936e (Addr64Address i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@Addr64Address:i64 $base, $offset))", "(BUFFER_LOAD_USHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f19e936e (Addr64Address i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@Addr64Address:i64 $base, $offset))", "(BUFFER_LOAD_USHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f979efa4 (Addr64Address i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $offset))", "(BUFFER_LOAD_DWORD_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (StoreTo_2b1501b3 i32:$value, (Addr64Address i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@Addr64Address:i64 $base, $offset))", "(BUFFER_STORE_BYTE_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (StoreTo_7321988a i32:$value, (Addr64Address i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@Addr64Address:i64 $base, $offset))", "(BUFFER_STORE_SHORT_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 i32:$value, (Addr64Address i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@Addr64Address:i64 $base, $offset))", "(BUFFER_STORE_DWORD_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 v2i32:$value, (Addr64Address i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@Addr64Address:i64 $base, $offset))", "(BUFFER_STORE_DWORDX2_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 v4i32:$value, (Addr64Address i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@Addr64Address:i64 $base, $offset))", "(BUFFER_STORE_DWORDX4_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_824d7184 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_824d7184] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_eba8798e (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_0643d0c2 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_5573fb59 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_3309e496 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_f2318835 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_63dacbd2 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_6ac42ff3 (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_d4dce42e (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_d9bcd4ed (Addr64Address i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@Addr64Address:i64 $base, $offset), $value:i32)", "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_ffe7bb32 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_9f2c7bba (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_9f2c7bba (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_336f01f2 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SSHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_f19e936e (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_f19e936e (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (LoadFrom_f979efa4 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORD_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (StoreTo_2b1501b3 i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
+    Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_BYTE_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (StoreTo_7321988a i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
+    Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_SHORT_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (StoreTo_2726b986 i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
+    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORD_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (StoreTo_2726b986 v2i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
+    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX2_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (StoreTo_2726b986 v4i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
+    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX4_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_824d7184 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_swap:i32[AtomicOn_824d7184] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_eba8798e (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_0643d0c2 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_5573fb59 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_3309e496 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_f2318835 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_63dacbd2 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_6ac42ff3 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_d4dce42e (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (i32 (AtomicOn_d9bcd4ed (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
     # (i32 (uniform_add i32:$a, i32:$b))
     Rule("(add:i32[uniform_add] $a:i32, $b:i32)", "(S_ADD_I32:i32 $a, $b)", complexity=4),
     # (i32 (uniform_sub i32:$a, i32:$b))
@@ -1641,14 +1642,6 @@ RULES: tuple[Rule, ...] = (
     Rule("(fsin:f32 $a:f32)", "(V_SIN_F32_e32:f32 (V_FRACT_F32_e32:f32 (V_MUL_F32_e32:f32 1042479491, $a)))", complexity=3),
     # (fcos f32:$a)
     Rule("(fcos:f32 $a:f32)", "(V_COS_F32_e32:f32 (V_FRACT_F32_e32:f32 (V_MUL_F32_e32:f32 1042479491, $a)))", complexity=3),
-    # (v2i32 (scalar_load (add i64:$base, (zext i32:$offset))))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (add:i64 $base:i64, (zext:i64 $offset:i32)))", "(S_LOAD_DWORDX2_SGPR:v2i32 $base, $offset, 0, 0)", complexity=20),
-    # (v4i32 (scalar_load (add i64:$base, (zext i32:$offset))))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (add:i64 $base:i64, (zext:i64 $offset:i32)))", "(S_LOAD_DWORDX4_SGPR:v4i32 $base, $offset, 0, 0)", complexity=20),
-    # (v8i32 (scalar_load (add i64:$base, (zext i32:$offset))))
-    Rule("(ld:v8i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (add:i64 $base:i64, (zext:i64 $offset:i32)))", "(S_LOAD_DWORDX8_SGPR:v8i32 $base, $offset, 0, 0)", complexity=20),
-    # (v16i32 (scalar_load (add i64:$base, (zext i32:$offset))))
-    Rule("(ld:v16i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (add:i64 $base:i64, (zext:i64 $offset:i32)))", "(S_LOAD_DWORDX16_SGPR:v16i32 $base, $offset, 0, 0)", complexity=20),
     # (v2i32 (Moving_16d8c3ff v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_16d8c3ff] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XY_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
     # (v2i32 (Moving_0c6b2d04 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
@@ -1658,9 +1651,9 @@ RULES: tuple[Rule, ...] = (
     # (v2i32 (Moving_b3215989 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_b3215989] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (v3i32 (Moving_0c742b94 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_0c742b94] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_OFFSET:v3i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
+    Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_0c742b94] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_OFFSET:v3i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("NotGfx6",)),
     # (v3i32 (Moving_16764a7f v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_16764a7f] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_IDXEN:v3i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
+    Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_16764a7f] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_IDXEN:v3i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("NotGfx6",)),
     # (v2i32 (Moving_d8f9676c v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_d8f9676c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
     # (v2i32 (Moving_71209679 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
@@ -1681,20 +1674,20 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_0e7b016c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFSET:v4i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (v4i32 (Moving_3f3c49ac v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_IDXEN:v4i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v2i32 (scalar_load (add i64:$base, (zext i32:$offset))))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (add:i64 (zext:i64 $offset:i32), $base:i64))", "(S_LOAD_DWORDX2_SGPR:v2i32 $base, $offset, 0, 0)", complexity=20),
-    # (v4i32 (scalar_load (add i64:$base, (zext i32:$offset))))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (add:i64 (zext:i64 $offset:i32), $base:i64))", "(S_LOAD_DWORDX4_SGPR:v4i32 $base, $offset, 0, 0)", complexity=20),
-    # (v8i32 (scalar_load (add i64:$base, (zext i32:$offset))))
-    Rule("(ld:v8i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (add:i64 (zext:i64 $offset:i32), $base:i64))", "(S_LOAD_DWORDX8_SGPR:v8i32 $base, $offset, 0, 0)", complexity=20),
-    # (v16i32 (scalar_load (add i64:$base, (zext i32:$offset))))
-    Rule("(ld:v16i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (add:i64 (zext:i64 $offset:i32), $base:i64))", "(S_LOAD_DWORDX16_SGPR:v16i32 $base, $offset, 0, 0)", complexity=20),
+    # (v2i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
+    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX2_SGPR:v2i32 $base, $offset, 0, 0)", complexity=19),
+    # (v4i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
+    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX4_SGPR:v4i32 $base, $offset, 0, 0)", complexity=19),
+    # (v8i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
+    Rule("(ld:v8i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX8_SGPR:v8i32 $base, $offset, 0, 0)", complexity=19),
+    # (v16i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
+    Rule("(ld:v16i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX16_SGPR:v16i32 $base, $offset, 0, 0)", complexity=19),
     # (v2i32 (Moving_16d8c3ff v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_16d8c3ff] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XY_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
     # (v2i32 (Moving_f34d4222 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_f34d4222] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (v3i32 (Moving_0c742b94 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_0c742b94] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_OFFEN:v3i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
+    Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_0c742b94] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_OFFEN:v3i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("NotGfx6",)),
     # (v2i32 (Moving_d8f9676c v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_d8f9676c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
     # (v3i32 (Moving_d8f9676c v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
@@ -1710,7 +1703,7 @@ RULES: tuple[Rule, ...] = (
     # (v2i32 (Moving_b3215989 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_b3215989] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (v3i32 (Moving_16764a7f v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_16764a7f] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
+    Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_16764a7f] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("NotGfx6",)),
     # (v2i32 (Moving_71209679 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_71209679] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
     # (v3i32 (Moving_71209679 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
@@ -1746,9 +1739,9 @@ RULES: tuple[Rule, ...] = (
     # (v3i32 (Moving_acf50907 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:v3i32[Moving_acf50907] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
     # (v3i32 (Moving_3594e31b v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_3594e31b] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_3594e31b] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
     # (v3i32 (Moving_b907e5ff v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
     # (v2i32 (Moving_9fc822fb v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_9fc822fb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
     # (v2i32 (Moving_276239bb v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
@@ -1790,7 +1783,7 @@ RULES: tuple[Rule, ...] = (
     # (v3i32 (Moving_21494f75 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:v3i32[Moving_21494f75] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
     # (v3i32 (Moving_3594e31b v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_3594e31b] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_3594e31b] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
     # (v2i32 (Moving_9fc822fb v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_9fc822fb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
     # (v3i32 (Moving_9fc822fb v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
@@ -1812,7 +1805,7 @@ RULES: tuple[Rule, ...] = (
     # (v3i32 (Moving_acf50907 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:v3i32[Moving_acf50907] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
     # (v3i32 (Moving_b907e5ff v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
     # (v2i32 (Moving_276239bb v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_276239bb] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
     # (v3i32 (Moving_276239bb v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
@@ -1825,6 +1818,14 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_a766e879] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
     # (v4i32 (Moving_a766e879 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_a766e879] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    # (v2i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
+    Rule("(int_amdgcn_s_buffer_load:v2i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX2_SGPR_IMM:v2i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
+    # (v4i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
+    Rule("(int_amdgcn_s_buffer_load:v4i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX4_SGPR_IMM:v4i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
+    # (v8i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
+    Rule("(int_amdgcn_s_buffer_load:v8i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX8_SGPR_IMM:v8i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
+    # (v16i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
+    Rule("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX16_SGPR_IMM:v16i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
     # (int_SI_sample i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
     Rule("(int_SI_sample:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
     # (int_SI_sample i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
@@ -1927,10 +1928,10 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_amdgcn_s_buffer_load:v8i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX8_SGPR:v8i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
     # (v16i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
     Rule("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX16_SGPR:v16i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
-    # (v2i32 (LoadFrom_f979efa4 (AddressOfWholeBuffer i64:$base, i32:$offset)))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_LOAD_DWORDX2_OFFSET:v2i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (v4i32 (LoadFrom_f979efa4 (AddressOfWholeBuffer i64:$base, i32:$offset)))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $offset))", "(BUFFER_LOAD_DWORDX4_OFFSET:v4i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (v2i32 (LoadFrom_f979efa4 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX2_OFFSET:v2i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    # (v4i32 (LoadFrom_f979efa4 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX4_OFFSET:v4i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
     # (v2i32 (LoadFrom_5849a319 (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:v2i32[unindexedload,load,LoadFrom_5849a319] (@LocalAddress:i32 $base, $offset))", "(DS_READ_B64:v2i32 $base, $offset, 0)", complexity=8),
     # (v3i32 (LoadFrom_069c2456 (LocalAddress i32:$base, i32:$offset)))
@@ -1949,10 +1950,10 @@ RULES: tuple[Rule, ...] = (
     Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (v4i32 (LoadFrom_f979efa4 (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (v2i32 (LoadFrom_f979efa4 (Addr64Address i64:$base, i32:$offset)))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $offset))", "(BUFFER_LOAD_DWORDX2_ADDR64:v2i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (v4i32 (LoadFrom_f979efa4 (Addr64Address i64:$base, i32:$offset)))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $offset))", "(BUFFER_LOAD_DWORDX4_ADDR64:v4i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), 0, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (v2i32 (LoadFrom_f979efa4 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX2_ADDR64:v2i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    # (v4i32 (LoadFrom_f979efa4 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX4_ADDR64:v4i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
     # (v2i32 (bitconvert i64:$x))
     Rule("(bitconvert:v2i32 $x:i64)", "$x", complexity=3),
     # (v2i32 (bitconvert f64:$x))

@@ -36,7 +36,7 @@ class Address(NamedTuple):
 
 
 AddressPatterns: tuple[Address, ...] = (
-    Address(Name="Addr64Address", Method="fold", Model="BUFFER_LOAD_DWORD_ADDR64"),
+    Address(Name="Addr64Address", Method="fold_twice", Model="BUFFER_LOAD_DWORD_ADDR64"),
     Address(Name="AddressOfWholeBuffer", Method="fold_uniform", Model="BUFFER_LOAD_DWORD_OFFSET"),
     Address(Name="BufferOffset", Method="split", Model="BUFFER_LOAD_DWORD_OFFEN"),
     Address(Name="ConstantOffset", Method="constant", Model="BUFFER_LOAD_DWORD_OFFSET"),
@@ -45,6 +45,7 @@ AddressPatterns: tuple[Address, ...] = (
     Address(Name="LocalAddress", Method="fold", Model="DS_READ_B32"),
     Address(Name="ScalarAddress", Method="fold", Model="S_LOAD_DWORD_IMM"),
     Address(Name="ScalarBufferOffset", Method="constant", Model="S_BUFFER_LOAD_DWORD_IMM"),
+    Address(Name="ScalarFarAddress", Method="scalar", Model="S_LOAD_DWORD_IMM"),
 )
 
 
@@ -60,6 +61,7 @@ AddressSpaces: tuple[AddressSpace, ...] = (
     AddressSpace(Number=1, PointerBits=64, IsConstant=False, VariableBytes=0),
     AddressSpace(Number=3, PointerBits=32, IsConstant=False, VariableBytes=65536),
     AddressSpace(Number=4, PointerBits=64, IsConstant=True, VariableBytes=0),
+    AddressSpace(Number=5, PointerBits=32, IsConstant=False, VariableBytes=0),
     AddressSpace(Number=8, PointerBits=128, IsConstant=False, VariableBytes=0),
 )
 
@@ -6273,8 +6275,8 @@ class Trait(NamedTuple):
 
 
 Traits: tuple[Trait, ...] = (
+    Trait(Name="DimFixesAddressWidth", Amount=1, Predicates=("IsGfx10",)),
     Trait(Name="LocalBaseMustNotBeNegative", Amount=1, Predicates=("IsGfx6",)),
-    Trait(Name="LongImageToBuffer", Amount=1, Predicates=("IsFirstRDNA",)),
     Trait(Name="MemoryReadsScalarsLate", Amount=65507, Predicates=("IsFirstRDNA",)),
     Trait(Name="PacksHalfArguments", Amount=1, Predicates=("NotGfx6",)),
     Trait(Name="ReplaysSMEM", Amount=1, Predicates=("HasXNACK",)),

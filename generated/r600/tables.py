@@ -100,7 +100,7 @@ class Trait(NamedTuple):
 
 
 Traits: tuple[Trait, ...] = (
-    Trait(Name="ReturnsIntegersInVectors", Amount=1, Predicates=()),
+    Trait(Name="ReturnsAnywhere", Amount=1, Predicates=()),
 )
 
 

@@ -18,6 +18,7 @@ from tdgen.backend.passes.allocate import allocate_registers
 from tdgen.backend.passes.copies import expand_copies
 from tdgen.backend.passes.dead_code import remove_dead_code
 from tdgen.backend.passes.descriptors import scalarize_descriptors
+from tdgen.backend.passes.fit_addresses import fit_addresses
 from tdgen.backend.passes.hazards import separate_hazards
 from tdgen.backend.passes.interpolation import expand_interpolation, place_inputs
 from tdgen.backend.passes.local_limit import lift_local_limit
@@ -40,6 +41,7 @@ _DEFAULTS = Limits()
 _PASSES: dict[type[Target], Sequence[Callable[[MachineFunction, Any], None]]] = {
     Gcn: (
         remove_dead_code,
+        fit_addresses,
         shrink_dmask,
         pair_local_accesses,
         zero_results,

@@ -90,7 +90,7 @@ class Form:
     slots: Mapping[str, Slot] = field(default_factory=dict)
     ties: Mapping[str, str] = field(default_factory=dict)
     """For an input that is overwritten, the output that lands in its register."""
-    uses: tuple[str, ...] = ()
+    defaults: Mapping[str, int] = field(default_factory=dict)
     flags: tuple[str, ...] = ()
     may_load: bool = False
     may_store: bool = False
@@ -121,7 +121,12 @@ class Instruction:
 
     @property
     def result(self) -> Dwords:
-        return dwords_of(self.outputs[self.form.outputs[0]])
+        return self.dwords(self.form.outputs[0])
+
+    def dwords(self, name: str) -> Dwords:
+        """A register operand. One that the instruction lacks is empty."""
+        operand = self.inputs.get(name) or self.outputs.get(name)
+        return operand if isinstance(operand, tuple) else ()
 
     def number(self, name: str) -> int:
         """The value of a modifier or another field. One that the instruction lacks is 0."""
@@ -168,10 +173,6 @@ def _parts(operands: Mapping[str, Operand]) -> list[Part]:
     return [d for operand in operands.values() if isinstance(operand, tuple) for d in operand if isinstance(d, Part)]
 
 
-def dwords_of(operand: Operand) -> Dwords:
-    return operand if isinstance(operand, tuple) else ()
-
-
 def whole_register(dwords: Dwords) -> Register | None:
     """The register of which these are all the dwords, in order."""
     first = dwords[0] if dwords else None
@@ -183,8 +184,8 @@ def copy(register: Register, dwords: Dwords, span: Span) -> Instruction:
 
 
 def build(form: Form, span: Span, *operands: Operand) -> Instruction:
-    """An instruction from its outputs and then its inputs. Those left out at the end are 0."""
+    """An instruction from its outputs and then its inputs. Modifiers may be left out at the end."""
     count = len(form.outputs)
-    inputs: dict[str, Operand] = dict.fromkeys(form.inputs, 0)
-    inputs.update(zip(form.inputs, operands[count:], strict=False))
+    inputs = dict(zip(form.inputs, operands[count:], strict=False))
+    inputs.update((name, form.defaults[name]) for name in form.inputs[len(inputs) :])
     return Instruction(form, dict(zip(form.outputs, operands, strict=False)), inputs, span)

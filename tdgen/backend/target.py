@@ -19,9 +19,6 @@ Row: TypeAlias = Any
 class Target(ABC):
     """What all families of GPU have in common. It keeps what it looks up, so build it once."""
 
-    first_result: int | None
-    """The register where results start, if the calling convention fixes one."""
-
     def __init__(self, package: ModuleType, gpu: str, features: frozenset[str]) -> None:
         self.package = package
         self.gpu = gpu
@@ -69,7 +66,7 @@ class Target(ABC):
         return self.form(self._roles[purpose])
 
     def _form(self, name: str) -> Form:
-        row = self.package.instructions.INSTRUCTIONS[name]
+        row, types = self.package.instructions.INSTRUCTIONS[name], self.package.instructions.OPERAND_TYPES
         slots = {operand.name: self.slot(operand.type, name) for operand in row.operands}
         return Form(
             name,
@@ -78,6 +75,7 @@ class Target(ABC):
             inputs=tuple(operand.name for operand in row.ins),
             slots={operand: slot for operand, slot in slots.items() if slot},
             ties={operand.name: operand.tied_to for operand in row.ins if operand.tied_to},
+            defaults={operand.name: value for operand in row.ins for value in types[operand.type].defaults},
             flags=row.flags,
             may_load=row.may_load,
             may_store=row.may_store,

@@ -132,6 +132,8 @@ class Wave:
             self.wait(dict(re.findall(r"(vmcnt|lgkmcnt)\((\d+)\)", " ".join(words))))
         elif mnemonic.startswith("image_"):
             self.image(mnemonic.removeprefix("image_"), operands, modifiers)
+        elif mnemonic.startswith(("ds_read2", "ds_write2")):
+            self.pair(mnemonic, operands, modifiers)
         elif re.match("ds_|.*(load|store)_", mnemonic):
             self.memory(mnemonic, operands, modifiers)
         else:
@@ -178,6 +180,20 @@ class Wave:
             return "global", values[0] % 2**48 + scale * values[1] + offset
         return "global", values[1] % 2**48 + values[0] + values[2] + offset
 
+    def pair(self, mnemonic, operands, modifiers):
+        """ds_read2 and ds_write2."""
+        size = DATA_BYTES[mnemonic[-2:]]
+        reads = "read" in mnemonic
+        for lane in self.active:
+            space, base = self.address("ds", [operands[reads]], {}, lane)
+            places = [(space, base + size * int(modifiers.get(f"offset{n}", 0)), size) for n in (0, 1)]
+            if reads:
+                self.write(operands[0], self.world.read(*places[0]) | self.world.read(*places[1]) << 8 * size, lane)
+            else:
+                for place, data in zip(places, operands[1:], strict=True):
+                    self.world.write(*place, self.read(data, lane))
+        self.in_flight["lgkmcnt"].append((True, registers(operands[0]) * reads))
+
     def memory(self, mnemonic, operands, modifiers):
         family, action, type = re.fullmatch(r"(ds|s_buffer|s|buffer|flat|global)_([a-z_]+)_(\w+)", mnemonic).groups()
         size = DATA_BYTES.get(type) or DATA_BYTES[type[1:]]
@@ -217,6 +233,8 @@ class Wave:
 
     def image(self, operation, operands, modifiers):
         result, address_registers, *descriptors = operands
+        if self.in_flight["vmcnt"][-1:] == [(True, registers(result))]:  # A loop may load other lanes of it.
+            self.in_flight["vmcnt"][-1] = (True, [])
         descriptor = [dword for operand in descriptors for dword in self.dwords(operand, 0)]
         assert all(operand.startswith("s") for operand in descriptors)
         addresses = [

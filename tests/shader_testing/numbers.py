@@ -31,7 +31,7 @@ def divide(a, b):
 
 
 def fused(a, b, c):
-    if not all(map(math.isfinite, (a, b, c))):
+    if not math.isfinite(a * b + c):
         return a * b + c
     return float(Fraction(a) * Fraction(b) + Fraction(c)) or a * b + c
 

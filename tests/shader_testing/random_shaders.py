@@ -37,6 +37,12 @@ class RandomShader(Shader):
         for _ in range(length):
             rng.choice(steps)()
 
+    def with_steps(self, **counts):
+        for name, count in counts.items():
+            for _ in range(count):
+                getattr(self, name)()
+        return self
+
     def finish(self, count):
         """The IR of a function that returns some of the values as dwords, and what each dword holds in each lane."""
         chosen = self.random.sample(self.pool, min(count, len(self.pool)))

@@ -68,6 +68,8 @@ multiclass Formatted<string operation, string family, int count> {
   defvar channels = !substr("XYZW", 0, count);
   defvar halves = !cast<ValueType>(!if(!eq(count, 1), "", "v" # count) # "f16");
 
+  // Like llc, gfx6 loads four channels where three are asked for. The compiler widens a load that has no pattern.
+  let Predicates = !if(!and(!eq(count, 3), !ne(!find(operation, "load"), -1)), [NotGfx6], []<Predicate>) in
   defm : Buffer<operation, family # "_FORMAT_" # channels, count>;
   defm : Buffer<operation, family # "_FORMAT_D16_" # channels, !div(!add(count, 1), 2), halves>;
   defm : Buffer<operation, family # "_FORMAT_D16_" # channels # "_UNPACKED", count, halves>;

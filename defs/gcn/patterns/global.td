@@ -3,8 +3,8 @@
 
 def FlatAddress          : BasePlusOffset<i64, FLAT_LOAD_DWORD>;
 def GlobalAddress        : BasePlusOffset<i64, GLOBAL_LOAD_DWORD>;
-def Addr64Address        : BasePlusOffset<i64, BUFFER_LOAD_DWORD_ADDR64>;
-def AddressOfWholeBuffer : UniformPlusOffset<i64, BUFFER_LOAD_DWORD_OFFSET>;
+def Addr64Address        : BasePlusOffsets<BUFFER_LOAD_DWORD_ADDR64>;
+def AddressOfWholeBuffer : UniformPlusOffsets<BUFFER_LOAD_DWORD_OFFSET>;
 
 // A buffer resource: its base, its size in records, and flags that give it a valid format.
 def Constant : OutPatFrag<(ops node:$value), (i32 (S_MOV_B32 $value))>;
@@ -12,32 +12,33 @@ def Resource : OutPatFrag<(ops node:$low, node:$high, node:$records),
                           (v4i32 (REG_SEQUENCE SReg_128, $low, sub0, $high, sub1, $records, sub2, (Constant 0xf000), sub3))>;
 
 // One way there: its instructions' names, the addresses that it matches, and the operands that those become.
-class Route<Predicate where, string prefix, string suffix, Address address, dag operands> {
+class Route<Predicate where, string prefix, string suffix, dag address, dag operands> {
   Predicate Where = where;
   string Prefix = prefix;
   string Suffix = suffix;
-  dag Address = (address i64:$base, i32:$offset);
+  dag Address = address;
   dag Operands = operands;
+  bit IsBuffer = !eq(prefix, "BUFFER_");
 }
 
-defvar FlatRoutes = [Route<IsGfx8, "FLAT_", "", FlatAddress, (ins $base)>,
-                     Route<HasGlobal, "GLOBAL_", "", GlobalAddress, (ins $base)>];
+def ByFlat   : Route<IsGfx8, "FLAT_", "", (FlatAddress i64:$base, i32:$offset), (ins $base)>;
+def ByGlobal : Route<HasGlobal, "GLOBAL_", "", (GlobalAddress i64:$base, i32:$offset), (ins $base)>;
+def ByAddr64 : Route<IsGfx6, "BUFFER_", "_ADDR64", (Addr64Address i64:$base, i32:$soffset, i32:$offset),
+                     (ins $base, (Resource (Constant 0), (Constant 0), (Constant 0)), $soffset)>;
+def ByBase   : Route<IsGfx6, "BUFFER_", "_OFFSET", (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset),
+                     (ins (Resource (Low $base), (High $base), (Constant -1)), $soffset)>;
 
-def ByAddr64 : Route<IsGfx6, "BUFFER_", "_ADDR64", Addr64Address,
-                     (ins $base, (Resource (Constant 0), (Constant 0), (Constant 0)), (i32 0))>;
-def ByResource : Route<IsGfx6, "BUFFER_", "_OFFSET", AddressOfWholeBuffer,
-                       (ins (Resource (Low $base), (High $base), (Constant -1)), (i32 0))>;
+// gfx6 has no access of three dwords.
+class RoutesFor<Access access> {
+  list<Route> All = !if(!eq(access.Opcode.In[Gfx6.Index], none), [ByFlat, ByGlobal], [ByFlat, ByGlobal, ByAddr64, ByBase]);
+}
 
 // `data` comes before a buffer's address, but after a flat one.
 class Via<Route route, string name, dag source, dag data = (ins), dag modifiers = (ins)>
-    : Pat<source, !setdagop(!con(!if(!eq(route.Prefix, "BUFFER_"), !con(data, route.Operands), !con(route.Operands, data)),
+    : Pat<source, !setdagop(!con(!if(route.IsBuffer, !con(data, route.Operands), !con(route.Operands, data)),
                                  (ins $offset), modifiers),
                             Opcode<route.Prefix # name # route.Suffix>.Def)> {
   let Predicates = [route.Where];
-}
-
-class RoutesFor<Access access> {
-  list<Route> All = !listconcat(FlatRoutes, !if(!eq(access.Opcode.In[Gfx6.Index], none), []<Route>, [ByAddr64, ByResource]));
 }
 
 multiclass GlobalLoad<LoadAccess access, SDPatternOperator how = load, int alignment = 4> {
@@ -66,10 +67,10 @@ foreach access = [STORE_DWORD, STORE_DWORDX2, STORE_DWORDX3, STORE_DWORDX4] in
 
 // A flat atomic has an instruction for returning the old value, and a buffer atomic sets glc.
 multiclass GlobalAtomic<AtomicAccess access, SDNode update> {
-  foreach route = !listconcat(FlatRoutes, [ByAddr64]) in {
-    defvar flat = !ne(route, ByAddr64);
-    def : Via<route, access.Suffix # !if(flat, "_RTN", ""),
-              (i32 (AtomicOn<GlobalSpace, update> route.Address, i32:$value)), (ins $value), !if(flat, (ins), (ins 1))>;
+  foreach route = [ByFlat, ByGlobal, ByAddr64] in {
+    def : Via<route, access.Suffix # !if(route.IsBuffer, "", "_RTN"),
+              (i32 (AtomicOn<GlobalSpace, update> route.Address, i32:$value)), (ins $value),
+              !if(route.IsBuffer, (ins 1), (ins))>;
     let AddedComplexity = 1 in
     def : Via<route, access.Suffix, (i32 (AtomicOn<GlobalSpace, update, unused = true> route.Address, i32:$value)),
               (ins $value)>;

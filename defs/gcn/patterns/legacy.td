@@ -43,6 +43,9 @@ def dim_of   : BitsOf<0, 5, !foreach(target, TextureTargets, !cast<int>(target.S
 def unorm_of : BitsOf<0, 5, !foreach(target, TextureTargets, !cast<int>(target.UNorm))>;
 def da_of    : BitsOf<0, 5, !foreach(target, TextureTargets, !cast<int>(target.Array))>;
 
+// Where the instruction states the dimension, a pass then fits the address to it.
+def DimFixesAddressWidth : Trait<[IsGfx10]>;
+
 // All four channels, with the modifiers that the target implies.
 class OldImage<Intrinsic intrinsic, OneOf targets, string operation, int width, dag sampler = (ins)>
     : Pat<!setdagop(!con((ins Run<width>.Type:$address, v8i32:$resource), sampler, (ins targets:$target)), intrinsic),

@@ -43,7 +43,6 @@ def VectorWriteToMemoryRead : Trait<[NotGfx10], 5>;      // Through a scalar reg
 def VectorWriteToScalarLoad : Trait<[IsGfx6], 4>;
 def ScalarWriteToScalarLoad : Trait<[IsGfx6], 4>;
 def WideStoreToVectorWrite  : Trait<[IsGfx8OrGfx9], 1>;  // The second overwrites data of more than two dwords.
-def LongImageToBuffer       : Trait<[IsFirstRDNA], 1>;   // The first has more than five NSA addresses.
 
 // A run of loads may be replayed from its start.
 def ReplaysSMEM : Trait<[HasXNACK]>;

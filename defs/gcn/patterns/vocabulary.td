@@ -40,8 +40,12 @@ def AddressPatterns : GenericTable {
 
 // (base, offset). It always matches: a constant that does not fit the field stays in the base.
 class BasePlusOffset<ValueType type, Instruction model> : Address<type, 2, "fold", model>;
+// (base, soffset, offset). What all lanes add to the base, and the field has no room for, goes in a scalar register.
+class BasePlusOffsets<Instruction model> : Address<i64, 3, "fold_twice", model>;
 // The same, for an address that all lanes share.
-class UniformPlusOffset<ValueType type, Instruction model> : Address<type, 2, "fold_uniform", model, complexity = 2>;
+class UniformPlusOffsets<Instruction model> : Address<i64, 3, "fold_uniform", model, complexity = 2>;
+// (base, soffset), only if there is something for that register.
+class BasePlusRegister<Instruction model> : Address<i64, 2, "scalar", model, complexity = 2>;
 // (base, offset). A constant that does not fit leaves its low bits in the field, so that neighbours share a base.
 class BasePlusLowBits<Instruction model> : Address<i32, 2, "split", model>;
 // (offset), for a constant that fits.
@@ -60,6 +64,7 @@ def FlatSpace     : AddressSpace<0, 64>;
 def GlobalSpace   : AddressSpace<1, 64>;
 def LocalSpace    : AddressSpace<3, 32> { let VariableBytes = 65536; }
 def ConstantSpace : AddressSpace<4, 64> { let IsConstant = true; }
+def PrivateSpace  : AddressSpace<5, 32>;
 def ResourceSpace : AddressSpace<8, 128>;
 
 def AddressSpaces : GenericTable {

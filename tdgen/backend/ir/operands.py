@@ -15,7 +15,8 @@ from tdgen.backend.ir.module import Aggregate, Constant, Local, Operand, Undefin
 from tdgen.backend.ir.tokens import Tokens
 from tdgen.backend.ir.types import Array, Float, Integer, Pointer, Scalar, Struct, Type, Vector
 from tdgen.backend.limits import Limits
-from tdgen.diagnostics import suggest
+from tdgen.diagnostics import Diagnostic, TdgenError, suggest
+from tdgen.source import Span
 
 _T = TypeVar("_T")
 _MAX_NESTING = 32  # Keeps every walk over a type or a constant well within Python's stack.
@@ -55,6 +56,9 @@ class OperandReader:
         self.named_types: dict[str, Type] = {}
         self.variables: dict[str, Variable] = {}
         self.locals: dict[str, Type] = {}
+        self.members_read = 0
+        self.unusable: dict[str, tuple[Diagnostic, ...]] = {}
+        """Types and variables that could not be read. That is an error only in a function that uses one."""
         self._limits = limits
         self._depth = 0
 
@@ -86,7 +90,11 @@ class OperandReader:
         first = self.tokens.position
         type = self._type()
         if isinstance(type, Vector | Array | Struct):
-            self._limits.check_type_size(self._size(type, in_memory, 1), self.tokens.span(first))
+            size, span = self._size(type, in_memory, 1), self.tokens.span(first)
+            self._limits.check_type_size(size, span)
+            if isinstance(type, Struct):  # A short name can stand for one that takes long to walk.
+                self.members_read += size
+                self._limits.check_operations(self.members_read, span)
         return type
 
     def _size(self, type: Type, in_memory: bool, depth: int) -> int:
@@ -126,7 +134,7 @@ class OperandReader:
                 return self._compound_type(text)
         if text.startswith("%"):
             if name_of(text) not in self.named_types:
-                raise invalid(f"type '{text}' is not defined above", tokens.span(first))
+                raise self._unknown(text, tokens.span(first))
             return self.named_types[name_of(text)]
         if text in _OTHER_TYPES or len(text) > 4 or int(text[1:]) > _WIDEST_INTEGER:
             raise unsupported(f"the type '{text[:40]}'", tokens.span(first))
@@ -201,12 +209,16 @@ class OperandReader:
         name = name_of(text)
         if text.startswith("@"):
             if name not in self.variables:
-                raise invalid(f"'{text}' is not a variable defined above", self.tokens.span())
+                raise self._unknown(text, self.tokens.span())
             return self.variables[name]
         if name not in self.locals:
             nearby = [f"%{local}" for local in list(self.locals)[-100:]]
             raise invalid(f"'{text[:40]}' is not defined above", self.tokens.span(), suggest(text[:40], nearby))
         return Local(self.locals[name], name)
+
+    def _unknown(self, text: str, span: Span) -> TdgenError:
+        cause = self.unusable.get(text[0] + name_of(text))
+        return TdgenError(cause) if cause else invalid(f"'{text[:40]}' is not defined above", span)
 
     def _aggregate(self, type: Vector | Array | Struct) -> Operand:
         tokens = self.tokens

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import ChainMap, defaultdict
-from contextlib import suppress
 
 from tdgen.backend.errors import invalid, unsupported
 from tdgen.backend.ir.module import Argument, Function, Module, Statement, Variable
@@ -16,6 +15,7 @@ from tdgen.diagnostics import TdgenError
 from tdgen.source import SourceFile, Span
 
 _SHADER_CONVENTIONS = ("amdgpu_ps", "amdgpu_vs", "amdgpu_gs", "amdgpu_cs")
+_MAX_ERRORS = 1000
 _IGNORED_LINES = ("declare", "target", "source_filename", "module", "uselistorder", "!", "$", "^")
 
 
@@ -31,8 +31,9 @@ class _ModuleReader(StatementReader):
         self._function_names: set[str] = set()
 
     def module(self) -> Module:
-        tokens, module = self.tokens, Module()
+        tokens, module, failures = self.tokens, Module(), 0
         while tokens.next != END:
+            self.members_read = 0
             try:
                 if tokens.accept("define"):
                     module.append(self._function())
@@ -40,6 +41,9 @@ class _ModuleReader(StatementReader):
                     self._declaration()
             except TdgenError as failure:
                 module.append(failure.with_traceback(None))
+                failures += 1
+                if failures == _MAX_ERRORS:
+                    return [*module, invalid(f"stopping after {_MAX_ERRORS:,} errors", tokens.span())]
                 while tokens.next not in ("define", "attributes", END):
                     tokens.take()
         return module
@@ -54,8 +58,10 @@ class _ModuleReader(StatementReader):
         elif tokens.next.startswith(("%", "@")) and tokens.after_next == "=":
             name = tokens.take()
             tokens.take()
-            with suppress(TdgenError):  # What we cannot read is an error only in a function that uses it.
+            try:
                 self._named_type(name) if name.startswith("%") else self._variable(name)
+            except TdgenError as failure:
+                self.unusable[name[0] + name_of(name)] = failure.diagnostics
         elif tokens.next.startswith(_IGNORED_LINES):
             tokens.take()
             while tokens.next != "(" and not tokens.at_line_start():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from array import array
 
 from tdgen.backend.errors import invalid
 from tdgen.diagnostics import TdgenError
@@ -26,7 +27,7 @@ class Tokens:
     def __init__(self, file: SourceFile) -> None:
         self._file = file
         self._texts: list[str] = []
-        self._starts: list[int] = []
+        self._starts = array("Q")
         for match in _TOKEN.finditer(file.text):
             if match[0][0] != ";":
                 self._texts.append(match[0])

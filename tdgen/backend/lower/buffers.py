@@ -11,6 +11,7 @@ from tdgen.backend.lower.memory import extension_for, type_in_memory
 from tdgen.backend.target import Row
 from tdgen.runtime import Memory, Node, Operator
 
+_VOLATILE_POLICY = 1 << 31
 _WIDEST_VECTOR_LOAD = 4
 
 
@@ -66,18 +67,13 @@ def _type_in_buffer(context: Context, type: Type, row: Row) -> str:
 
 
 def _load(context: Context, statement: Statement, operator: Operator, row: Row, operands: list[Node]) -> list[Node]:
-    dag, type = context.dag, statement.type
+    type = statement.type
     in_buffer = _type_in_buffer(context, type, row)
     width = len(scalars_of(type)) if is_unpacked(context, type, row.Formatted) else context.dword_count(type)
     extension = None
     if in_buffer in ("i8", "i16"):
         extension = "sign" if extension_for(context, statement, context.byte_count(type)) == "sign" else "zero"
-    uniform = all_uniform(operands)
-    node = dag.node(operator.opcode, run_of(width), operands, Memory(in_buffer, extension=extension), uniform=uniform)
-    if width.bit_count() > 1 and not context.target.selector.match(node):  # Reading past the data is harmless.
-        wider = run_of(1 << width.bit_length())
-        node = dag.node(operator.opcode, wider, operands, Memory(wider), uniform=uniform)
-    return dag.dwords(dag.read(node))
+    return _read(context, operator.opcode, width, operands, Memory(in_buffer, extension=extension))
 
 
 def _load_per_lane(context: Context, row: Row, operands: list[Node], width: int) -> list[Node]:
@@ -86,8 +82,21 @@ def _load_per_lane(context: Context, row: Row, operands: list[Node], width: int)
     if len(operands) != 3 or operands[1].types != ("i32",):
         raise context.invalid("a scalar buffer load takes a resource, an i32 offset and a cache policy")
     resource, offset, policy = operands
-    type = run_of(min(1 << (width - 1).bit_length(), _WIDEST_VECTOR_LOAD))
     while len(dwords) < width:
         address = [resource, dag.integer("add", offset, 4 * len(dwords)), dag.constant(0), policy]
-        dwords += dag.dwords(dag.read(dag.node(row.PerLane, type, address, Memory(type))))
+        count = min(width - len(dwords), _WIDEST_VECTOR_LOAD)
+        dwords += _read(context, row.PerLane, count, address, Memory(run_of(count)))
     return dwords
+
+
+def _read(context: Context, op: str, width: int, operands: list[Node], memory: Memory) -> list[Node]:
+    """If no pattern loads this many dwords, it loads more: reading past the end of a buffer is harmless."""
+    dag = context.dag
+    node = dag.node(op, run_of(width), operands, memory, uniform=all_uniform(operands))
+    if width.bit_count() > 1 and memory.type == run_of(width) and not context.target.selector.match(node):
+        return _read(context, op, width + 1, operands, Memory(run_of(width + 1)))
+    return dag.dwords(dag.volatile(node) if _is_volatile(operands[-1]) else dag.read(node))
+
+
+def _is_volatile(policy: Node) -> bool:
+    return policy.op == "timm" and bool(policy.value & _VOLATILE_POLICY)

@@ -90,6 +90,6 @@ def return_results(context: Context, function: Function, value: Value) -> dict[B
             piece = context.pack(piece, type)
         elif element_of(type) == HALF:
             piece = [floats.widen(dag, half, 16) for half in piece]
-        in_vectors = isinstance(element_of(type), Float) or context.target.trait("ReturnsIntegersInVectors")
+        in_vectors = isinstance(element_of(type), Float) or context.target.trait("ReturnsAnywhere")
         results[Bank.VECTOR if in_vectors else Bank.SCALAR] += piece
     return results

@@ -159,6 +159,10 @@ class Dag:
         self._effects.add(self._add(node))
         return node
 
+    def volatile(self, node: Node) -> Node:
+        node.origin = node.origin._replace(volatile=True)
+        return self.effect(node)
+
     def block(self, results: Iterable[Node]) -> list[Node]:
         """The nodes that effects and results depend on, in program order."""
         live = {*self._effects, *results}

@@ -69,9 +69,9 @@ def lower(function: Function, target: Target, limits: Limits) -> Lowered:
             case module.Variable():
                 return memory.variable_address(context, operand)
             case Statement():
-                value = _LOWERINGS[operand.opcode](context, operand, *map(value_of, operand.operands))
-                dag.spend(len(value))
-                return value
+                inputs = list(map(value_of, operand.operands))
+                dag.spend(sum(len(value) for value in inputs if len(value) > 1))
+                return _LOWERINGS[operand.opcode](context, operand, *inputs)
 
     *statements, ret = function.body
     for statement in statements:

@@ -16,7 +16,7 @@ from tdgen.backend.lower.buffers import pack_data, unpack_data
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import Origin, constant_of, run_of
 from tdgen.backend.target import Row
-from tdgen.backend.targets.images import Images
+from tdgen.backend.targets.images import Images, address_counts
 from tdgen.runtime import MachineNode, Node
 
 _FEWEST_SEPARATE_ADDRESSES = 3  # For fewer, a move is cheaper than the longer instruction.
@@ -64,12 +64,7 @@ def _name_arguments(
     counts = {
         "data": operation.Store + operation.Atomic + operation.CompareSwap,
         "dmask": not operation.Atomic,
-        "offset": operation.Offset,
-        "bias": operation.Bias,
-        "compare": operation.Compare,
-        "gradients": dimension.Gradients * operation.Gradients,
-        "coordinates": dimension.Coordinates * operation.Coordinates,
-        "level": bool(operation.Level),
+        **address_counts(operation, dimension),
         "resource": 1,
         "sampler": operation.Sampler,
         "unorm": operation.Sampler,

@@ -12,7 +12,7 @@ from tdgen.backend.ir.types import Array, Float, Integer, Pointer, Struct, Type,
 from tdgen.backend.lower import integers
 from tdgen.backend.lower.bits import as_boolean, pack_dword, zero_extend
 from tdgen.backend.lower.context import Context, Value, round_up
-from tdgen.backend.lower.dag import all_uniform, run_of
+from tdgen.backend.lower.dag import Dag, all_uniform, run_of
 from tdgen.runtime import Memory, Node
 
 _ACCESS_SIZES = (64, 32, 16, 12, 8, 4, 2, 1)
@@ -81,9 +81,9 @@ class _Place:
             offsets = [index * self.context.stride(type.element) for index in range(type.count)]
         return zip(parts_of(type), map(self.plus, offsets), strict=False)
 
-    def cover(self, type: Type, access: Callable[[int, int], Node]) -> Iterator[tuple[Node, int]]:
-        """Splits a value's bytes into the widest `access(offset, size)` nodes that some pattern takes."""
-        offset, total = 0, self.context.byte_count(type)
+    def cover(self, total: int, access: Callable[[int, int], Node]) -> Iterator[tuple[Node, int]]:
+        """Splits `total` bytes into the widest `access(offset, size)` nodes that some pattern takes."""
+        offset = 0
         while offset < total:
             sizes = [size for size in _ACCESS_SIZES if size <= total - offset and offset % min(size, 4) == 0]
             for size in sizes:
@@ -116,9 +116,9 @@ def _load(place: _Place, type: Type) -> Value:
     context, dag = place.context, place.context.dag
     if isinstance(type, Struct | Array):
         return [scalar for member, at in place.members(type) for scalar in _load(at, member)]
-    volatile = "volatile" in place.statement.flags
+    volatile, space = "volatile" in place.statement.flags, context.address_space(place.pointer)
     # A uniform load may go through the scalar cache, which does not see this shader's own stores.
-    unchanged = context.address_space(place.pointer).IsConstant or not dag.writes
+    unchanged = space.IsConstant or not dag.writes
     uniform = all_uniform([place.address]) and unchanged and not volatile
 
     def access(offset: int, size: int) -> Node:
@@ -127,28 +127,33 @@ def _load(place: _Place, type: Type) -> Value:
         memory = at.memory(type_in_memory(size), extension)
         return dag.node("ld", run_of(max(size // 4, 1)), [at.address], memory, uniform=uniform)
 
+    total = context.byte_count(type)
+    # Not every unit can load three dwords. Well aligned, a fourth lies on the same page.
+    may_widen = total == 12 and place.alignment >= 8 and not (volatile or space.VariableBytes)
+    if may_widen and (uniform or not context.target.selector.match(access(0, total))):
+        total = 16
+    pieces = [(dag.volatile(node) if volatile else dag.read(node), size) for node, size in place.cover(total, access)]
+    return context.unpack(_as_dwords(dag, pieces), type)
+
+
+def _as_dwords(dag: Dag, pieces: list[tuple[Node, int]]) -> list[Node]:
+    """Loads and their sizes in bytes, put together."""
     dwords: list[Node] = []
     fields: list[tuple[Node, int]] = []
-    for node, size in place.cover(type, access):
-        loaded = _volatile(place, node) if volatile else dag.read(node)
+    for loaded, size in pieces:
         if size >= 4:
             dwords += dag.dwords(loaded)
         else:
             fields.append((loaded, 8 * size))
         if sum(bits for _, bits in fields) == 32:
             dwords, fields = [*dwords, pack_dword(dag, fields)], []
-    return context.unpack([*dwords, pack_dword(dag, fields)] if fields else dwords, type)
+    return [*dwords, pack_dword(dag, fields)] if fields else dwords
 
 
 def extension_for(context: Context, statement: Statement, size: int) -> str:
     """A narrow load extends its result in the way that all its users would."""
     users = frozenset(user.opcode for user in context.users.get(statement.name or "", ()))
     return _EXTENSIONS.get(users, "any") if statement.type == Integer(8 * size) else "any"
-
-
-def _volatile(place: _Place, node: Node) -> Node:
-    node.origin = node.origin._replace(volatile=True)
-    return place.context.dag.effect(node)
 
 
 def store(context: Context, statement: Statement, pointer: Value, value: Value) -> Value:
@@ -174,8 +179,8 @@ def _store(place: _Place, type: Type, scalars: Iterator[Node]) -> None:
         data = dag.integer("srl", data, 8 * (offset % 4)) if offset % 4 else data
         return dag.node("st", None, [data, at.address], at.memory(type_in_memory(size)))
 
-    for node, _ in place.cover(type, access):
-        _volatile(place, node) if "volatile" in place.statement.flags else dag.effect(node)
+    for node, _ in place.cover(context.byte_count(type), access):
+        dag.volatile(node) if "volatile" in place.statement.flags else dag.effect(node)
 
 
 def atomic(context: Context, statement: Statement, pointer: Value, *values: Value) -> Value:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tdgen.backend.errors import invalid
-from tdgen.backend.machine import COPY, Dwords, Instruction, MachineFunction, Part, Place, Register, build, dwords_of
+from tdgen.backend.machine import COPY, Dwords, Instruction, MachineFunction, Part, Place, Register, build
 from tdgen.backend.target import Target
 
 
@@ -24,7 +24,7 @@ def _at(place: Place) -> Dwords:
 
 def _moves(copy: Instruction, target: Target) -> Iterator[Instruction]:
     places = [part.place for part in copy.result if isinstance(part, Part)]
-    sources = dict(zip(places, dwords_of(copy.inputs["from"]), strict=True))
+    sources = dict(zip(places, copy.dwords("from"), strict=True))
     pending = {to: source.place for to, source in sources.items() if isinstance(source, Part) and source.place != to}
     bank = places[0][0].name.lower()
     move = target.role(f"move_{bank}")
@@ -39,7 +39,7 @@ def _moves(copy: Instruction, target: Target) -> Iterator[Instruction]:
     while pending:  # Only cycles are left.
         if "spare" not in copy.outputs:
             raise invalid(f"no {bank} register is free to exchange others through", copy.span)
-        spare = dwords_of(copy.outputs["spare"])
+        spare = copy.dwords("spare")
         to = start = next(iter(pending))
         yield build(move, copy.span, spare, _at(start))
         while (source := pending.pop(to)) != start:

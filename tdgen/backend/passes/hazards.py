@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from tdgen.backend.machine import LABEL, Bank, Instruction, MachineFunction, Place, Unit, build, dwords_of
+from tdgen.backend.machine import LABEL, Bank, Instruction, MachineFunction, Place, Unit, build
 from tdgen.backend.targets.gcn import Gcn
 
 
@@ -31,11 +31,7 @@ def _reads_new_scalar(writer: Unit, reader: Unit) -> Callable[[Instruction, Inst
 def _overwrites_wide_store(first: Instruction, second: Instruction) -> bool:
     if not (first.form.unit & (Unit.BUFFER | Unit.FLAT) and first.form.may_store and second.form.unit is Unit.VALU):
         return False
-    return len(dwords_of(first.inputs["vdata"])) > 2 and bool(_reads(first, Bank.VECTOR) & _writes(second))
-
-
-def _follows_long_image(first: Instruction, second: Instruction) -> bool:
-    return first.form.unit is Unit.IMAGE and "vaddr5" in first.inputs and second.form.unit is Unit.BUFFER
+    return len(first.dwords("vdata")) > 2 and bool(_reads(first, Bank.VECTOR) & _writes(second))
 
 
 _DISTANCE_HAZARDS = {
@@ -43,7 +39,6 @@ _DISTANCE_HAZARDS = {
     "VectorWriteToScalarLoad": _reads_new_scalar(Unit.VALU, Unit.SMEM),
     "ScalarWriteToScalarLoad": _reads_new_scalar(Unit.SALU, Unit.SMEM),
     "WideStoreToVectorWrite": _overwrites_wide_store,
-    "LongImageToBuffer": _follows_long_image,
 }
 
 

@@ -48,14 +48,20 @@ class _Legalizer:
         """An ALU has one path for a literal, which in the vector ALU also carries a scalar register."""
 
     def results(self, instruction: Instruction) -> None:
-        """The copy into the vector registers comes after all other reads of them, as it may overwrite any."""
-        span, results = instruction.span, dict(instruction.register_inputs())
-        results["scalar"] = self._first_lanes(results["scalar"], span)
-        for (name, dwords), bank in zip(results.items(), (Bank.VECTOR, Bank.SCALAR), strict=True):
+        span, vectors = instruction.span, instruction.dwords("vector")
+        if self._target.trait("ReturnsAnywhere"):
+            placed = (self._copy(Register(Bank.VECTOR, 1), (d,), span)[0] if not is_vector(d) else d for d in vectors)
+            instruction.inputs["vector"] = tuple(placed)
+            return
+        # The copy into the vector registers comes after all other reads of them, as it may overwrite any.
+        scalars = self._first_lanes(instruction.dwords("scalar"), span)
+        for bank, dwords in ((Bank.VECTOR, vectors), (Bank.SCALAR, scalars)):
             if dwords:
-                register = Register(bank, len(dwords), first=self._target.first_result)
-                self.emitted.append(copy(register, dwords, span))
-                instruction.inputs[name] = register.parts
+                instruction.inputs[bank.name.lower()] = self._copy(Register(bank, len(dwords), first=0), dwords, span)
+
+    def _copy(self, register: Register, dwords: Dwords, span: Span) -> Dwords:
+        self.emitted.append(copy(register, dwords, span))
+        return register.parts
 
     def operands(self, instruction: Instruction) -> None:
         form, ties = instruction.form, instruction.ties
@@ -94,11 +100,10 @@ class _Legalizer:
             if user.form.unit in Unit.VMEM and any(map(_differs_by_lane, dwords)):
                 return dwords  # it needs a loop, which a later pass builds
             dwords = self._first_lanes(dwords, user.span)
-        register = Register(bank, len(dwords))
-        self.emitted.append(copy(register, dwords, user.span))
+        gathered = self._copy(Register(bank, len(dwords)), dwords, user.span)
         if bank is Bank.SCALAR and user.form.unit is Unit.VALU:
-            self._share(register.parts)
-        return register.parts
+            self._share(gathered)
+        return gathered
 
     def _first_lanes(self, dwords: Dwords, span: Span) -> Dwords:
         scalars = {dword: Register(Bank.SCALAR, 1).parts for dword in dwords if is_vector(dword)}

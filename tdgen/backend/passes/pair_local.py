@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tdgen.backend.machine import Dword, Instruction, MachineFunction, Part, Register, Unit, build, dwords_of
+from tdgen.backend.machine import Dword, Instruction, MachineFunction, Part, Register, Unit, build
 from tdgen.backend.targets.gcn import Gcn
 
 
@@ -34,7 +34,7 @@ def _join(first: Instruction, second: Instruction, target: Gcn) -> Instruction |
     name = next((row.Pair for row in target.table("LocalPairs") if row.Single == first.form.name), None)
     if name is None or second.form is not first.form or first.ordered or second.ordered:
         return None
-    data = [dwords_of(access.inputs["data0"]) for access in (first, second) if access.form.may_store]
+    data = [access.dwords("data0") for access in (first, second) if access.form.may_store]
     width = len(data[0] if data else first.result)
     offsets = [divmod(access.number("offset"), 4 * width) for access in (first, second)]
     fits = all(not rest and elements in target.offset_field(name, "offset0").offsets for elements, rest in offsets)

@@ -13,7 +13,6 @@ from tdgen.backend.machine import (
     Promise,
     Slot,
     Unit,
-    dwords_of,
     whole_register,
 )
 from tdgen.backend.target import Target
@@ -62,7 +61,7 @@ def _is_legal(dwords: Dwords, slot: Slot, target: Target, *, allocated: bool) ->
 
 
 def _image_faults(instruction: Instruction, target: Gcn, *, zeroed: bool) -> Iterator[str]:
-    data = instruction.result if instruction.outputs else dwords_of(instruction.inputs.get("vdata", ()))
+    data = instruction.dwords("vdata")
     needed = target.images.data_dwords_of(instruction) + has_flag(instruction)
     if data and len(data) < needed:
         modifiers = "".join(f" with {name}" for name in ("d16", "tfe", "lwe") if instruction.inputs.get(name))
@@ -73,7 +72,7 @@ def _image_faults(instruction: Instruction, target: Gcn, *, zeroed: bool) -> Ite
 
 def _tie_faults(instruction: Instruction, *, allocated: bool) -> Iterator[str]:
     for source, result in instruction.ties.items():
-        before, after = dwords_of(instruction.inputs[source]), dwords_of(instruction.outputs[result])
+        before, after = instruction.dwords(source), instruction.dwords(result)
         if len(before) != len(after):
             yield f"the register tied to '{result}' is not set"
         elif allocated and isinstance(before[0], Part) and before[0].place != instruction.writes()[0].place:

@@ -20,8 +20,6 @@ _PRINTERS = {
 
 
 class Evergreen(Target):
-    first_result = None
-
     def __init__(self, package: ModuleType, gpu: str, features: frozenset[str]) -> None:
         super().__init__(package, gpu, features)
         self._channels: Sequence[str] = package.registers.REGISTER_CLASSES["Channel"].members

@@ -19,7 +19,6 @@ _FORMAT_ARGUMENTS = slice(6, 8)  # of llvm.SI.tbuffer.store
 
 
 class Gcn(Target):
-    first_result = 0
     null_register = "NULL"
 
     def __init__(self, package: ModuleType, gpu: str, changes: Sequence[str]) -> None:

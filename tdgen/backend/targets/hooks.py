@@ -53,8 +53,22 @@ class OffsetField:
             return base, offset // self.offsets.step
         return address, 0
 
-    def fold_uniform(self, address: Node) -> tuple[Node, int] | None:
-        return self.fold(address) if _is_uniform(address) else None
+    def scalar(self, address: Node) -> tuple[Node, Node] | None:
+        if address.op != "add":
+            return None
+        (base, addend), offset = address.operands, split_constant(address)[1]
+        if addend.op == "zext" and _is_uniform(addend):
+            return base, addend.operands[0]
+        return (base, _constant(offset, address)) if 0 < offset <= DWORD and offset not in self.offsets else None
+
+    def fold_twice(self, address: Node) -> tuple[Node, Node, int]:
+        if far := self.scalar(address):
+            return *far, 0
+        base, offset = self.fold(address)
+        return base, _constant(0, address), offset
+
+    def fold_uniform(self, address: Node) -> tuple[Node, Node, int] | None:
+        return self.fold_twice(address) if _is_uniform(address) else None
 
     def split(self, address: Node) -> tuple[Node, int]:
         base, offset = (None, address.value) if address.op == "imm" else split_constant(address)

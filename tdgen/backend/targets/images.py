@@ -26,6 +26,9 @@ class Images:
     def operation(self, name: str) -> Row:
         return self._tables.image_operation(name)
 
+    def dimension(self, encoding: int) -> Row:
+        return self._tables.image_dim(encoding)
+
     def operation_of(self, form: Form) -> Row:
         return self.operation(self._tables.image_variant_of(form.name).Operation)
 
@@ -53,3 +56,15 @@ class Images:
 
 def has_flag(instruction: Instruction) -> bool:
     return bool(instruction.number("tfe") or instruction.number("lwe"))
+
+
+def address_counts(operation: Row, dimension: Row) -> dict[str, int]:
+    """The parts of an address in order, and how many values each has."""
+    return {
+        "offset": operation.Offset,
+        "bias": operation.Bias,
+        "compare": operation.Compare,
+        "gradients": dimension.Gradients * operation.Gradients,
+        "coordinates": dimension.Coordinates * operation.Coordinates,
+        "level": bool(operation.Level),
+    }

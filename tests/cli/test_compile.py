@@ -1,0 +1,63 @@
+"""`tdgen compile`."""
+
+import pytest
+
+from tdgen.cli.main import main
+
+GOOD = "define amdgpu_ps float @{name}(float %x) {{\n  %v = fmul float %x, 2.0\n  ret float %v\n}}\n"
+BAD = "define amdgpu_ps void @bad() {\n  br label %next\nnext:\n  ret void\n}\n"
+COMPILED = "{name}:\n\tv_mul_f32_e32 v0, 2.0, v0\n\t; return\n"
+
+
+@pytest.fixture
+def run(tmp_path, capsys, monkeypatch):
+    def compile_text(text, *options, gpu="gfx900"):
+        monkeypatch.chdir(tmp_path)
+        (tmp_path / "in.ll").write_bytes(text.encode() if isinstance(text, str) else text)
+        return main(["compile", "in.ll", "--mcpu", gpu, *options]), *capsys.readouterr()
+
+    return compile_text
+
+
+def test_it_prints_each_function_under_its_label(run):
+    assert run(GOOD.format(name="a") + GOOD.format(name="b")) == (0, "".join(COMPILED.format(name=n) for n in "ab"), "")
+
+
+def test_a_file_as_an_editor_saves_it(run):
+    text = "\ufeff" + GOOD.format(name="a").replace("\n", "\r\n").replace("  ", "\t").rstrip()
+    assert run(text) == (0, COMPILED.format(name="a"), "")
+
+
+def test_it_stops_at_an_error_unless_told_to_keep_going(run):
+    text = BAD + GOOD.format(name="a")
+    status, output, errors = run(text)
+    assert (status, output) == (1, "")
+    assert errors.startswith("in.ll:2:3: error: control flow ('br') is not supported\n")
+    assert run(text, "--keep-going") == (1, COMPILED.format(name="a"), errors)
+
+
+def test_print_after_all_shows_each_stage(run):
+    status, output, errors = run(GOOD.format(name="a"), "--print-after-all")
+    stages = [line.split()[4] for line in errors.splitlines() if line.startswith("; ***")]
+    assert (status, output) == (0, COMPILED.format(name="a"))
+    assert stages[:3] == ["read", "lower", "select"] and stages[-1] == "separate_hazards"
+    assert "%v0 = V_MUL_F32_e32 src0=v0, src1=0x40000000" in errors
+
+
+@pytest.mark.parametrize(
+    ("gpu", "options", "message"),
+    [
+        ("gfx90", [], "did you mean 'gfx900'?"),
+        ("gfx900", ["--mattr=+enable-prt-strict-nul"], "did you mean 'enable-prt-strict-null'?"),
+        ("gfx900", ["--tables", "."], "has no generated package"),
+        ("gfx900", ["--max-input-size", "10"], "--max-input-size"),
+        ("gfx900", ["--max-operations", "1"], "raise the limit with --max-operations"),
+    ],
+)
+def test_bad_options(run, gpu, options, message):
+    status, output, errors = run(GOOD.format(name="a"), *options, gpu=gpu)
+    assert (status, output) == (1, "") and message in errors
+
+
+def test_bitcode_is_refused_with_advice(run):
+    assert "llvm-dis" in run(b"BC\xc0\xde\x35\x14")[2]

@@ -92,9 +92,10 @@ class _Assembler:
             return
         position = 0
         while label := syntax.LABEL_DEFINITION.match(line, position):
-            if label[1] in self._labels:
-                self._report(f"the label '{label[1]}' is already defined", start + label.start(1), start + label.end(1))
-            self._labels.setdefault(label[1], self._offset)
+            name = syntax.label_name(label[1])
+            if name in self._labels:
+                self._report(f"the label '{name}' is already defined", start + label.start(1), start + label.end(1))
+            self._labels.setdefault(name, self._offset)
             position = label.end()
         head = syntax.MNEMONIC.match(line, position)
         if head is None or (mnemonic := head[1].lower()) in _IGNORED_DIRECTIVES:
@@ -125,7 +126,8 @@ class _Assembler:
         self._offset += len(data)
 
     def _resolve(self, jump: _Jump) -> bool:
-        label, waiting, notation = jump.label.text, self._instructions[jump.place], jump.slot.notation
+        label = syntax.label_name(jump.label.text)
+        waiting, notation = self._instructions[jump.place], jump.slot.notation
         try:
             if label not in self._labels or not isinstance(notation, Branch):
                 raise InvalidError(f"the label '{label}' is not defined")

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import re
 
-LABEL = re.compile(r"[A-Za-z_.$][\w.$]*+", re.ASCII)
+_NAME = re.compile(r"[A-Za-z_.$][\w.$]*+", re.ASCII)
+_QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
+
+LABEL = re.compile(f"{_NAME.pattern}|{_QUOTED}", re.ASCII)
 LABEL_DEFINITION = re.compile(rf"\s*+({LABEL.pattern}):", re.ASCII)
 MNEMONIC = re.compile(r"\s*+(\S++)\s*+")
 
-_COMMENT = re.compile(r"(?:;|//|^[ \t]*+#).*+|/\*(?s:.*?)(?:\*/|\Z)", re.MULTILINE)
+# A quoted text hides comments. It needs no closing quote, or each open one would scan the rest of its line again.
+_COMMENT = re.compile(rf"({_QUOTED}?)|(?:;|//|^[ \t]*+#).*+|/\*(?s:.*?)(?:\*/|\Z)", re.MULTILINE)
 
 
 def _nested(opening: str, closing: str, depth: int) -> str:
@@ -19,6 +23,7 @@ def _nested(opening: str, closing: str, depth: int) -> str:
 # Commas between operands are optional, so a space ends a word unless something shows that more belongs to it.
 _WORD_PART = "|".join(
     [
+        _QUOTED,
         r"[^\s,\[\]()]++",
         _nested("[", "]", 2),
         _nested("(", ")", 6),
@@ -33,4 +38,9 @@ WORD = re.compile(rf"((?:{_WORD_PART})++|\S)\s*+,?\s*+")
 
 def without_comments(text: str) -> str:
     """Blanks out comments, so that all else stays in its line and column."""
-    return _COMMENT.sub(lambda comment: "\n".join(" " * len(line) for line in comment[0].split("\n")), text)
+    return _COMMENT.sub(lambda found: found[1] or "\n".join(" " * len(line) for line in found[0].split("\n")), text)
+
+
+def label_name(written: str) -> str:
+    """A label keeps its quotes only if it needs them."""
+    return written[1:-1] if written.startswith('"') and _NAME.fullmatch(written[1:-1]) else written

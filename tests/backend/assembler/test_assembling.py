@@ -62,6 +62,13 @@ def test_branches_reach_labels_before_and_after_them():
     ]
 
 
+def test_a_label_in_quotes_can_hold_anything():
+    odd = r'"a; b // \"c\""'
+    listing = assemble(f'{odd}: ; comment\n"plain": s_branch {odd}\ns_branch plain', "gfx900")
+    assert listing.labels == {odd: 0, "plain": 0}
+    assert listing.data == bytes.fromhex("ffff82bf feff82bf")
+
+
 def test_a_label_out_of_reach_is_refused():
     far = "s_branch end\n" + "v_mov_b32 v0, 100\n" * 16384 + "end:"
     assert complaint(far) == ("end", "the label is 32768 words away, and a branch reaches 32767")

@@ -11,14 +11,17 @@ from tdgen.evaluate.failures import Failure, Silenced
 from tdgen.evaluate.folding import adapted, cast
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.templates import Parameter, Template
-from tdgen.records import UNSET, Bits
+from tdgen.evaluate.type_rules import is_a
+from tdgen.records import UNSET, Bits, RecordType, Type
 from tdgen.syntax import tree
 
 if TYPE_CHECKING:
     from tdgen.evaluate.analysis import Analyser
 
 
-def bind_arguments(analyser: Analyser, template: Template, node: tree.Reference) -> dict[str, Expr]:
+def bind_arguments(
+    analyser: Analyser, template: Template, node: tree.Reference, is_multiclass_parent: bool = False
+) -> dict[str, Expr]:
     """The arguments that are given, converted, and under their keys. Each bad one is reported."""
     run, parameters = analyser.run, list(template.parameters.values())
     if template.has_bad_parameters:
@@ -40,7 +43,10 @@ def bind_arguments(analyser: Analyser, template: Template, node: tree.Reference)
             value = analyser.value(argument, parameter.type)  # type: ignore[arg-type]
             if seen_named and value.type is None:
                 raise Failure(f"the named argument '{parameter.name}' cannot be '?'", value.pos)
-            if type(value) is not Const or value.type is not parameter.type:
+            if is_multiclass_parent and _is_other_class(value.type, parameter.type):
+                # llvm-tblgen does not check these arguments, and a record of another class often does no harm.
+                run.warn(_mismatch(template, parameter, value), value.pos, "argument-class", _declared(run, parameter))
+            elif type(value) is not Const or value.type is not parameter.type:
                 value = as_argument(run, template, parameter, value)
             arguments[parameter.key] = value
         except Failure as failure:
@@ -56,9 +62,16 @@ def bind_arguments(analyser: Analyser, template: Template, node: tree.Reference)
 def as_argument(run: Run, template: Template, parameter: Parameter, value: Expr) -> Expr:
     converted = cast(run, value, parameter.type)
     if converted is None:
-        message = f"argument '{parameter.name}' of '{template.name}' is {parameter.type}, but {described(value)}"
-        raise Failure(message, value.pos, _declared(run, parameter))
+        raise Failure(_mismatch(template, parameter, value), value.pos, _declared(run, parameter))
     return adapted(run, converted, parameter.type) if is_loose(converted) else converted
+
+
+def _is_other_class(have: Type | None, want: Type) -> bool:
+    return type(have) is type(want) is RecordType and not is_a(have, want)
+
+
+def _mismatch(template: Template, parameter: Parameter, value: Expr) -> str:
+    return f"argument '{parameter.name}' of '{template.name}' is {parameter.type}, but {described(value)}"
 
 
 def _named(template: Template, argument: tree.NamedArgument, given: dict[str, Expr]) -> Parameter:

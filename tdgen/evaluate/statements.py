@@ -182,7 +182,7 @@ class Statements:
             self._parameters(multiclass, node.parameters)
             for parent in node.parents:
                 try:
-                    calls = [self._call(parent)]
+                    calls = [self._call(parent, is_multiclass_parent=True)]
                     self._emit(
                         expansion.Defm(
                             multiclass.name_variable(parent.pos), calls, self._builder.recipe(()), parent.pos
@@ -196,7 +196,7 @@ class Statements:
         if not multiclass.is_broken:
             self._warn_of_unused(multiclass)
 
-    def _call(self, node: tree.Reference) -> expansion.MulticlassCall:
+    def _call(self, node: tree.Reference, is_multiclass_parent: bool = False) -> expansion.MulticlassCall:
         run = self._run
         multiclass = run.multiclasses.get(node.name)
         if multiclass is None:
@@ -209,7 +209,7 @@ class Statements:
             if run.options.lint:
                 message = f"multiclass '{node.name}' instantiates itself, which copies only the statements above, once"
                 run.warn(message, node.pos, "self-instantiation", help="for real recursion use foreach")
-        arguments = bind_arguments(self._analyser, multiclass, node)
+        arguments = bind_arguments(self._analyser, multiclass, node, is_multiclass_parent)
         defaults = {p.key: p.default for p in multiclass.parameters.values() if p.key not in arguments and p.default}
         names = ("NAME", *[key.rpartition(":")[2] for key in (*arguments, *defaults)])
         return expansion.MulticlassCall(

@@ -1,4 +1,4 @@
-"""Printing diagnostics and progress on standard error."""
+"""Printing results on standard output, and diagnostics and progress on standard error."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Iterable
+from typing import TextIO
 
 from tdgen.diagnostics import Diagnostic, as_json, render
 
@@ -22,11 +23,24 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return _is_terminal(stream) and not os.environ.get("NO_COLOR")
+
+
+def print_result(text: str) -> None:
+    """Prints on standard output as UTF-8, whatever the locale."""
+    sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
+
+
 class Reporter:
     def __init__(self, style: str) -> None:
         self._json = style == "json"
-        self._is_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-        self._colour = self._is_terminal and not os.environ.get("NO_COLOR")
+        self._is_terminal = _is_terminal(sys.stderr)
+        self._colour = wants_colour(sys.stderr)
         self._started = time.monotonic()
         self._next_progress = self._started + _QUIET_SECONDS
         self._shows_progress = False

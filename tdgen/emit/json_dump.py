@@ -30,7 +30,7 @@ def dump_json(records: RecordSet) -> Iterator[str]:
     yield "}\n"
 
 
-class _Texts(dict[Value, str]):
+class ValueTexts(dict[Value, str]):
     """The JSON of each value. Most values recur, so it is kept, up to a total size."""
 
     size = 0
@@ -86,7 +86,7 @@ def _unresolved(text: str, field: str | None, index: int | None) -> str:
 
 class _RecordWriter:
     def __init__(self) -> None:
-        self._texts = _Texts()
+        self._texts = ValueTexts()
         self._formats: dict[Layout, tuple[str, str, list[int]]] = {}
         self._places: dict[Span, str] = {}
 

@@ -1,0 +1,44 @@
+"""`tdgen lint`: warns of mistakes that the language lets pass."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections import Counter
+from pathlib import Path
+
+from tdgen.cli.options import add_read_options, read_options
+from tdgen.cli.report import Reporter
+from tdgen.diagnostics import Severity
+from tdgen.review.lint import RULES, LintOptions, lint
+from tdgen.review.lint.rules import rule_help
+from tdgen.review.wording import counted
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    rules = "".join(f"  {name:20}{meaning}\n" for name, meaning in RULES.items())
+    parser.epilog = f"rules:\n{rules}\nTo silence a rule on one line, end it with: // tdgen: ignore[RULE]"
+    parser.add_argument("path", type=Path, metavar="PATH", help="a .td file, or a folder of them")
+    for flag, help in (("--select", "run only these rules"), ("--ignore", "do not run these rules")):
+        parser.add_argument(flag, metavar="RULE,...", type=_rule_names, action="extend", default=[], help=help)
+    parser.add_argument("--strict", action="store_true", help="exit 1 if there is any warning")
+    add_read_options(parser)
+
+
+def _rule_names(text: str) -> list[str]:
+    names = text.replace(",", " ").split()
+    for name in names:
+        if name not in RULES:
+            raise argparse.ArgumentTypeError(f"there is no rule '{name}'; {rule_help(name)}")
+    return names
+
+
+def run(args: argparse.Namespace, reporter: Reporter) -> int:
+    diagnostics = lint(args.path, read_options(args, reporter), LintOptions(tuple(args.select), tuple(args.ignore)))
+    reporter.report(diagnostics)
+    rules = Counter(each.rule or "other" for each in diagnostics if each.severity is Severity.WARNING)
+    if rules and args.diagnostics == "text":
+        tally = ", ".join(f"{count} {rule}" for rule, count in rules.most_common())
+        print(f"{counted(rules.total(), 'warning')}: {tally}", file=sys.stderr)
+    return 1 if rules and args.strict else 0

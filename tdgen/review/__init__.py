@@ -1,0 +1,1 @@
+"""Tools for reviewing `.td` files: diff, explain, graph and lint."""

@@ -1,0 +1,1 @@
+"""A readable part of the record graph: `picture` chooses and folds it, and `formats` draws it."""

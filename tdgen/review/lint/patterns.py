@@ -1,0 +1,74 @@
+"""Rules about patterns that never select anything."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tdgen.diagnostics import Note
+from tdgen.model.patterns import Rule, Selection
+from tdgen.records import Record
+from tdgen.records.graph import references
+from tdgen.review.lint.rules import Finding, warn_of
+from tdgen.review.winners import Winners, canonical
+from tdgen.review.wording import place, shortened
+
+RULES = frozenset({"duplicate-pattern", "shadowed-pattern", "dropped-pattern"})
+_SOURCE_WIDTH = 100
+
+
+def check(selection: Selection) -> Iterator[Finding]:
+    """A pattern gives a row for each alternative and operand order. It is reported only if none of them wins."""
+    yield from (Finding(replace(each, rule="dropped-pattern"), each.span) for each in selection.warnings)
+    winners = Winners(selection.rules)
+    losses: dict[Record, tuple[Rule, Rule]] = {}
+    alive: set[Record] = set()
+    for rule in selection.rules:
+        if rule.record not in alive:
+            winner = winners.winner(rule.row)
+            if winner is None or winner is rule:
+                alive.add(rule.record)
+            elif winner.record is not rule.record:
+                losses.setdefault(rule.record, (rule, winner))
+    for record in sorted(losses.keys() - alive, key=lambda record: record.order):
+        loser, winner = losses[record]
+        if not _differ_in_global_isel(loser.record, winner.record):
+            yield _finding(loser, winner)
+
+
+def _differ_in_global_isel(loser: Record, winner: Record) -> bool:
+    """LLVM's other selector tells pointers from integers and register banks apart, and skips some patterns."""
+    ours, theirs = _mentioned(loser, "RegisterClass"), _mentioned(winner, "RegisterClass")
+    return (
+        bool(ours - theirs and theirs - ours)
+        or _mentioned(loser, "PtrValueType") != _mentioned(winner, "PtrValueType")
+        or (winner.get("GISelShouldIgnore") == 1 and loser.get("GISelShouldIgnore") != 1)
+    )
+
+
+def _mentioned(pattern: Record, class_name: str) -> set[Record]:
+    trees = [pattern.get(field) for field in ("PatternToMatch", "ResultInstrs", "Pattern")]
+    return {record for record in references(trees) if record.is_a(class_name)}
+
+
+def _finding(loser: Rule, winner: Rule) -> Finding:
+    source = shortened(loser.written, _SOURCE_WIDTH)
+    ours, theirs = canonical(loser.row), canonical(winner.row)
+    if (ours.source, ours.result) == (theirs.source, theirs.result):
+        rule, message = "duplicate-pattern", f"the pattern {source} repeats another"
+        note = f"this one selects {winner.emits} for it already"
+    else:
+        rule, message = "shadowed-pattern", f"the pattern {source} can never select {loser.emits}"
+        note = f"this one takes all that it matches, for {winner.emits}, and {_why_first(winner, loser)}"
+    if calls := [origin.span for origin in winner.record.origins if origin.kind == "defm"]:
+        note += f" (instantiated at {place(calls[-1])})"
+    diagnostic = warn_of(loser.record, rule, message, Note(note, winner.record.span))
+    return Finding(diagnostic, (loser.record.span, winner.record.span), loser.emits)
+
+
+def _why_first(winner: Rule, loser: Rule) -> str:
+    if winner.row.complexity != loser.row.complexity:
+        return f"has complexity {winner.row.complexity} against {loser.row.complexity}"
+    if winner.priority.cost != loser.priority.cost:
+        return f"costs {winner.priority.cost} against {loser.priority.cost}"
+    return "is smaller" if winner.priority.code_size != loser.priority.code_size else "comes first"

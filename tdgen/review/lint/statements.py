@@ -1,0 +1,115 @@
+"""Rules about declarations and lets that undo one another, and numbers that do not fit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tdgen.diagnostics import Diagnostic, Note
+from tdgen.records import Assignment, Bits, Record, RecordSet, Unresolved
+from tdgen.records.history import Body, Edit
+from tdgen.review.lint.rules import Finding, warn
+from tdgen.review.tracing import Tracer, surviving, variables, written_bits
+from tdgen.review.wording import bits_named, record_label, shortened, value_label
+
+# How a conversion that failed is left in a `field`.
+_FAILED_CAST = re.compile(r"!cast<(?:bit|bits<([0-9]+)>)>\((-?[0-9]+)\)")
+_VALUE_WIDTH = 60
+_WORD_BITS = 32
+
+
+def check(records: RecordSet, tracer: Tracer) -> Iterator[Finding]:
+    bodies: dict[Body | None, None] = dict.fromkeys(template.body for template in records.classes.values())
+    bodies.update(dict.fromkeys(record.bodies[0] for record in records.values()))
+    for body in filter(None, bodies):
+        yield from map(Finding, _conflicts(tracer.edits(body)))
+    yield from _overridden_lets(records.values(), tracer)
+    yield from _too_wide(records.values(), tracer)
+
+
+def _conflicts(edits: Iterable[Edit]) -> Iterator[Diagnostic]:
+    earlier: dict[tuple[str, str], list[Assignment]] = {}
+    for edit in edits:
+        if isinstance(edit, Assignment) and edit.kind != "outer let" and not edit.mode:
+            others = earlier.setdefault((edit.kind, edit.field), [])
+            if conflict := next(filter(None, (_conflict(other, edit) for other in reversed(others))), None):
+                yield conflict
+            others.append(edit)
+
+
+def _conflict(first: Assignment, second: Assignment) -> Diagnostic | None:
+    name = second.field
+    if second.kind == "declaration":
+        note, help = Note("it is first declared here", first.span), "remove one, or change the value with let"
+        return warn("duplicate-field", f"'{name}' is declared twice in one body", second.span, note, help=help)
+    if second.bits is None:
+        note = Note("so this has no effect", first.span)
+        return warn("duplicate-let", f"'{name}' is set again in the same body", second.span, note)
+    shared = written_bits(first) & written_bits(second)
+    if not shared or _is_background(first, second):
+        return None
+    message = f"this sets {bits_named(shared)} of '{name}' a second time"
+    return warn("overlapping-bits", message, second.span, Note("first set here", first.span))
+
+
+def _is_background(first: Assignment, second: Assignment) -> bool:
+    """To set a whole field, clear a range or copy a word, and then to fill in a part of that, is common and meant."""
+    if first.bits is None:
+        return True
+    is_clear = isinstance(first.value, Bits) and not first.value.value and not variables(first.value)
+    return (is_clear or len(first.bits) >= _WORD_BITS) and set(second.bits or ()) < set(first.bits)
+
+
+def _overridden_lets(records: Iterable[Record], tracer: Tracer) -> Iterator[Finding]:
+    pairs: dict[tuple[Body, ...], list[tuple[Assignment, Assignment]]] = {}
+    for record in records:
+        bodies = record.bodies
+        if len(bodies) > 1 and bodies not in pairs:
+            pairs[bodies] = list(_overrides(bodies, tracer))
+        for inner, outer in pairs.get(bodies, ()):
+            if inner.value != record[inner.field]:
+                yield Finding(_overridden(record, inner, outer), inner.span, record_label(record))
+
+
+def _overrides(bodies: tuple[Body, ...], tracer: Tracer) -> Iterator[tuple[Assignment, Assignment]]:
+    own = [edit for edit in tracer.edits(bodies[0]) if isinstance(edit, Assignment) and edit.kind == "let"]
+    around = [edit for body in bodies[1:] for edit in tracer.edits(body) if isinstance(edit, Assignment)] if own else []
+    for outer in around:
+        for inner in own:
+            collides = inner.field == outer.field and not outer.mode and written_bits(inner) & written_bits(outer)
+            # Of a value that depends on arguments it is not known here whether it differs.
+            if collides and inner.value != outer.value and not variables(inner.value):
+                yield inner, outer
+
+
+def _overridden(record: Record, inner: Assignment, outer: Assignment) -> Diagnostic:
+    lost = shortened(value_label(inner.value), _VALUE_WIDTH)
+    return warn(
+        "overridden-let",
+        f"this let replaces the '{inner.field}' that the body of {record_label(record)} sets",
+        outer.span,
+        Note(f"so the value {lost} is lost", inner.span),
+        help="a let around a defm wins over the bodies of its defs, unlike a let around a def",
+    )
+
+
+def _too_wide(records: Iterable[Record], tracer: Tracer) -> Iterator[Finding]:
+    lenient: dict[int, list[str]] = {}
+    for record in records:
+        fields = record.fields
+        if id(fields) not in lenient:
+            lenient[id(fields)] = [name for name, field in fields.items() if field.may_stay_unresolved]
+        for name in lenient[id(fields)]:
+            for bits, width, number in _failed_casts(record[name]):
+                span = next(each.span for each, kept in surviving(tracer.history(record, name)) if kept & bits)
+                message = f"{number} does not fit in bits<{width}>, so '{name}' of {record_label(record)} has no value"
+                notes = [Note("in this record", record.span), *record.error(message).notes]
+                yield Finding(warn("value-too-wide", message, span, *notes), (span, number), record_label(record))
+
+
+def _failed_casts(value: object) -> Iterator[tuple[int, str, str]]:
+    """The bits of the value that each fills, the width that it was to have, and the number."""
+    parts = [(1 << hole.offset, hole.source) for hole in value.holes] if isinstance(value, Bits) else [(1, value)]
+    for bits, source in parts:
+        if isinstance(source, Unresolved) and (cast := _FAILED_CAST.match(str(source))):
+            yield bits, cast[1] or "1", cast[2]

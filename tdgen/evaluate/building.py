@@ -9,11 +9,11 @@ from typing import Any
 from tdgen.diagnostics import Diagnostic, Note, Severity
 from tdgen.evaluate.closures import compiled
 from tdgen.evaluate.conversions import brief, is_concrete, to_int
-from tdgen.evaluate.drafts import Draft, declared
+from tdgen.evaluate.drafts import Draft
 from tdgen.evaluate.edits import Check, Edit, Inherit
 from tdgen.evaluate.environments import Deferred, Environment
 from tdgen.evaluate.expressions import RECORD_NAME, Const, Expr, Frame, Variable, as_value
-from tdgen.evaluate.failures import CANNOT_FINISH, Failure, Silenced, Stuck
+from tdgen.evaluate.failures import CANNOT_FINISH, Failure, LimitPassed, Silenced, Stuck
 from tdgen.evaluate.folding import lift
 from tdgen.evaluate.operators import defined_here
 from tdgen.evaluate.recipes import Recipe
@@ -201,26 +201,50 @@ class Builder:
         done = dict(zip(names, values, strict=False))
         for slot in unfinished:
             del done[names[slot]]
-        slow, unresolved = SlowPath(draft, frame, deferred, done), []
+        slow, unresolved, failures = SlowPath(draft, frame, deferred, done), [], _Failures()
         for slot in sorted(unfinished):
-            field, expr = draft.fields[names[slot]], slow.field(names[slot])
-            values[slot] = stored_value(expr)
-            if not is_resolved(values[slot]):
-                if is_def and not field.may_stay_unresolved:
-                    failure = explain(self.run, expr, f"field '{field.name}'", draft)
-                    failure.notes.append(declared(field))
-                    raise failure
-                unresolved.append(field.name)
+            with failures:
+                field, expr = draft.fields[names[slot]], slow.field(names[slot])
+                values[slot] = stored_value(expr)
+                if not is_resolved(values[slot]):
+                    if is_def and not field.may_stay_unresolved:
+                        raise explain(self.run, expr, f"field '{field.name}'", draft)
+                    unresolved.append(field.name)
+        failures.raise_any()
         if unresolved:
             record._layout = self._partial_layout(record._layout, tuple(unresolved))
         for check in draft.checks:
-            perform(self.run, check, slow.resolve, draft)
+            with failures:
+                perform(self.run, check, slow.resolve, draft)
+        failures.raise_any()
 
     def _partial_layout(self, layout: Layout, unresolved: tuple[str, ...]) -> Layout:
         if (layout, unresolved) not in self._partial_layouts:
             partial = self._partial_layouts[layout, unresolved] = Layout(layout.classes, layout.type, layout.fields)
             partial.resolved_slots = {name: slot for name, slot in layout.slots.items() if name not in unresolved}
         return self._partial_layouts[layout, unresolved]
+
+
+class _Failures:
+    """Gathers the errors of one record. Fields that fail at the same place count as one."""
+
+    def __init__(self) -> None:
+        self._by_place: dict[int, Failure] = {}
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, failure: BaseException | None, traceback: object) -> bool:
+        if not isinstance(failure, Failure) or isinstance(failure, LimitPassed):
+            return False
+        self._by_place.setdefault(failure.pos, failure)
+        return True
+
+    def raise_any(self) -> None:
+        if self._by_place:
+            first, *others = self._by_place.values()
+            first.others += others
+            raise first
 
 
 def _add_surroundings(inputs: Environment, frame: Frame, deferred: dict[str, Deferred]) -> None:

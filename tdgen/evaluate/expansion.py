@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -106,8 +106,8 @@ class Expander:
                 elif type(entry) is Check:
                     perform(self._run, entry, lambda expr: self._resolve(expr, environment))
             except Failure as failure:
-                if type(entry) is not Def and type(entry) is not Check:
-                    self._run.failed_prefixes.add(origin.values[0] if origin and origin.kind == "defm" else "")  # type: ignore[arg-type]
+                if type(entry) is not Def:
+                    self._run.failed_prefixes.update(_name_prefixes(entry, environment))
                 failure.notes += origin_notes(origin)
                 self._run.report(failure)
 
@@ -216,3 +216,15 @@ class Expander:
 
     def _resolve(self, expr: Expr, environment: Environment) -> Expr:
         return Substitution(self._run, lambda variable: None, final=True).apply(environment.substituted(expr))
+
+
+def _name_prefixes(entry: Entry, environment: Environment) -> Iterator[str]:
+    """How the names start of the records that a statement would have defined."""
+    if isinstance(entry, (Def, Defm)) and (first := entry.name):
+        while first.op == "strconcat":
+            first = first.args[0]
+        prefix = environment.get(first.name) if isinstance(first, Variable) else as_value(first)
+        yield prefix if isinstance(prefix, str) else ""
+    elif isinstance(entry, (Foreach, If)):
+        for inner in entry.entries if isinstance(entry, Foreach) else [*entry.then, *entry.otherwise]:
+            yield from _name_prefixes(inner, environment)

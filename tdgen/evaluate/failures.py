@@ -15,6 +15,8 @@ class Failure(Exception):
         self.help = help
         self.token_only = token_only
         """Whether to mark one token, in place of the whole value that starts at `pos`."""
+        self.others: list[Failure] = []
+        """Independent errors in the same record, which are reported after it with fewer notes."""
 
 
 class Silenced(Failure):

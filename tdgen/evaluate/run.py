@@ -110,6 +110,8 @@ class Run:
                 keep = _MOST_NOTES // 2
                 notes[keep:-keep] = [Note(f"... and {len(notes) - _MOST_NOTES} more steps ...")]
             self.diagnostics.append(error(failure.message, span, *notes, help=failure.help))
+        for other in failure.others:
+            self.report(other)
         if len(self._reported) >= _MOST_ERRORS:
             self.diagnostics.append(Diagnostic(Severity.NOTE, f"stopping after {_MOST_ERRORS} errors", None))
             raise TdgenError([])

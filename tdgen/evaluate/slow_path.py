@@ -6,7 +6,7 @@ that turns out unset in the second pass keeps the expression that the first one 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
 from tdgen.evaluate.conversions import brief, is_concrete
@@ -31,7 +31,7 @@ class SlowPath:
         self._values = values
         self._early = Substitution(self._run, self._early_variable)
         self._resolved: dict[str, Expr | None] = {}
-        self._resolving: list[str] = []
+        self._resolving: set[str] = set()
 
     def field(self, name: str) -> Expr:
         """A field's final expression."""
@@ -70,9 +70,11 @@ class SlowPath:
             return None if value is UNSET else lift(self._run, value, self._draft.fields[name].type, variable.pos)
         if name not in self._resolved:
             early = self._early.apply(self._draft.formulas[name])
-            self._resolving.append(name)
-            self._resolved[name] = None if type(early) is Const and early.value is UNSET else self.resolve(early)
-            self._resolving.pop()
+            self._resolving.add(name)
+            try:
+                self._resolved[name] = None if type(early) is Const and early.value is UNSET else self.resolve(early)
+            finally:
+                self._resolving.remove(name)
         return self._resolved[name]
 
 
@@ -102,8 +104,11 @@ def explain(run: Run, expr: Expr, subject: str, draft: Draft | None = None) -> F
         field = draft and draft.fields.get(culprit.name)
         if not draft or not field:
             return Failure(f"{message}'{culprit}' has no value here", culprit.pos)
-        problem = "depends on itself" if _reads_itself(draft, field.name) else "is not set"
-        return Failure(f"{message}field '{field.name}' {problem}", culprit.pos, declared(field))
+        if cycle := _cycle(draft, field.name):
+            names = ", ".join(f"'{name}'" for name in cycle)
+            problem = f"fields {names} depend on each other" if len(cycle) > 1 else f"field {names} depends on itself"
+            return Failure(problem, max(draft.formulas[name].pos for name in cycle))
+        return Failure(f"{message}field '{field.name}' is not set", culprit.pos, declared(field))
     return Failure(message + _reason(run, culprit), culprit.pos)
 
 
@@ -118,15 +123,24 @@ def _unfinished_parts(expr: Expr) -> Iterator[Expr]:
     return (part for part in parts if type(part) is not Const)
 
 
-def _reads_itself(draft: Draft, name: str) -> bool:
+def _cycle(draft: Draft, name: str) -> list[str]:
+    """The fields that a field reads and that read it, directly or not."""
+    readers: dict[str, set[str]] = {}
+    for reader, formula in draft.formulas.items():
+        for read in formula.free:
+            readers.setdefault(read, set()).add(reader)
+    reads = {reader: formula.free for reader, formula in draft.formulas.items()}
+    return sorted(_reached(reads, name) & _reached(readers, name))
+
+
+def _reached(edges: Mapping[str, Set[str]], start: str) -> set[str]:
     seen: set[str] = set()
-    stack = [name]
+    stack = [start]
     while stack:
-        formula = draft.formulas.get(stack.pop())
-        fresh = formula.free - seen if formula else frozenset()
+        fresh = edges.get(stack.pop(), set()) - seen
         seen |= fresh
         stack += fresh
-    return name in seen
+    return seen
 
 
 def _reason(run: Run, expr: Expr) -> str:

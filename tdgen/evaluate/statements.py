@@ -107,7 +107,7 @@ class Statements:
 
     def _broken(self, node: tree.Broken) -> None:
         self._run.failed_names.update(node.names)
-        self._run.failed_prefixes.update(node.names)
+        self._run.failed_prefixes.update(name[:-1] for name in node.names if name.endswith("*"))
         raise Silenced
 
     def _refuse_nested(self, node: tree.Class | tree.Multiclass, kind: str) -> None:

@@ -9,11 +9,13 @@ from pathlib import Path
 
 from tdgen.diagnostics import Note, suggest
 from tdgen.evaluate.failures import Failure, Silenced
+from tdgen.evaluate.options import PRELUDE_DIR
 from tdgen.evaluate.run import Run
 from tdgen.source import Span
 
 _MOST_FILES_SEARCHED = 2000
 _MOST_ENTRIES_LISTED = 20_000
+_PRELUDE = "tdgen/target.td"
 _KEYWORDS = {
     "class": "class",
     "type": "class|deftype",
@@ -60,13 +62,14 @@ def _in_files_read(run: Run, definition: re.Pattern[str], pos: int) -> Span | No
 def _in_other_files(run: Run, definition: re.Pattern[str]) -> str | None:
     if run.unread_files is None:
         run.unread_files = dict(islice(_unread_files(run), _MOST_FILES_SEARCHED))
-    return next((name for name, text in run.unread_files.items() if definition.search(text)), None)
+    found = next((name for name, text in run.unread_files.items() if definition.search(text)), None)
+    return _PRELUDE if found and (PRELUDE_DIR / found).is_file() else found
 
 
 def _unread_files(run: Run) -> Iterable[tuple[str, str]]:
     """The files that an include could name, nearest first. Only a hint depends on them, so any may be left out."""
     read = {Path(file.name).resolve() for file in run.places.files}
-    for folder in run.folders:
+    for folder in sorted(run.folders, key=lambda folder: folder == Path()):  # which may hold anything
         paths = [path for path in islice(folder.rglob("*"), _MOST_ENTRIES_LISTED) if path.suffix == ".td"]
         for path in sorted(paths, key=lambda path: (len(path.parts), path)):
             try:

@@ -6,13 +6,13 @@ import copy
 import textwrap
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from operator import length_hint
 from typing import Any
 
 from ply import yacc
 
-from tdgen.diagnostics import Diagnostic, Note, TdgenError, error, suggest
+from tdgen.diagnostics import Diagnostic, Note, error, suggest
 from tdgen.syntax import grammar
 from tdgen.syntax.lexer import Lexer
 from tdgen.syntax.tokens import KEYWORDS, Token
@@ -20,20 +20,11 @@ from tdgen.syntax.tree import Name, Paste, Statement
 
 _DEFINERS = frozenset({"CLASS", "DEF", "DEFM", "MULTICLASS", "DEFSET", "DEFTYPE", "DEFVAR"})
 _STATEMENT_STARTS = _DEFINERS | {"FOREACH", "IF", "LET", "ASSERT", "DUMP"}
+_ITEM_STARTS = frozenset({"ID", "TYPE", "BITS", "LIST", "FIELD", "LET", "DEFVAR", "ASSERT", "DUMP"})
 _RESTARTS = frozenset({"statements", "items", "IN", "THEN", "ELSE", "BEGIN"})
 _GROUPS = {
     "a statement": _STATEMENT_STARTS,
-    "a field, 'let', 'defvar', 'assert', 'dump'": {
-        "ID",
-        "TYPE",
-        "BITS",
-        "LIST",
-        "FIELD",
-        "LET",
-        "DEFVAR",
-        "ASSERT",
-        "DUMP",
-    },
+    "a field, 'let', 'defvar', 'assert', 'dump'": _ITEM_STARTS,
     "a value": {"ID", "LITERAL", "NEGATIVE", "BANG", "COND", "SWITCH", "(", "[", "{"},
     "a name": {"ID", "LITERAL", "NEGATIVE", "BANG", "COND", "SWITCH", "["},
     "a type": {"ID", "TYPE", "BITS", "LIST"},
@@ -54,6 +45,10 @@ def parse(lexer: Lexer) -> list[Statement]:
     return _Parse(lexer).run()
 
 
+class _GiveUp(Exception):
+    """The text ends inside a statement, or has too many errors to go on."""
+
+
 class _Parse:
     def __init__(self, lexer: Lexer) -> None:
         self._lexer = lexer
@@ -65,10 +60,11 @@ class _Parse:
 
     def run(self) -> list[Statement]:
         self._tokens.append(None)
-        statements: list[Statement] | None = self._parser.parse(lexer=self._lexer, tokenfunc=self._stream.__next__)
+        try:
+            statements: list[Statement] = self._parser.parse(lexer=self._lexer, tokenfunc=self._stream.__next__) or []
+        except _GiveUp:  # the statements before the fault are still worth checking
+            statements = next((symbol.value for symbol in self._parser.symstack if symbol.type == "statements"), [])
         self._tokens.clear()
-        if statements is None:
-            raise TdgenError([])
         return statements
 
     def _recover(self, _: object) -> None:
@@ -78,15 +74,16 @@ class _Parse:
         if kind != "BAD" and index != self._resumed_at:
             self._lexer.diagnostics.append(self._describe(index))
         abandoned = list(takewhile(lambda symbol: symbol.type not in _RESTARTS, reversed(self._parser.symstack)))[::-1]
+        if kind == "END" or len(self._lexer.diagnostics) > _MOST_ERRORS:
+            raise _GiveUp
         in_body = self._parser.symstack[-len(abandoned) - 1].type == "items"
-        never_closed = in_body and kind in _DEFINERS - {"DEFVAR"}
-        if kind == "END" or never_closed or len(self._lexer.diagnostics) > _MOST_ERRORS:
-            raise TdgenError([])
-        end = self._resume_index(index, [symbol.type for symbol in abandoned])
+        never_closed = in_body and kind in _STATEMENT_STARTS - _ITEM_STARTS
+        end = index if never_closed else self._resume_index(index, [symbol.type for symbol in abandoned])
         names = " ".join(_defined_names([*abandoned, *self._tokens[index:end]]))
         resync = Token("RESYNC", names, self._lexer.positions[index])
-        self._tokens[end - 2 : end] = resync, resync
-        self._stream.__setstate__(end - 2)  # type: ignore[attr-defined]
+        inserted = [resync, resync, Token("}", "}")] if never_closed else [resync, resync]
+        self._tokens[end - len(inserted) : end] = inserted
+        self._stream.__setstate__(end - len(inserted))  # type: ignore[attr-defined]
         self._resumed_at = end
 
     def _resume_index(self, index: int, abandoned: list[str]) -> int:
@@ -157,24 +154,26 @@ class _Parse:
 
 
 def _summarise(expected: set[str]) -> str:
+    """What could come next, without the suffixes that could extend a value that is already complete."""
+    follows_value = "#" in expected
     parts = []
-    if expected & {",", ";", ")", "]", ">", "}", "IN", "THEN"} and "#" in expected:
-        expected = (
-            expected - _SUFFIXES - (set() if "(" not in expected and ";" in expected and ":" in expected else {"{"})
-        )
     for description, kinds in _GROUPS.items():
         if kinds <= expected:
             parts.append(description)
             expected = expected - kinds - {"END"}
-    parts += sorted(_DESCRIPTIONS.get(kind, f"'{kind.lower()}'") for kind in expected - {"NEGATIVE"})
+    if follows_value:
+        opens_body = {":", ";"} <= expected
+        expected = expected - _SUFFIXES - (set() if opens_body else {"{"})
+    parts += sorted(_DESCRIPTIONS.get(kind, f"'{kind.lower()}'") for kind in expected)
     return " or ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def _defined_names(symbols: list[Any]) -> Iterator[str]:
-    """The first name after each keyword that defines one."""
-    for keyword, following in pairwise(symbols):
-        node = getattr(following, "value", following)
+    """The name after each keyword that defines one, or after what may be one misspelt. A prefix ends in `*`."""
+    for keyword, following, after in zip(symbols, symbols[1:], [*symbols[2:], None], strict=False):
+        name = node = getattr(following, "value", following)
         while isinstance(node, Paste):
             node = node.left
-        if keyword.type in _DEFINERS | {"type"} and isinstance(node, Name):
-            yield node.text
+        if keyword.type in _DEFINERS | {"type", "ID"} and isinstance(node, Name):
+            is_prefix = keyword.type == "DEFM" or node is not name or (after is not None and after.type == "#")
+            yield node.text + "*" * is_prefix

@@ -211,7 +211,7 @@ class Dump:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Broken:
-    """Text skipped after a syntax error. `names` are those that it seemed to define, whole or as a prefix."""
+    """Text skipped after a syntax error. `names` are those that it seemed to define; a prefix ends in `*`."""
 
     names: tuple[str, ...]
     pos: int

@@ -1,0 +1,45 @@
+// Late binding: Area reads the Width that the def ends up with.
+class Box<int w, int h = !mul(w, 2), string label = NAME> {
+  int Width = w;
+  int Area = !mul(Width, h);
+  string Label = label;
+}
+def Plain : Box<3>;                    //= Plain.Area 18
+def Wider : Box<3> { let Width = 5; }  //= Wider.Area 30
+def Named : Box<label = "n", w = 1>;   //= Named.Label "n"
+def Own : Box<1>;                      //= Own.Label "Own"
+
+// An argument may read a field of an earlier parent.
+class Twice<int n> { int Double = !add(n, n); }
+class Doubled<int w> : Box<w>, Twice<Width>;
+def Late : Doubled<2> { let Width = 7; }  //= Late.Double 14
+
+// A class reached by two paths keeps both sets of arguments, and the later values.
+class Tagged<int tag> { int Tag = tag; assert !gt(tag, 0), "positive"; }
+class Left<int n> : Tagged<n> { int L = n; }
+class Right<int n> : Tagged<!add(n, 10)> { int R = n; }
+def Diamond : Left<1>, Right<2>;  //= Diamond.Tag 12
+
+// A field keeps its first type.
+class Wide { bits<4> o = 3; }
+class Narrow { bit o = ?; }
+def Mixed : Wide, Narrow;  //= Mixed.o { ?, ?, ?, ? }
+
+// A class may be declared first, and may use itself.
+class Node;
+class Chain { Node Next = ?; }
+class Node : Chain;
+def Loop : Node { let Next = Loop; }  //= Loop.Next Loop
+class Sum<int n> { int Total = !if(n, !add(n, Sum<!sub(n, 1)>.Total), 0); }
+def Ten { int Total = Sum<4>.Total; }  //= Ten.Total 10
+
+// A helper record may keep what it cannot resolve, and a default may name its own argument.
+class Pick<list<int> l> { int First = l[0]; int Sixth = l[5]; }
+def Picked { int First = Pick<[9]>.First; }  //= Picked.First 9
+class Shadow<int x = x> { int X = x; }
+def Given : Shadow<4>;  //= Given.X 4
+
+// A constant list keeps its elements' class inside a wider field.
+def Shelf { list<Chain> Links = [Loop]; list<Box> Boxes = [Late]; }
+foreach box = Shelf.Boxes in
+  def OnShelf { int Double = box.Double; }  //= OnShelf.Double 14

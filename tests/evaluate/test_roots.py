@@ -1,0 +1,36 @@
+import pytest
+
+from tdgen.diagnostics import TdgenError
+from tdgen.evaluate import ReadOptions, read_roots
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def test_each_file_that_no_other_includes_is_a_root(tmp_path):
+    files = {"a.td": 'include "common.td"\ndef A : C;', "b.td": 'include "sub/x.td"', "common.td": "class C;"}
+    write(tmp_path, {**files, "sub/x.td": "def X;", "sub/stray.td": "def Y;", ".hidden/z.td": "!"})
+    roots = list(read_roots(tmp_path, ReadOptions()))
+    assert [(root.path.name, list(root)) for root in roots] == [("a.td", ["A"]), ("b.td", ["X"])]
+    assert [d.span.file.name for root in roots for d in root.diagnostics] == [str(tmp_path / "sub/stray.td")]
+
+
+def test_the_errors_of_all_roots_come_together(tmp_path):
+    write(tmp_path, {"a.td": "def A : Nope;", "b.td": "def B;", "c.td": "def C : Nope;"})
+    with pytest.raises(TdgenError) as caught:
+        list(read_roots(tmp_path, ReadOptions()))
+    assert [d.span.file.name[-4:] for d in caught.value.diagnostics] == ["a.td", "c.td"]
+
+
+def test_files_that_only_include_each_other_show_their_cycle(tmp_path):
+    write(tmp_path, {"a.td": 'include "b.td"', "b.td": 'include "a.td"'})
+    with pytest.raises(TdgenError, match=r"include cycle: a\.td -> b\.td -> a\.td"):
+        list(read_roots(tmp_path, ReadOptions()))
+
+
+def test_a_folder_without_td_files_is_an_error(tmp_path):
+    with pytest.raises(TdgenError, match=r"no \.td file"):
+        list(read_roots(tmp_path, ReadOptions()))

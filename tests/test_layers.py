@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "tdgen"
-GENERATOR = ["source", "diagnostics", "limits", "syntax", "records", "evaluate", "model", "emit", "pipeline"]
+GENERATOR = ["source", "diagnostics", "limits", "syntax", "records", "evaluate", "config", "model", "emit", "pipeline"]
 ALLOWED = {
     **{part: set(GENERATOR[:index]) for index, part in enumerate(GENERATOR)},
     "runtime": set(),

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from tdgen.diagnostics import Note, suggest
 from tdgen.evaluate.drafts import described
-from tdgen.evaluate.expressions import Const, Expr, is_loose
+from tdgen.evaluate.expressions import Const, Expr, Operation, is_loose
 from tdgen.evaluate.failures import Failure, Silenced
 from tdgen.evaluate.folding import adapted, cast
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.templates import Parameter, Template
-from tdgen.evaluate.type_rules import is_a
-from tdgen.records import UNSET, Bits, RecordType, Type
+from tdgen.evaluate.type_rules import is_numeric
+from tdgen.records import UNSET, Bits, RecordType
 from tdgen.syntax import tree
 
 if TYPE_CHECKING:
@@ -43,9 +43,8 @@ def bind_arguments(
             value = analyser.value(argument, parameter.type)  # type: ignore[arg-type]
             if seen_named and value.type is None:
                 raise Failure(f"the named argument '{parameter.name}' cannot be '?'", value.pos)
-            if is_multiclass_parent and _is_other_class(value.type, parameter.type):
-                # llvm-tblgen does not check these arguments, and a record of another class often does no harm.
-                run.warn(_mismatch(template, parameter, value), value.pos, "argument-class", _declared(run, parameter))
+            if is_multiclass_parent and not is_numeric(value.type) and cast(run, value, parameter.type) is None:
+                value = _tolerated(run, template, parameter, value)
             elif type(value) is not Const or value.type is not parameter.type:
                 value = as_argument(run, template, parameter, value)
             arguments[parameter.key] = value
@@ -66,8 +65,15 @@ def as_argument(run: Run, template: Template, parameter: Parameter, value: Expr)
     return adapted(run, converted, parameter.type) if is_loose(converted) else converted
 
 
-def _is_other_class(have: Type | None, want: Type) -> bool:
-    return type(have) is type(want) is RecordType and not is_a(have, want)
+def _tolerated(run: Run, template: Template, parameter: Parameter, value: Expr) -> Expr:
+    """llvm-tblgen does not check what a multiclass gives its parent, and real files get it wrong without harm.
+
+    A record of another class is passed on. Any other value fails only if it is used.
+    """
+    run.warn(_mismatch(template, parameter, value), value.pos, "argument-type", _declared(run, parameter))
+    if type(value.type) is type(parameter.type) is RecordType:
+        return value
+    return Operation("fit", parameter.type, (value,), value.pos)
 
 
 def _mismatch(template: Template, parameter: Parameter, value: Expr) -> str:

@@ -20,7 +20,6 @@ from tdgen.evaluate.folding import fold, for_field
 from tdgen.evaluate.operators import defined_here, numbers
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.scopes import Scope
-from tdgen.evaluate.substitution import Substitution
 from tdgen.evaluate.templates import Class, Multiclass, Parameter, Template
 from tdgen.evaluate.unknown_names import unknown_name
 from tdgen.records import INT, STRING, BitsType, ListType, RecordType
@@ -152,16 +151,13 @@ class Statements:
         if name in template.parameters:
             raise self._already(node.name, "a template argument", template.parameters[name].pos)
         parameter = Parameter(name, template.key_of(name), self._analyser.type(node.type), None, node.name.pos)
-        template.parameters[name] = parameter
         if node.value:
             default = self._analyser.value(node.value, parameter.type)
-            if parameter.key in default.free:  # `C<T store = store>` is allowed, but that default never has a value
-                unbound = Variable(f"{parameter.key}@default", parameter.type, default.pos)
-                default = Substitution(self._run, lambda v: unbound if v.name == parameter.key else None).apply(default)
             default = as_argument(self._run, template, parameter, default)
             parameter.default = (
                 for_field(self._run, default, parameter.type) if type(parameter.type) is BitsType else default
             )
+        template.parameters[name] = parameter  # only now: in `C<T store = store>` the default is a global
 
     def _warn_of_unused(self, template: Template) -> None:
         if self._run.options.warn_unused_arguments:

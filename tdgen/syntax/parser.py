@@ -71,7 +71,7 @@ class _Parse:
         """Reports an error, and arranges for PLY to read `error RESYNC RESYNC` in place of the text at fault."""
         index = len(self._tokens) - length_hint(self._stream) - 1
         kind = self._tokens[index].type
-        if kind != "BAD" and index != self._resumed_at:
+        if kind != "BAD" and (index != self._resumed_at or kind == "ID"):
             self._lexer.diagnostics.append(self._describe(index))
         abandoned = list(takewhile(lambda symbol: symbol.type not in _RESTARTS, reversed(self._parser.symstack)))[::-1]
         if kind == "END" or len(self._lexer.diagnostics) > _MOST_ERRORS:

@@ -25,7 +25,8 @@ def tdgen(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "flags", [["--dump-json", "-I", "inc", "-D", "ON"], ["-dump-json", "-Iinc", "-DON"], ["-I=inc", "-D=ON", "-dump-json"]]
+    "flags",
+    [["--dump-json", "-I", "inc", "-D", "ON"], ["-dump-json", "-Iinc", "-DON"], ["-I=inc", "-D=ON", "-dump-json"]],
 )
 def test_flags_have_llvms_spellings(tdgen, flags):
     record = json.loads(tdgen("top.td", *flags).stdout)["X"]
@@ -83,7 +84,9 @@ def test_diagnostics_as_json(tdgen):
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_a_terminal_gets_colour_unless_no_color_is_set(tdgen, no_color, coloured):
     reader, terminal = pty.openpty()
-    tdgen("--null-backend", input="def X : Y;", stderr=terminal, env={**os.environ, "NO_COLOR": no_color, "TERM": "xterm"})
+    tdgen(
+        "--null-backend", input="def X : Y;", stderr=terminal, env={**os.environ, "NO_COLOR": no_color, "TERM": "xterm"}
+    )
     said = os.read(reader, 4096)
     os.close(reader)
     os.close(terminal)

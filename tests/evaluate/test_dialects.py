@@ -35,7 +35,7 @@ def test_an_outer_let_sets_a_bit_range(load, bits):
 
 
 def test_sort_is_stable(load):
-    records = load("class C<list<string> l> { list<string> s = !sort(x, l, !size(x)); }" 'def X : C<["bb", "aa", "c"]>;')
+    records = load('class C<list<string> l> { list<string> s = !sort(x, l, !size(x)); }def X : C<["bb", "aa", "c"]>;')
     assert records["X"]["s"] == ("c", "bb", "aa")
 
 
@@ -61,6 +61,18 @@ def test_cond_still_fails_in_the_arm_that_it_takes(load):
         load("def X { int y = !cond(false: 5, true: !div(8, 0)); }")
 
 
+def test_the_old_names_of_the_dag_operators(load):
+    records = load("def a; def b; def X { dag d = !setop((a 1), !getop((b))); }")
+    assert value_text(records["X"]["d"]) == "(b 1)"
+
+
+def test_a_wrong_argument_for_a_parent_multiclass_fails_only_where_it_is_used(load):
+    text = "def r; multiclass P<dag d> { def _x { dag D = d; } } multiclass M : P<r>;"
+    assert list(load(text + "let D = (r) in defm X : M;")) == ["r", "X_x"]
+    with pytest.raises(TdgenError, match="r is not of type dag"):
+        load(text + "defm X : M;")
+
+
 def test_a_stray_paste_is_skipped(load):
     records = load("""
         class C;
@@ -71,6 +83,11 @@ def test_a_stray_paste_is_skipped(load):
 
 
 def test_a_record_of_another_class_for_a_parent_multiclass_is_a_warning(load):
-    records = load("class A; class B; def b : B; multiclass P<A a> { def _x { string s = !cast<string>(a); } } multiclass M : P<b>; defm X : M;")
+    records = load("""
+        class A; class B; def b : B;
+        multiclass P<A a> { def _x { string s = !cast<string>(a); } }
+        multiclass M : P<b>;
+        defm X : M;
+    """)
     assert records["X_x"]["s"] == "b"
-    assert [diagnostic.rule for diagnostic in records.diagnostics] == ["argument-class"]
+    assert [diagnostic.rule for diagnostic in records.diagnostics] == ["argument-type"]

@@ -37,7 +37,7 @@ def test_an_error_shows_each_defm_and_foreach_on_the_way(monkeypatch):
 def test_the_file_that_defines_a_name_is_suggested(load, tmp_path):
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/shapes.td").write_text("class Shape;")
-    with pytest.raises(TdgenError, match='add `include "lib/shapes.td"`'):
+    with pytest.raises(TdgenError, match=r'add `include "lib/shapes\.td"`'):
         load("def X : Shape;")
 
 

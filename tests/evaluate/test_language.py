@@ -64,7 +64,9 @@ def test_printed_records_equal_llvm_tblgens(oracle, path):
 def test_json_equals_llvm_tblgens(oracle, path):
     def records_in(text):
         dump = json.loads(text)
-        dump["!instanceof"] = {c: [n for n in names if not ANONYMOUS.search(n)] for c, names in dump["!instanceof"].items()}
+        dump["!instanceof"] = {
+            c: [n for n in names if not ANONYMOUS.search(n)] for c, names in dump["!instanceof"].items()
+        }
         for record in dump.values():
             if isinstance(record, dict) and "!fields" in record:
                 record["!fields"].sort()

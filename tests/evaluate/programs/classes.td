@@ -33,11 +33,12 @@ def Loop : Node { let Next = Loop; }  //= Loop.Next Loop
 class Sum<int n> { int Total = !if(n, !add(n, Sum<!sub(n, 1)>.Total), 0); }
 def Ten { int Total = Sum<4>.Total; }  //= Ten.Total 10
 
-// A helper record may keep what it cannot resolve, and a default may name its own argument.
+// A helper record may keep what it cannot resolve, and a default may be a global named like its argument.
 class Pick<list<int> l> { int First = l[0]; int Sixth = l[5]; }
 def Picked { int First = Pick<[9]>.First; }  //= Picked.First 9
-class Shadow<int x = x> { int X = x; }
-def Given : Shadow<4>;  //= Given.X 4
+defvar seven = 7;
+class Shadow<int seven = seven> { int X = seven; }
+def Default : Shadow;  //= Default.X 7
 
 // A constant list keeps its elements' class inside a wider field.
 def Shelf { list<Chain> Links = [Loop]; list<Box> Boxes = [Late]; }

@@ -45,8 +45,8 @@ def L : Lists<[1, 2, 3], ?>;
 class Dags<dag d> {
   dag Joined = !con(d, (? 3:$c));
   dag Swapped = !foreach(x, d, !subst(plus, minus, x));
-  dag Built = !dag(!getop(d), [1, ?], ["a", "b"]);
-  dag Changed = !setdagname(!setdagarg(!setop(d, minus), "a", 7), 1, "z");
+  dag Built = !dag(!getdagop(d), [1, ?], ["a", "b"]);
+  dag Changed = !setdagname(!setdagarg(!setdagop(d, minus), "a", 7), 1, "z");
   dag Labelled = !setdagopname(d, "top");
   list<string> Names = [!getdagname(d, 0), !getdagopname(Labelled)];
   string Wrong = !getdagarg<string>(d, 1);

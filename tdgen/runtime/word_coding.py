@@ -45,6 +45,7 @@ class WordCoding:
 
     @cached_property
     def _decoders(self) -> list[tuple[str, Decoder]]:
+        """For the operands whose value is more than their bits: an unsigned immediate's decoder is `int`."""
         decoders = ((field.operand, self._coding.decoder(site, field.decoder)) for site, field in self._operands)
         return [(name, decode) for name, decode in decoders if decode is not int]
 

@@ -7,7 +7,7 @@ import dataclasses
 import sys
 from pathlib import Path
 
-from tdgen.cli.options import add_read_options, read_options
+from tdgen.cli.options import add_read_options, configuration, read_options, usage_error
 from tdgen.cli.report import Reporter, print_result, wants_colour
 from tdgen.diagnostics import error
 from tdgen.review.diff import compare, read_paths, read_revisions
@@ -16,9 +16,13 @@ from tdgen.review.diff.outline import EVERYTHING, Room
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [OPTION...] OLD NEW\n       %(prog)s [OPTION...] [--base REV] [--head REV] PATH"
+    parser.usage = "%(prog)s [OPTION...] OLD NEW\n       %(prog)s [OPTION...] [--base REV] [--head REV] [PATH]"
     parser.add_argument(
-        "paths", type=Path, nargs="+", metavar="PATH", help="two .td files or folders, or one to compare revisions of"
+        "paths",
+        type=Path,
+        nargs="*",
+        metavar="PATH",
+        help="two .td files or folders, or one to compare revisions of (default: 'sources' in [tool.tdgen])",
     )
     parser.add_argument("--base", metavar="REV", help="the old git revision (default: HEAD)")
     parser.add_argument("--head", metavar="REV", help="the new git revision (default: the working tree)")
@@ -31,18 +35,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="exit 1 if an instruction is removed or renamed, or its operands or encoding change",
     )
     add_read_options(parser)
-    parser.set_defaults(refuse=parser.error)
 
 
 def run(args: argparse.Namespace, reporter: Reporter) -> int:
     options = dataclasses.replace(read_options(args, reporter), warn_unused_arguments=False)
-    match args.paths:
+    match args.paths or configuration(args).sources:
         case [path]:
             sides = read_revisions(path, "HEAD" if args.base is None else args.base, args.head, options)
-        case [old, new] if args.base is None and args.head is None:
+        case [old, new] if args.paths and args.base is None and args.head is None:
             sides = read_paths(old, new, options)
         case _:
-            args.refuse("give two paths, or one path with --base and --head")
+            usage_error(args, "give one PATH to compare revisions of, or else OLD and NEW without --base or --head")
     reporter.progress("comparing")
     comparison = compare(*sides)
     reporter.report(warning for root in comparison.roots for warning in root.warnings)

@@ -96,7 +96,7 @@ def _steps(term: Term) -> Iterator[Hashable]:
 
 
 def _candidates(trie: _Branch, term: Term) -> Iterator[tuple[int, Rule]]:
-    """The rules whose source is `term`, with any of its subtrees replaced by a value of the same type."""
+    """The rules whose source is `term`, with any of its subtrees replaced by something wider."""
     pending: list[tuple[_Branch, tuple[Term, ...]]] = [(trie, (term,))]
     while pending:
         branch, terms = pending.pop()
@@ -106,8 +106,14 @@ def _candidates(trie: _Branch, term: Term) -> Iterator[tuple[int, Rule]]:
         first, rest = terms[0], terms[1:]
         if exact := branch.branches.get(_step(first)):
             pending.append((exact, (*_matched_operands(first), *rest)))
-        if first.form not in _ANY_VALUE and (any_value := branch.branches.get(first.types[:1])):
-            pending.append((any_value, rest))
+        pending += [(branch.branches[step], rest) for step in _wider_steps(first) if step in branch.branches]
+
+
+def _wider_steps(term: Term) -> list[Hashable]:
+    """Any value takes in a node, and any constant a number."""
+    if term.form is Form.NUMBER:
+        return [term.types[:1], ("imm", term.types, 0)]
+    return [] if term.form in _ANY_VALUE else [term.types[:1]]
 
 
 def _has_modes_of(general: rows.Rule, specific: rows.Rule) -> bool:

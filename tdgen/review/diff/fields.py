@@ -16,6 +16,7 @@ from tdgen.review.wording import bit_range, shortened, value_label
 
 _VALUE_WIDTH = 44
 _CONTEXT = 12
+_WHOLE_BITS = 16
 
 
 class Description(NamedTuple):
@@ -42,7 +43,7 @@ def _difference(place: str, old: Value, new: Value, content: Content) -> Descrip
         step, old, new = inner
         place += step
     if isinstance(old, Bits) and isinstance(new, Bits) and old.width == new.width:
-        if max(len(value_label(old)), len(value_label(new))) > _VALUE_WIDTH or old.width > 32:
+        if (old.holes or new.holes or old.width > _WHOLE_BITS) and differing_bits(old, new):
             return _bits_difference(place, old, new)
     elif isinstance(old, tuple) and isinstance(new, tuple) and (len(old) != len(new) or len(old) > 2):
         items = ([shortened(value_label(item), _VALUE_WIDTH) for item in each] for each in (old, new))

@@ -62,7 +62,7 @@ class _Comparer:
             elif after is None:
                 yield Effect(_SUBJECT, "with a changed encoding", name, f"none left{where}", breaking=True)
             elif change := _encoding_change(before, after):
-                words = [f"{each.value:#0{2 + 2 * each.size}x}" for each in (before, after)]
+                words = [hex(each.value) for each in (before, after)]
                 example = " -> ".join(words) if before.value != after.value else ""
                 yield Effect(_SUBJECT, "with a changed encoding", name, change + where, example, breaking=True)
 

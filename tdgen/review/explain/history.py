@@ -45,7 +45,10 @@ def _origin_text(origin: Origin) -> str:
 
 
 def _brief(value: Value, width: int) -> str:
-    return shortened(value_label(value), width)
+    text = value_label(value)
+    for variable in sorted(variables(value), key=len, reverse=True):
+        text = text.replace(variable, variable.rpartition(":")[2])
+    return shortened(text, width)
 
 
 def set_fields(record: Record, tracer: Tracer) -> list[str]:

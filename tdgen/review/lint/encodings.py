@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tdgen.diagnostics import Note, suggest
@@ -18,6 +19,7 @@ from tdgen.review.wording import bits_named, mask_of
 from tdgen.runtime import Field
 
 RULES = frozenset({"undefined-bits", "unencoded-operand", "encoding-collision"})
+_LIST_LENGTH = 3
 
 
 def check(target: Target, encodings: Sequence[Encoding], tracer: Tracer) -> Iterator[Finding]:
@@ -25,8 +27,9 @@ def check(target: Target, encodings: Sequence[Encoding], tracer: Tracer) -> Iter
     plain = [each for each in encodings if each.decodable and not each.post_encoder]
     for encoding in plain:
         yield from _undefined_bits(target, encoding, tracer)
+    lists = {stem for encoding in plain for stem in _operand_lists(encoding)}
     for versions in grouped(plain, lambda encoding: encoding.name).values():
-        yield from _unencoded_operands(target, versions, tracer)
+        yield from _unencoded_operands(target, versions, lists, tracer)
     for collision in find_collisions(target, [each for each in encodings if not each.decoder]):
         if _allows(target, collision.first, collision.second) and _allows(target, collision.second, collision.first):
             yield _collision(collision)
@@ -50,7 +53,8 @@ def _undefined_bits(target: Target, encoding: Encoding, tracer: Tracer) -> Itera
         help = "they are written as 0 and ignored when decoding; set them, or say so with `let Inst{...} = ?;`"
         note = Note("'Inst' is last set here", history[-1].span)
         diagnostic = warn_of(encoding.record, "undefined-bits", message, note, help=help)
-        yield Finding(diagnostic, (note.span, forgotten), encoding.name)
+        # The first let after the declaration stands for the format.
+        yield Finding(diagnostic, (history[:2][-1].span, forgotten), encoding.name)
     for name, bits in _stray_fields(inst, undefined).items():
         if any(each.value_span for each in tracer.history(encoding.record, name)):
             continue
@@ -69,16 +73,28 @@ def _stray_fields(inst: Bits, undefined: int) -> dict[str, int]:
     return strays
 
 
-def _unencoded_operands(target: Target, encodings: Sequence[Encoding], tracer: Tracer) -> Iterator[Finding]:
+def _operand_lists(encoding: Encoding) -> list[str]:
+    """Where `a0` is encoded and `a1`, `a2` and `a3` are not, `a` is a list that code writes after the word."""
+    missing = Counter(map(_stem, encoding.unencoded))
+    return [_stem(field.operand) for field in encoding.fields if missing[_stem(field.operand)] >= _LIST_LENGTH]
+
+
+def _stem(name: str) -> str:
+    return name.rstrip("0123456789")
+
+
+def _unencoded_operands(
+    target: Target, encodings: Sequence[Encoding], lists: set[str], tracer: Tracer
+) -> Iterator[Finding]:
     """Those that no encoding of one instruction has. Some hardware modes may well lack an operand."""
     first, instruction = encodings[0], encodings[0].instruction
     if any(map(_is_finished_by_code, encodings)):
         return
     for name in first.unencoded:
-        is_missing = all(name in other.unencoded for other in encodings[1:])
+        is_missing = _stem(name) not in lists and all(name in other.unencoded for other in encodings[1:])
         if is_missing and _needs_bits(target, instruction.operand_list.by_name[name], instruction.asm):
             message = f"the operand ${name} of '{first.name}' has no bits in its encoding"
-            help = f'put a `bits<N> {name};` into Inst, tie it with Constraints, or set DisableEncoding = "${name}"'
+            help = f"declare `bits<N> {name};` and put it into Inst, or tie ${name} to another operand in Constraints"
             diagnostic = warn_of(instruction.record, "unencoded-operand", message, help=help)
             yield Finding(diagnostic, (tracer.history(first.record, "Inst")[-1].span, name), first.name)
 

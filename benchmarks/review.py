@@ -1,0 +1,30 @@
+"""Times `tdgen diff` and `tdgen explain` against the main job on the same files.
+
+    python -m benchmarks.review OLD NEW RECORD [OPTION...]
+
+NEW is an edited copy of OLD, RECORD is best an instruction, and the options are tdgen's. Each figure is the processor
+time of one fresh process.
+"""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+
+from benchmarks.generate import time_main_job
+
+
+def main(old: str, new: str, record: str, *options: str) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        commands = {"generate": [new, "-o", scratch], "diff": [old, new], "explain": [new, record]}
+        figures = {name: time_main_job([name, *arguments, *options]) for name, arguments in commands.items()}
+    for name, (seconds, megabytes) in figures.items():
+        print(
+            f"tdgen {name:<9}{seconds:6.1f} s {megabytes:6.0f} MB {seconds / figures['generate'][0]:5.2f} of the main job"
+        )
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 4:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

@@ -1,0 +1,139 @@
+"""The summary of `tdgen diff`: instructions, tables and patterns, and which changes are breaking."""
+
+import pytest
+
+TABLE = """class Cost<int n> { string Name = NAME; int Cycles = n; }
+def Costs : GenericTable { let FilterClass = "Cost"; let Fields = ["Name", "Cycles"]; }
+def Fast : Cost<1>;
+def Slow : Cost<9>;
+"""
+
+
+@pytest.fixture
+def summary(diff):
+    """The exit status under `--fail-on breaking`, and the lines above the records."""
+
+    def run(old, new):
+        result = diff(old, new, "--fail-on", "breaking")
+        return result.status, result.out.partition("records:")[0].splitlines()
+
+    return run
+
+
+def test_an_opcode_names_its_bits(summary, cpu):
+    assert summary(cpu, cpu.replace('Alu<2, "sub"', 'Alu<6, "sub"')) == (
+        1,
+        [
+            "2 instructions with a changed encoding (breaking)",
+            "  bit 14: SUB_i (0x3000 -> 0x7000), SUB_r (0x2000 -> 0x6000)",
+        ],
+    )
+
+
+def test_operands_that_swap_places_change_the_encoding(summary, cpu):
+    status, lines = summary(cpu, cpu.replace("10} = d", "10} = a").replace("8} = a", "8} = d"))
+    assert (status, lines[1]) == (1, "  bits 11...8: ADD_i, ADD_r, SUB_i, SUB_r")
+
+
+def test_a_changed_operand_is_breaking(summary, cpu):
+    old = cpu.replace("def Imm", "def Wide : Operand<i32>;\ndef Imm")
+    assert summary(old, old.replace("(ins Imm:$b)", "(ins Wide:$b)")) == (
+        1,
+        ["2 instructions with changed operands (breaking)", "  Imm:$b -> Wide:$b: ADD_i, SUB_i"],
+    )
+
+
+def test_flags_and_additions_are_not_breaking(summary, cpu):
+    new = cpu.replace("def _r", "let isCommutable = 1 in def _r") + 'def NOP : Op<9, "nop", (ins GPR:$b)>;'
+    assert summary(cpu, new) == (
+        0,
+        ["1 instruction added", "  NOP", "2 instructions with changed flags", "  +isCommutable: ADD_r, SUB_r"],
+    )
+
+
+def test_a_removed_instruction_takes_its_patterns_along(summary, cpu):
+    assert summary(cpu, cpu.replace('defm SUB : Alu<2, "sub", sub>;', "")) == (
+        1,
+        [
+            "2 instructions removed (breaking)",
+            "  SUB_i, SUB_r",
+            "2 patterns removed",
+            "  (sub:i32 $x:i32, (imm:i32):$y) -> (SUB_i:i32 $x, #y)",
+            "  (sub:i32 $x:i32, $y:i32) -> (SUB_r:i32 $x, $y)",
+        ],
+    )
+
+
+def test_a_rename_leaves_the_patterns_as_they_were(summary, cpu):
+    renamed = ["2 instructions renamed (breaking)", "  SUB_i -> MINUS_i, SUB_r -> MINUS_r"]
+    assert summary(cpu, cpu.replace("defm SUB", "defm MINUS")) == (1, renamed)
+    _, lines = summary(cpu, cpu.replace('SUB : Alu<2, "sub"', 'MINUS : Alu<2, "less"'))
+    assert lines[:3] == [*renamed, "2 instructions with changed assembly text"]
+
+
+def test_another_opcode_on_the_same_line_is_no_rename(summary, cpu):
+    _, lines = summary(cpu, cpu.replace('SUB : Alu<2, "sub", sub', 'MUL : Alu<8, "mul", mul'))
+    assert lines[:4] == [
+        "2 instructions added",
+        "  MUL_i, MUL_r",
+        "2 instructions removed (breaking)",
+        "  SUB_i, SUB_r",
+    ]
+
+
+def test_a_new_pattern_takes_inputs_from_a_more_general_one(summary, cpu):
+    _, lines = summary(cpu, cpu + "def : Pat<(add i32:$x, -1), (SUB_i $x, 1)>;")
+    assert lines == [
+        "1 pattern added",
+        "  (add:i32 $x:i32, -1:i32) -> (SUB_i:i32 $x, 1)",
+        "1 input with another winning pattern",
+        "  (add:i32 $x:i32, -1:i32): ADD_i -> SUB_i",
+    ]
+
+
+def test_added_complexity_changes_a_winner(summary, cpu):
+    _, lines = summary(
+        cpu, cpu.replace("def : Pat<(node i32:$x, i32", "let AddedComplexity = 9 in def : Pat<(node i32:$x, i32")
+    )
+    assert lines[0] == "2 inputs with another winning pattern"
+    assert "  (sub:i32 $x:i32, (imm:i32):$y): SUB_i -> SUB_r" in lines
+
+
+def test_a_reordering_counts_only_where_it_breaks_a_tie(diff, cpu):
+    first, second = (f"def : Pat<(xor i32:$x, i32:$y), ({name} $x, $y)>;\n" for name in ("ADD_r", "SUB_r"))
+    result = diff(cpu + first + second, cpu + second + first, "--exit-code")
+    assert result.status == 1
+    assert "(xor:i32 $x:i32, $y:i32): ADD_r -> SUB_r" in result.out
+    add = 'defm ADD : Alu<0, "add", add>;\n'
+    assert diff(cpu, cpu.replace(add, "") + add).out == "no changes\n"
+
+
+def test_table_rows(summary, cpu):
+    assert summary(cpu + TABLE, cpu + TABLE.replace("Cost<9>", "Cost<8>") + "def Free : Cost<0>;") == (
+        0,
+        ["1 table row added", "  Costs: Free", "1 table row changed", "  Costs.Cycles (9 -> 8): Slow"],
+    )
+
+
+def test_registers(summary, cpu):
+    _, lines = summary(cpu, cpu.replace('"R%u", 0, 3', '"R%u", 0, 2'))
+    assert lines == ["1 register class changed", "  members: -R3: GPR"]
+
+
+def test_a_model_that_cannot_be_built_still_has_its_records_compared(diff, cpu):
+    broken = (
+        cpu
+        + "def BAD : Instruction { let OutOperandList = (outs 1); let InOperandList = (ins); }\ndef Z { int V = 1; }"
+    )
+    result = diff(broken, broken.replace("V = 1", "V = 2"))
+    assert (result.status, "V: 1 -> 2" in result.out) == (0, True)
+    assert "the instructions cannot be read, so they are not compared" in result.err
+    result = diff(broken, broken.replace("V = 1", "V = 2"), "--fail-on", "breaking")
+    assert (result.status, "cannot tell whether the change is breaking" in result.err) == (1, True)
+
+
+def test_thousands_of_records_fit_on_a_screen_unless_all_are_asked_for(diff):
+    old = "class C {\n  bit Flag = 0;\n}\nforeach i = 1...3000 in def R#i : C;"
+    new = old.replace("= 0", "= 1")
+    assert len(diff(old, new).out) < 300
+    assert "R3000" in diff(old, new, "--all").out

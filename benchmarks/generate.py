@@ -14,18 +14,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.processes import TDGEN, measure
+
 _RUNS = 3
-_MAIN_JOB = "from tdgen.cli.main import run; run()"
 _IMPORT = "import time; start = time.process_time(); import {}; print(time.process_time() - start)"
-
-
-def time_main_job(arguments: list[str]) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
-    child = subprocess.Popen([sys.executable, "-c", _MAIN_JOB, *arguments])
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit("tdgen failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
 
 
 def time_import(folder: Path, module: str) -> float:
@@ -36,7 +28,7 @@ def time_import(folder: Path, module: str) -> float:
 def main(arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, str(run)) for run in range(_RUNS)]
-        seconds, megabytes = min(time_main_job([*arguments, "-o", str(folder)]) for folder in folders)
+        seconds, megabytes = min(measure([*TDGEN, *arguments, "-o", str(folder)]) for folder in folders)
         print(f"tdgen {arguments[0]}: {seconds:.2f} s, {megabytes:.0f} MB")
         for path in sorted(folders[0].glob("*/[!_]*.py")):
             module = f"{path.parent.name}.{path.stem}"

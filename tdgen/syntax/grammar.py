@@ -367,10 +367,10 @@ def p_typed_bang(p: Production) -> None:
     out.value = tree.Bang(bang.text, type.value, values[0].value if values else [], bang.pos)
 
 
-@production(*_value_and_name("SWITCH '(' value ',' cases ',' value ')'"))
+@production(*_value_and_name("SWITCH '(' value ',' cases ',' value ')'", "SWITCH '(' value ',' value ')'"))
 def p_switch(p: Production) -> None:
-    out, bang, _, key, _, cases, _, default, _ = p.slice
-    out.value = tree.Bang(bang.text, None, [key.value, *cases.value, default.value], bang.pos)
+    out, bang, _, key, _, *cases, default, _ = p.slice
+    out.value = tree.Bang(bang.text, None, [key.value, *(cases[0].value if cases else ()), default.value], bang.pos)
 
 
 @production("cases : value ':' value", "cases : cases ',' value ':' value")

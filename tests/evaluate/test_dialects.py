@@ -45,6 +45,7 @@ def test_switch_takes_the_first_equal_case_or_the_default(load):
         def A : C<"a">; def Z : C<"z">;
     """)
     assert (records["A"]["n"], records["Z"]["n"]) == (1, -1)
+    assert load("def X { int n = !switch(1, 7); }")["X"]["n"] == 7
 
 
 def test_cond_leaves_untaken_arms_alone(load):

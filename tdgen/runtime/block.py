@@ -16,7 +16,7 @@ class Block:
         self._passive = passive
         self._epoch = 0
         self.epochs: dict[Node, int] = {}
-        """For each node, how many ordered nodes come before it."""
+        """For each node that needs selecting, how many ordered nodes come before it."""
         self.uses: dict[Value, int] = {}
         self.wanted: set[Node] = set()
         """The nodes that the instructions chosen so far have as operands."""
@@ -41,36 +41,30 @@ class Block:
 
     def place(self, root: Node, order: list[Node]) -> None:
         """Adds a node after those of its operands that are new. A loop, because a DAG can be very deep."""
-        epochs, stack = self.epochs, [root]
-        while stack:
-            node = stack[-1]
-            for operand in node.operands:
-                if operand not in epochs if type(operand) is Node else self._is_new(operand, node):
-                    stack.append(operand.node)
-                    break
-            else:
-                self._record(stack.pop(), order)
-
-    def _is_new(self, operand: object, user: Node) -> bool:
-        if isinstance(operand, Value):
-            return operand.node not in self.epochs
-        if not isinstance(user, MachineNode):
-            raise TypeError(f"the operands of {user!r} must be nodes, but one is {operand!r}")
-        return False
-
-    def _record(self, node: Node, order: list[Node]) -> None:
-        self.epochs[node] = self._epoch
-        if node.op in self._passive:
-            self.replacements[node] = node if node.op == INPUT else node.value
+        epochs, uses, replacements, passive = self.epochs, self.uses, self.replacements, self._passive
+        if root.op in passive:
+            replacements[root] = root if root.op == INPUT else root.value
             return
-        order.append(node)
-        uses = self.uses
-        for operand in node.operands:
-            if isinstance(operand, Value):
-                uses[operand] = uses.get(operand, 0) + 1
-        if node.op in self._chained or node.memory is not None:
-            self.ordered.add(node)
-            self._epoch += 1
+        stack = [(root, iter(root.operands))]
+        while stack:
+            node, operands = stack[-1]
+            for operand in operands:
+                if not isinstance(operand, Value):
+                    _check_literal(operand, node)
+                elif operand.op in passive:
+                    replacements[operand] = operand if operand.op == INPUT else operand.value
+                else:
+                    uses[operand] = uses.get(operand, 0) + 1
+                    if operand not in epochs and operand.node not in epochs:
+                        stack.append((operand.node, iter(operand.node.operands)))
+                        break
+            else:
+                stack.pop()
+                order.append(node)
+                epochs[node] = self._epoch
+                if node.op in self._chained or node.memory is not None:
+                    self.ordered.add(node)
+                    self._epoch += 1
 
     def users(self, node: Node) -> int:
         """The uses of all its results."""
@@ -83,3 +77,8 @@ class Block:
         """Whether ordered nodes can move down to `root` without passing any other ordered node."""
         end = self.epochs[root]
         return sorted([self.epochs[node] for node in nodes]) == list(range(end - len(nodes), end))
+
+
+def _check_literal(operand: object, user: Node) -> None:
+    if not isinstance(user, MachineNode):
+        raise TypeError(f"the operands of {user!r} must be nodes, but one is {operand!r}")

@@ -22,6 +22,10 @@ Hook: TypeAlias = Callable[..., Any]
 Shape: TypeAlias = tuple[str, tuple[str, ...], int]
 """A value's operator, types and number of operands."""
 
+Known: TypeAlias = dict[Hashable, set[int | str]]
+"""For each key, the operators or constants that any of some competing rules ask for. All others look alike to those
+rules, and so share a branch of the index."""
+
 _INTEGER_TYPE = re.compile(r"i([1-9][0-9]*)")
 _LANES = re.compile(r"^(?:nx)?v[0-9]+")
 
@@ -46,18 +50,27 @@ class HasShape(Condition):
     """The value has these types and, if `operators` names any, is one of them with this many operands."""
 
     def __init__(
-        self, path: str, types: tuple[str, ...], operators: tuple[str, ...] = (), operands: range | None = None
+        self,
+        path: str,
+        known: Known,
+        types: tuple[str, ...],
+        operators: tuple[str, ...] = (),
+        operands: range | None = None,
     ) -> None:
         super().__init__(path)
         self._parent, _, index = path.rpartition(".")
         self._index = int(index) if path else None
         self._types, self._operators, self._operands = types, operators, operands
+        self._known = known.setdefault(self.key, set())
+        self._known.update(operators)
 
     def observe(self, slots: Slots, block: Block) -> Shape:
         if self._index is None:
             value = slots[""]
         else:
             value = slots[self.path] = slots[self._parent].operands[self._index]
+            if value.op not in self._known:
+                return "", value.types, 0
         return value.op, value.types, len(value.operands)
 
     def accepts(self, seen: Shape) -> bool:
@@ -68,30 +81,32 @@ class HasShape(Condition):
             types = types[:1]
         elif count not in self._operands:
             return False
+        if types == self._types or "iPTR" not in self._types:
+            return types == self._types
         return len(types) == len(self._types) and all(map(_is_type, types, self._types))
 
     def complaint(self, seen: Shape, value: Value) -> str:
         op, types, count = seen
         if self._operators and op not in self._operators:
-            return f"is {op}, not {self._operators[0]}"
+            return f"is {value.op}, not {self._operators[0]}"
         if self._operands is not None and count not in self._operands:
             return f"has {count} operands, not {self._operands.start}"
         return f"has type {', '.join(types) or 'void'}, not {', '.join(self._types) or 'void'}"
 
 
 class HasValue(Condition):
-    """A leaf carries this number or name. `known` gathers what all the rules ask for, to keep the index finite."""
+    """A leaf carries this number or name."""
 
-    def __init__(self, path: str, wanted: int | str, type: str | None, known: set[int | str]) -> None:
+    def __init__(self, path: str, known: Known, wanted: int | str, type: str | None) -> None:
         super().__init__(path)
-        self._wanted, self._known = wanted, known
+        self._wanted, self._known = wanted, known.setdefault(self.key, set())
         sized = _INTEGER_TYPE.fullmatch(type or "")
         self._spellings = {wanted}
         if sized and isinstance(wanted, int):
             # A constant may be given signed or unsigned.
             modulus = 1 << int(sized[1])
             self._spellings = {wanted % modulus, wanted % modulus - modulus}
-        known |= self._spellings
+        self._known |= self._spellings
 
     def observe(self, slots: Slots, block: Block) -> Hashable:
         value = slots[self.path].value

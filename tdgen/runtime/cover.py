@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .block import Block
+from .builder import Builder, Draft
 from .conditions import Slots
 from .dag import MachineNode, Node, Value
-from .matcher import MADE, Matcher
+from .matcher import Matcher
 from .near_misses import SelectionError
 from .selection_rows import Rule
 
@@ -22,22 +23,13 @@ class Selection(NamedTuple):
     """The rule that won for each node that was not folded into another."""
 
 
-class _Plan(NamedTuple):
-    """What a node becomes. The instructions still have `inputs`, nodes of the old DAG, as operands."""
-
-    instructions: list[MachineNode]
-    root: Any
-    inputs: list[Node]
-    results: Sequence[int]
-
-
 class Cover:
     """One run of the selector. `choose` finds the rule for the node in the root slot, or raises."""
 
-    def __init__(self, block: Block, choose: Callable[[Slots, Block], Matcher]) -> None:
+    def __init__(self, block: Block, choose: Callable[[Slots, Block], tuple[Matcher, Builder]]) -> None:
         self._block = block
         self._choose = choose
-        self._plans: dict[Node, _Plan] = {}
+        self._drafts: dict[Node, Draft] = {}
         self._rules: dict[Node, Rule] = {}
         self._emitted: list[MachineNode] = []
 
@@ -50,76 +42,68 @@ class Cover:
             block.uses[value] = block.uses.get(value, 0) + 1
             block.wanted.add(value.node)
         block.wanted.update([node for node in order if node not in block.uses and not block.users(node)])
-        self._plan_all(order.copy())
+        self._draft_all(order.copy())
         for node in order:
-            if node in self._plans:
-                self._emit_after_inputs(node)
-        results = tuple(block.replacements.get(value, value) for value in live_out)
-        return Selection(tuple(self._emitted), results, self._rules)
+            if node in self._drafts:
+                self._emit(node)
+        return Selection(tuple(self._emitted), tuple(map(self._finished, live_out)), self._rules)
 
-    def _plan_all(self, work: list[Node]) -> None:
+    def _draft_all(self, work: list[Node]) -> None:
         """Users come first, so that a node's turn comes only when it is known whether anything still wants it."""
-        block, plans = self._block, self._plans
+        block = self._block
+        wanted, finished = block.wanted, block.replacements
         passed_over: set[Node] = set()
         while work:
             node = work.pop()
-            if node not in block.wanted and node not in block.ordered:
+            if node not in wanted and node not in block.ordered:
                 passed_over.add(node)
                 continue
-            plan = plans[node] = self._plan(node)
-            for operand in plan.inputs:
-                # A hook may give nodes that it has just made, or made for an earlier call.
-                if operand not in block.epochs:
-                    block.place(operand, work)
-                elif operand in passed_over:
-                    passed_over.remove(operand)
-                    work.append(operand)
-            block.wanted.update(plan.inputs)
+            draft = self._drafts[node] = self._draft(node)
+            for _, _, value in draft.holes:
+                if value not in finished:
+                    operand = value.node
+                    wanted.add(operand)
+                    # A hook may give nodes that it has just made, or made for an earlier call.
+                    if operand not in block.epochs:
+                        block.place(operand, work)
+                    elif operand in passed_over:
+                        passed_over.remove(operand)
+                        work.append(operand)
 
-    def _plan(self, node: Node) -> _Plan:
+    def _draft(self, node: Node) -> Draft:
         if isinstance(node, MachineNode):
-            copy = MachineNode(node.op, node.types, node.operands, node.value, node.memory, node.origin)
-            return _Plan([copy], copy, [used.node for used in node.operands if isinstance(used, Value)], ())
-        made: list[MachineNode] = []
-        slots: Slots = {"": node, MADE: made}
-        matcher = self._choose(slots, self._block)
+            draft = Draft()
+            copy = MachineNode(node.op, node.types, (), node.value, node.memory, node.origin)
+            draft.root[0] = draft.add(copy, list(node.operands), range(len(node.operands)))
+            return draft
+        slots: Slots = {"": node}
+        matcher, builder = self._choose(slots, self._block)
         self._rules[node] = matcher.rule
         for path in matcher.folded:
             self._block.ordered.remove(slots[path])
-        root = matcher.build(slots)
-        operands = [operand for instruction in made for operand in instruction.operands] if made else [root]
-        inputs = [operand.node for operand in operands if isinstance(operand, Value) and operand not in made]
-        return _Plan(made, root, inputs, matcher.rule.results)
+        return builder.build(slots)
 
-    def _emit_after_inputs(self, root: Node) -> None:
-        """Inputs are emitted already, unless a hook made them."""
-        plans = self._plans
-        stack, waiting = [root], {root}
-        while stack:
-            for operand in plans[stack[-1]].inputs:
-                if operand in plans:
-                    if operand in waiting:
-                        raise SelectionError(operand, "the result of its rule has the node itself as an operand")
-                    stack.append(operand)
-                    waiting.add(operand)
-                    break
-            else:
-                node = stack.pop()
-                self._emit(node, plans.pop(node))
+    def _emit(self, node: Node) -> None:
+        draft, finished = self._drafts.pop(node), self._block.replacements
+        for operands, index, value in draft.holes:
+            operands[index] = finished[value] if value in finished else self._finished(value)
+        for instruction, operands in draft.instructions:
+            instruction.operands = tuple(operands)
+            self._emitted.append(instruction)
+        root = draft.root[0]
+        if not draft.instructions or (len(node.types) == 1 == len(root.types) and not draft.results):
+            finished[node] = root
+            return
+        for index, source in enumerate(draft.results or range(len(node.types))):
+            if source < len(root.types):
+                finished[node.result(index)] = root.result(source)
 
-    def _emit(self, node: Node, plan: _Plan) -> None:
-        replacements = self._block.replacements
-        replaced = replacements.get
-        for instruction in plan.instructions:
-            instruction.operands = tuple(
-                [replaced(old, old) if isinstance(old, Value) else old for old in instruction.operands]
-            )
-        self._emitted += plan.instructions
-        root = plan.root
-        if not plan.instructions and isinstance(root, Value):
-            root = replaced(root, root)
-        replacements[node] = root
-        if len(node.types) > 1 or plan.results:
-            for index, source in enumerate(plan.results or range(len(node.types))):
-                if isinstance(root, MachineNode) and source < len(root.types):
-                    replacements[node.result(index)] = root.result(source)
+    def _finished(self, value: Value) -> Any:
+        """A node that a hook made has no place in the order, and goes just before its first user."""
+        finished = self._block.replacements
+        if value.node in self._drafts:
+            self._emit(value.node)
+        if value not in finished:
+            problem = "its result is used, but its rule gives none, or has the node itself as an operand"
+            raise SelectionError(value.node, problem)
+        return finished[value]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from .block import Block
-from .conditions import Slots
+from .conditions import Decomposes, PassesHook, Slots
 from .dag import Node
 from .matcher import Matcher
 from .selection_rows import Rule
@@ -50,6 +50,8 @@ def _examine(matcher: Matcher, node: Node, block: Block, obstacle: str | None) -
     """The share of a rule's conditions that hold before one fails, and that failure."""
     slots: Slots = {"": node}
     for passed, condition in enumerate(matcher.conditions):
+        if obstacle and isinstance(condition, (PassesHook, Decomposes)):
+            break  # The hooks of a rule that is switched off need not exist.
         seen = condition.observe(slots, block)
         if not condition.accepts(seen):
             place = f"operand {condition.path}" if condition.path else "the node"

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 
 from .block import Block
-from .conditions import Shape, Slots
+from .conditions import Known, Shape, Slots
 from .matcher import SPLATS, Matcher, Vocabulary
 from .notation import Form, parse, root_operator
 from .selection_rows import Rule
@@ -45,7 +45,7 @@ class RuleIndex:
     def matchers(self, op: str) -> tuple[Matcher, ...]:
         """The rules for an operator, by priority. They are compiled when its first node arrives."""
         if op not in self._matchers_by_op:
-            known: set[int | str] = set()
+            known: Known = {}
             rules = self._rules_by_op.get(op, ())
             self._matchers_by_op[op] = tuple(Matcher(rule, self._vocabulary, known) for rule in rules)
         return self._matchers_by_op[op]
@@ -63,11 +63,7 @@ class RuleIndex:
         return state.matchers[0] if state.matchers else None
 
     def _follow(self, state: _State, seen: Hashable) -> _State:
-        survivors = tuple(
-            matcher
-            for matcher in state.matchers
-            if state.key not in matcher.by_key or all(asked.accepts(seen) for asked in matcher.by_key[state.key])
-        )
+        survivors = tuple([matcher for matcher in state.matchers if matcher.survives(state.key, seen)])
         # Answers that leave the same rules share a state, or the tree would have one for each mix of operands.
         identity = survivors, state.asked | {state.key}
         following = self._states.get(identity) or self._states.setdefault(identity, _State(*identity))

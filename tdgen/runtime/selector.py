@@ -7,6 +7,7 @@ from functools import cached_property
 from types import ModuleType
 
 from .block import Block
+from .builder import Builder
 from .conditions import Hook, Slots
 from .cover import Cover, Selection
 from .dag import INPUT, Node, Value
@@ -45,6 +46,7 @@ class Selector:
         if missing:
             raise MissingHooksError(missing)
         self._index = RuleIndex(self.rules, vocabulary)
+        self._builders: dict[Matcher, Builder] = {}
         self._chained: set[str] = set()
         self._passive = {INPUT}
         for name, operator in vocabulary.operators.items():
@@ -68,12 +70,14 @@ class Selector:
         matcher = self._index.find({"": node}, block)
         return matcher.rule if matcher else None
 
-    def _choose(self, slots: Slots, block: Block) -> Matcher:
+    def _choose(self, slots: Slots, block: Block) -> tuple[Matcher, Builder]:
         matcher = self._index.find(slots, block)
         if matcher is None:
             node = slots[""]
             raise explain_failure(node, block, self._all_rules.matchers(node.op), self._switches.obstacle)
-        return matcher
+        if matcher not in self._builders:
+            self._builders[matcher] = Builder(matcher, self._vocabulary)
+        return matcher, self._builders[matcher]
 
     @cached_property
     def _all_rules(self) -> RuleIndex:

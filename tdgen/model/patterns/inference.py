@@ -187,7 +187,8 @@ class Inference:
         variables = [variable for variables in self.source_variables for variable in variables]
         for variable in variables:
             if is_open(variable.root().types) and not variable.root().pointer:
-                twins = [other for other in variables if other.tree is variable.tree and not is_open(other.root().types)]
+                copies = [other for other in variables if other.tree is variable.tree]
+                twins = [copy for copy in copies if not is_open(copy.root().types)]
                 if len({twin.root().types for twin in twins}) == 1:
                     self.solver.unify(variable, twins[0], "they are one operand of a fragment")
                     self.solver.propagate()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from tdgen.diagnostics import Note
@@ -132,8 +133,8 @@ class Solver:
         return fact.what or self._sets.text(fact.types)
 
     def _contradiction(self, tree: Tree, history: list[tuple[Fact, Tree]], *links: Note) -> PatternError:
-        """Names two facts that exclude each other if there are two, and otherwise all."""
-        pairs = ([one, other] for end, other in enumerate(history) for one in history[:end])
-        history = next((pair for pair in pairs if not pair[0][0].types & pair[1][0].types), history)
+        """Names the two narrowest facts that exclude each other if any two do, and otherwise all."""
+        pairs = [[one, other] for one, other in combinations(history, 2) if not one[0].types & other[0].types]
+        history = min(pairs, key=lambda pair: sum(fact.types.bit_count() for fact, _ in pair), default=history)
         claims = " and ".join(self._what(fact) for fact, _ in history)
         return PatternError(f"type contradiction: {tree.text()} cannot be both {claims}", *self.notes(history), *links)

@@ -7,9 +7,8 @@ import json
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path
 
-from tdgen.cli.options import add_read_options, read_options
+from tdgen.cli.options import add_read_options, add_source_argument, read_options, sources
 from tdgen.cli.report import Reporter
 from tdgen.diagnostics import TdgenError, error, suggest
 from tdgen.evaluate import read_roots
@@ -20,7 +19,7 @@ from tdgen.records import RecordSet
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="PATH", help="a .td file, or a folder of them")
+    add_source_argument(parser)
     parser.add_argument(
         "--root",
         metavar="NAME",
@@ -43,7 +42,8 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
     entries: list[str] = []
     operators: set[str] = set()
     instructions: set[str] = set()
-    for records in read_roots(args.path, read_options(args, reporter)):
+    options = read_options(args, reporter)
+    for records in (records for path in sources(args) for records in read_roots(path, options)):
         reporter.report(records.diagnostics)
         target = read_target(records)
         selection = build_selection(target)

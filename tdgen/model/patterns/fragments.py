@@ -15,6 +15,7 @@ from tdgen.model.reading import optional_record
 from tdgen.records import UNSET, Bits, Dag, Record, Value, value_text
 from tdgen.runtime.selection_rows import Check
 
+_NODES_IN_A_VARIANT = 100
 _KINDS = {
     "SDNode": Kind.NODE,
     "Intrinsic": Kind.NODE,
@@ -39,6 +40,7 @@ class Expander:
         self._limits = limits
         self._trees: dict[tuple[Value, str | None], tuple[Tree, ...]] = {}
         self._fragments: dict[Record, _Fragment] = {}
+        self._failures: dict[Record, TdgenError] = {}
         self._open: list[Record] = []
 
     def expand(self, value: Value, name: str | None = None) -> tuple[Tree, ...]:
@@ -65,6 +67,8 @@ class Expander:
     def fragment(self, record: Record) -> _Fragment:
         found = self._fragments.get(record)
         if found is None:
+            if record in self._failures:
+                raise TdgenError(self._failures[record].diagnostics)
             if record in self._open:
                 cycle = self._open[self._open.index(record) :]
                 path = " -> ".join(member.name for member in [*cycle, record])
@@ -75,7 +79,8 @@ class Expander:
             try:
                 found = self._fragments[record] = self._read_fragment(record)
             except PatternError as fault:
-                raise TdgenError([record.error(fault.message, *fault.notes, help=fault.help)]) from None
+                self._failures[record] = TdgenError([record.error(fault.message, *fault.notes, help=fault.help)])
+                raise self._failures[record] from None
             finally:
                 self._open.pop()
         return found
@@ -100,10 +105,15 @@ class Expander:
     def _expand(self, value: Value, name: str | None) -> tuple[Tree, ...]:
         found = self._trees.get((value, name))
         if found is None:
-            found = self._trees[value, name] = tuple(self._read(value, name))
-            for tree in found:
+            trees, weight = [], 0
+            for tree in self._read(value, name):
+                # A large tree counts as several, or the two limits together would allow hours of work.
+                weight += 1 + tree.size // _NODES_IN_A_VARIANT
                 self._within("pattern_depth", tree.depth)
                 self._within("pattern_size", tree.size)
+                self._within("pattern_variants", weight)
+                trees.append(tree)
+            found = self._trees[value, name] = tuple(trees)
         return found
 
     def _read(self, value: Value, name: str | None) -> Iterator[Tree]:

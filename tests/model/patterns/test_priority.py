@@ -84,7 +84,7 @@ def test_llvm_breaks_the_ties_in_the_same_way(with_llvm):
 
 
 def test_llvm_infers_the_same_effects(with_llvm):
-    pointers = "#ifdef LLVM_ONLY\ndefm : RemapAllTargetPseudoPointerOperands<GPR>;\n#endif\n"
+    pointers = "#ifndef TDGEN_TARGET_TD\ndefm : RemapAllTargetPseudoPointerOperands<GPR>;\n#endif\n"
     _, text = with_llvm(BASE + CONTESTS + pointers, "instr-info")
     for name, expected in EFFECTS.items():
         row = re.search(rf"^.*0x0ULL.*// .*\b{name}$", text, re.MULTILINE)[0]

@@ -1,6 +1,6 @@
 // The intrinsics that patterns select. The image intrinsics are not here: each follows from its ImageOperation.
 //
-// To a pattern, a vector of any elements is a run of dwords. So <4 x float>, <16 x i8> and ptr addrspace(8) are all v4i32.
+// To a pattern, a vector of any elements is a run of dwords: <4 x float>, <16 x i8> and ptr addrspace(8) are v4i32.
 
 class Pure<LLVMType result, list<LLVMType> arguments> : Intrinsic<[result], arguments, [IntrNoMem]>;
 

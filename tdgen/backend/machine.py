@@ -29,10 +29,13 @@ class Register:
     """All lanes of the wave hold the same value."""
     first: int | None = None
     """Its first hardware register, once the allocator or the calling convention has chosen it."""
+    _parts: tuple[Part, ...] = field(default=(), init=False, repr=False)
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        return tuple([Part(self, index) for index in range(self.width)])
+        if len(self._parts) != self.width:
+            self._parts = tuple([Part(self, index) for index in range(self.width)])
+        return self._parts
 
 
 class Part(NamedTuple):

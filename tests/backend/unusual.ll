@@ -52,7 +52,7 @@ define amdgpu_ps void @prefetch(<8 x i32> inreg %image, <4 x i32> inreg %sampler
   ret void
 }
 
-define amdgpu_gs void @older(<8 x i32> inreg %image, <4 x i32> inreg %other, <16 x i32> %wide, <1 x i32> %one) {
+define amdgpu_gs void @"older intrinsics"(<8 x i32> inreg %image, <4 x i32> inreg %other, <16 x i32> %wide, <1 x i32> %one) {
   %a = call <4 x i32> @llvm.SI.sampled.v16i32(<16 x i32> %wide, <8 x i32> %image, <4 x i32> %other, i32 12)
   %b = call <4 x i32> @llvm.SI.sample.v4i32(<4 x i32> %a, <8 x i32> %image, <4 x i32> %other, i32 2)
   %c = call <4 x i32> @llvm.SI.imageload.v4i32(<4 x i32> %b, <8 x i32> %image, i32 14)

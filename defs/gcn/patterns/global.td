@@ -9,7 +9,8 @@ def AddressOfWholeBuffer : UniformPlusOffsets<BUFFER_LOAD_DWORD_OFFSET>;
 // A buffer resource: its base, its size in records, and flags that give it a valid format.
 def Constant : OutPatFrag<(ops node:$value), (i32 (S_MOV_B32 $value))>;
 def Resource : OutPatFrag<(ops node:$low, node:$high, node:$records),
-                          (v4i32 (REG_SEQUENCE SReg_128, $low, sub0, $high, sub1, $records, sub2, (Constant 0xf000), sub3))>;
+                          (v4i32 (REG_SEQUENCE SReg_128, $low, sub0, $high, sub1,
+                                                         $records, sub2, (Constant 0xf000), sub3))>;
 
 // One way there: its instructions' names, the addresses that it matches, and the operands that those become.
 class Route<Predicate where, string prefix, string suffix, dag address, dag operands> {
@@ -30,7 +31,8 @@ def ByBase   : Route<IsGfx6, "BUFFER_", "_OFFSET", (AddressOfWholeBuffer i64:$ba
 
 // gfx6 has no access of three dwords.
 class RoutesFor<Access access> {
-  list<Route> All = !if(!eq(access.Opcode.In[Gfx6.Index], none), [ByFlat, ByGlobal], [ByFlat, ByGlobal, ByAddr64, ByBase]);
+  list<Route> All = !listconcat([ByFlat, ByGlobal],
+                                !if(!eq(access.Opcode.In[Gfx6.Index], none), []<Route>, [ByAddr64, ByBase]));
 }
 
 // `data` comes before a buffer's address, but after a flat one.
@@ -49,8 +51,8 @@ multiclass GlobalLoad<LoadAccess access, SDPatternOperator how = load, int align
 
 multiclass GlobalStore<StoreAccess access, SDPatternOperator how = store, int alignment = 4> {
   foreach route = RoutesFor<access>.All in
-    def : Via<route, access.Suffix, (StoreTo<GlobalSpace, how, alignment> Run<access.Dwords>.Type:$value, route.Address),
-              (ins $value)>;
+    def : Via<route, access.Suffix,
+              (StoreTo<GlobalSpace, how, alignment> Run<access.Dwords>.Type:$value, route.Address), (ins $value)>;
 }
 
 defm : GlobalLoad<LOAD_SBYTE, sextloadi8, 1>;

@@ -144,6 +144,7 @@ class Dag:
         self, op: str, type: str | None, operands: Iterable[Any], memory: Memory | None = None, *, uniform: bool = False
     ) -> Node:
         """A node that is no part of the DAG until it goes through `read` or `effect`."""
+        self.spend(1)
         return Node(op, (type,) if type else (), tuple(operands), memory=memory, origin=Origin(self.span, uniform))
 
     def read(self, node: Node) -> Node:

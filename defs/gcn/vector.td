@@ -190,11 +190,13 @@ let isCommutable = true in {
 
 // Addition, which every generation renamed. Before gfx9 it cannot help writing a carry.
 multiclass AddOrSubtract<string verb, Op withCarry, Op plain> {
-  def _CO_U32_e32 : Short2<withCarry> {
-    let Operands = " $vdst, vcc, $src0, $src1";
-    let Defs = [VCC];
+  let isCommutable = !eq(verb, "add") in {
+    def _CO_U32_e32 : Short2<withCarry> {
+      let Operands = " $vdst, vcc, $src0, $src1";
+      let Defs = [VCC];
+    }
+    defm _U32 : Binary<plain>;
   }
-  defm _U32 : Binary<plain>;
 
   def : Spelling<!cast<Instruction>(NAME # "_CO_U32_e32"), IsGfx6, "v_" # verb # "_i32_e32">;
   def : Spelling<!cast<Instruction>(NAME # "_CO_U32_e32"), IsGfx8, "v_" # verb # "_u32_e32">;

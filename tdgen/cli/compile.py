@@ -5,11 +5,10 @@ from __future__ import annotations
 import argparse
 import sys
 from functools import partial
-from types import ModuleType
 
 from tdgen.backend import compile_ir
 from tdgen.backend.limits import Limits
-from tdgen.cli.gpu_options import add_gpu_options, gpu_arguments, load_package, read_text, write_output
+from tdgen.cli.gpu_options import add_gpu_options, gpu_arguments, read_text, write_output
 from tdgen.cli.report import Reporter
 
 
@@ -24,25 +23,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, reporter: Reporter) -> int:
-    arguments = gpu_arguments(argparse.Namespace(**vars(args) | {"tables": None}))
-    arguments["package"] = _package(args)
     compilation = compile_ir(
         read_text(args, help="bitcode must first be turned into text, with llvm-dis"),
         keep_going=args.keep_going,
         trace=partial(print, file=sys.stderr) if args.print_after_all else None,
         max_type_size=args.max_type_size,
         max_operations=args.max_operations,
-        **arguments,
+        **gpu_arguments(args, packages=("gcn", "r600")),
     )
     reporter.report(compilation.diagnostics)
     write_output(args, compilation.text.encode(), complete=not compilation.diagnostics)
     return 1 if compilation.diagnostics else 0
-
-
-def _package(args: argparse.Namespace) -> ModuleType | None:
-    """Of the packages in the folder, the one that describes the GPU."""
-    if args.tables is None:
-        return None
-    names = [name for name in ("gcn", "r600") if (args.tables / name).is_dir()] or ["gcn"]
-    packages = [load_package(args.tables, name) for name in names]
-    return next((package for package in packages if args.mcpu in package.features.PROCESSORS), packages[0])

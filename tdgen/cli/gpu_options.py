@@ -31,15 +31,22 @@ def add_gpu_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def gpu_arguments(args: argparse.Namespace) -> dict[str, Any]:
-    """What the options say, as keyword arguments of `assemble` and `disassemble`."""
+def gpu_arguments(args: argparse.Namespace, packages: tuple[str, ...] = ("gcn",)) -> dict[str, Any]:
+    """What the options say, as keyword arguments of `assemble`, `disassemble` and `compile_ir`."""
     return {
         "gpu": args.mcpu,
         "features": [change for changes in args.mattr for change in changes.split(",")],
-        "package": args.tables and load_package(args.tables, "gcn"),
+        "package": args.tables and _package_for(args.mcpu, args.tables, packages),
         "name": _input_name(args),
         "max_size": args.max_input_size,
     }
+
+
+def _package_for(gpu: str, folder: Path, names: tuple[str, ...]) -> ModuleType:
+    """Of the named packages in a folder, the one that describes a GPU, or else the first."""
+    present = [name for name in names if (folder / name).is_dir()] or names[:1]
+    packages = [load_package(folder, name) for name in present]
+    return next((package for package in packages if gpu in package.features.PROCESSORS), packages[0])
 
 
 def load_package(folder: Path, name: str) -> ModuleType:

@@ -1,5 +1,7 @@
 """`tdgen compile`."""
 
+from pathlib import Path
+
 import pytest
 
 from tdgen.cli.main import main
@@ -61,3 +63,9 @@ def test_bad_options(run, gpu, options, message):
 
 def test_bitcode_is_refused_with_advice(run):
     assert "llvm-dis" in run(b"BC\xc0\xde\x35\x14")[2]
+
+
+def test_tables_are_chosen_by_the_gpu(run):
+    text = "define amdgpu_ps float @f() { ret float 1.0 }"
+    tables = str(Path(__file__).parents[2] / "generated")
+    assert run(text, "--tables", tables, gpu="redwood") == (0, "f:\n\tMOV * T0.X, 0x3f800000\n\t; return T0.X\n", "")

@@ -53,14 +53,14 @@ class OperandReader:
 
     def __init__(self, tokens: Tokens, limits: Limits) -> None:
         self.tokens = tokens
-        self.named_types: dict[str, Type] = {}
         self.variables: dict[str, Variable] = {}
         self.locals: dict[str, Type] = {}
-        self.members_read = 0
         self.unusable: dict[str, tuple[Diagnostic, ...]] = {}
         """Types and variables that could not be read. That is an error only in a function that uses one."""
         self._limits = limits
         self._depth = 0
+        self._named_types: dict[str, tuple[Type, int]] = {}
+        self._members_named = 0
 
     def listed(self, read: Callable[[], _T], closer: str) -> tuple[_T, ...]:
         """Items between commas, up to and including a closing bracket."""
@@ -90,11 +90,7 @@ class OperandReader:
         first = self.tokens.position
         type = self._type()
         if isinstance(type, Vector | Array | Struct):
-            size, span = self._size(type, in_memory, 1), self.tokens.span(first)
-            self._limits.check_type_size(size, span)
-            if isinstance(type, Struct):  # A short name can stand for one that takes long to walk.
-                self.members_read += size
-                self._limits.check_operations(self.members_read, span)
+            self._limits.check_type_size(self._size(type, in_memory, 1), self.tokens.span(first))
         return type
 
     def _size(self, type: Type, in_memory: bool, depth: int) -> int:
@@ -133,12 +129,23 @@ class OperandReader:
             with self.nested():
                 return self._compound_type(text)
         if text.startswith("%"):
-            if name_of(text) not in self.named_types:
-                raise self._unknown(text, tokens.span(first))
-            return self.named_types[name_of(text)]
+            return self._named_type(text, tokens.span(first))
         if text in _OTHER_TYPES or len(text) > 4 or int(text[1:]) > _WIDEST_INTEGER:
             raise unsupported(f"the type '{text[:40]}'", tokens.span(first))
         return Integer(int(text[1:]))
+
+    def define_type(self, name: str) -> None:
+        type = self.type(in_memory=True)
+        self._named_types[name] = type, self._size(type, True, 1)
+
+    def _named_type(self, text: str, span: Span) -> Type:
+        if name_of(text) not in self._named_types:
+            raise self._unknown(text, span)
+        type, size = self._named_types[name_of(text)]
+        # A short name can stand for a type that takes long to walk, so that work must keep in step with the text.
+        self._members_named += size
+        self._limits.check_operations(self._members_named - 10 * self.tokens.position, span)
+        return type
 
     def _compound_type(self, opener: str) -> Type:
         tokens = self.tokens

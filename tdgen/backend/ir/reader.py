@@ -33,7 +33,6 @@ class _ModuleReader(StatementReader):
     def module(self) -> Module:
         tokens, module, failures = self.tokens, Module(), 0
         while tokens.next != END:
-            self.members_read = 0
             try:
                 if tokens.accept("define"):
                     module.append(self._function())
@@ -59,7 +58,7 @@ class _ModuleReader(StatementReader):
             name = tokens.take()
             tokens.take()
             try:
-                self._named_type(name) if name.startswith("%") else self._variable(name)
+                self._type_definition(name) if name.startswith("%") else self._variable(name)
             except TdgenError as failure:
                 self.unusable[name[0] + name_of(name)] = failure.diagnostics
         elif tokens.next.startswith(_IGNORED_LINES):
@@ -72,9 +71,9 @@ class _ModuleReader(StatementReader):
             raise tokens.expected("'define' or another top-level item of LLVM's IR")
         tokens.skip_line()
 
-    def _named_type(self, name: str) -> None:
+    def _type_definition(self, name: str) -> None:
         self.tokens.expect("type")
-        self.named_types[name_of(name)] = self.type(in_memory=True)
+        self.define_type(name_of(name))
 
     def _variable(self, name: str) -> None:
         tokens = self.tokens
@@ -90,7 +89,7 @@ class _ModuleReader(StatementReader):
 
     def _function(self) -> Function:
         tokens = self.tokens
-        prefixes = self.attributes(starts_type)
+        prefixes = self.attributes(lambda text: starts_type(text) or text == "define")
         result = self.type()
         if not tokens.next.startswith("@"):
             raise tokens.expected("the name of the function")

@@ -19,9 +19,8 @@ def main(old: str, new: str, record: str, *options: str) -> None:
         commands = {"generate": [new, "-o", scratch], "diff": [old, new], "explain": [new, record]}
         figures = {name: time_main_job([name, *arguments, *options]) for name, arguments in commands.items()}
     for name, (seconds, megabytes) in figures.items():
-        print(
-            f"tdgen {name:<9}{seconds:6.1f} s {megabytes:6.0f} MB {seconds / figures['generate'][0]:5.2f} of the main job"
-        )
+        ratio = seconds / figures["generate"][0]
+        print(f"tdgen {name:<9}{seconds:6.1f} s {megabytes:6.0f} MB {ratio:5.2f} of the main job")
 
 
 if __name__ == "__main__":

@@ -160,3 +160,16 @@ def test_bad_arguments(tdgen, write):
     assert "there is no file or folder 'b'" in tdgen("diff", "a", "b").err
     assert "is a folder, and the other is a file" in tdgen("diff", "a", "a/t.td").err
     assert tdgen("diff", "a", "a", "--base", "HEAD").status == tdgen("diff").status == 2
+
+
+def test_the_same_edit_on_many_lines_is_one_entry(diff):
+    old = "".join(f"def R{i} {{ bit F = 0; }}\ndef Gap{i};\n" for i in range(50))
+    lines = diff(old, old.replace("= 0", "= 1")).out.splitlines()
+    assert lines[2] == "new/t.td:1: 50 records changed"
+    assert lines[-2:] == ["    F: 0 -> 1", "    likewise at new/t.td:3, new/t.td:5, new/t.td:7 and 46 more"]
+
+
+def test_lines_that_only_moved_are_not_blamed(diff):
+    first, second = "class A<int n>\n{ int V = n; }\n", "class B {\nint W = 1;\n}\nclass D;\n"
+    result = diff(first + second + "def X : A<1>;", second + first + "def X : A<2>;", "--format", "json")
+    assert causes(result) == {"X": 7}

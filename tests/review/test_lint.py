@@ -162,3 +162,8 @@ def test_an_error_exits_1(tdgen, write):
 def test_the_project_s_own_definitions_are_clean(tdgen):
     result = tdgen("lint", str(PROJECT / "defs"), "--strict")
     assert (result.status, result.err) == (0, "")
+
+
+def test_many_instructions_with_one_word_are_one_warning(warnings, cpu):
+    text = cpu + FORMAT + 'foreach i = 1...2000 in def Z#i : Raw<(ins), ""> { let Inst = 0xffff; }'
+    assert warnings(text) == [(31, "encoding-collision")]

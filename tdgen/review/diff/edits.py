@@ -7,8 +7,10 @@ import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from tdgen.records import RecordSet
+from tdgen.review.diff.alignment import equal_lines
 from tdgen.review.diff.sides import Side
 from tdgen.source import SourceFile, Span
 
@@ -25,6 +27,10 @@ class EditedLine:
     line: int
     old: str | None
     new: str | None
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,12 +93,11 @@ class Edits:
     def _compare(self, old: SourceFile, old_name: str, new: SourceFile, new_name: str) -> None:
         old_code, new_code = _code_lines(old), _code_lines(new)
         old_numbers, new_numbers = list(old_code), list(new_code)
-        same = self._new_line[old] = {}
-        matcher = difflib.SequenceMatcher(None, list(old_code.values()), list(new_code.values()))
-        for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-            olds, news = old_numbers[old_start:old_end], new_numbers[new_start:new_end]
-            if tag == "equal":
-                same.update(zip(olds, news, strict=True))
+        pairs = list(equal_lines(list(old_code.values()), list(new_code.values())))
+        self._new_line[old] = {old_numbers[i]: new_numbers[j] for i, j in pairs}
+        for (i, j), (next_i, next_j) in pairwise([(-1, -1), *pairs, (len(old_numbers), len(new_numbers))]):
+            olds, news = old_numbers[i + 1 : next_i], new_numbers[j + 1 : next_j]
+            if not olds and not news:
                 continue
             hunk = Hunk(Lines(old, old_name, _covering(olds)), Lines(new, new_name, _covering(news)))
             self.hunks.append(hunk)

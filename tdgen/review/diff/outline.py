@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ from tdgen.review.diff.content import Content
 from tdgen.review.diff.edits import EditedLine
 from tdgen.review.diff.effects import Effect
 from tdgen.review.diff.fields import describe
+from tdgen.review.diff.matching import CLASSES
 from tdgen.review.diff.sides import Side
 from tdgen.review.grouping import grouped
 from tdgen.review.wording import counted, place, record_label, some_of
@@ -75,8 +76,7 @@ def outlines(comparison: Comparison, room: Room) -> list[Outline]:
 
 def _outline(comparison: Comparison, root: RootComparison, room: Room) -> Outline:
     topics = grouped(sorted(root.effects, key=_rank), lambda effect: (effect.subject, effect.verb))
-    by_cause = grouped(root.changed, lambda change: change.cause or change.field)
-    changes = sorted(by_cause.values(), key=len, reverse=True)
+    changes = sorted(_alike(root.changed, root.content), key=len, reverse=True)
     entries = [
         *_lone_entries(root.added, "added", comparison.new, room),
         *_lone_entries(root.removed, "removed", comparison.old, room),
@@ -89,6 +89,26 @@ def _outline(comparison: Comparison, root: RootComparison, room: Room) -> Outlin
     shown = entries[: room.entries]
     left_out = len(entries) - len(shown) + len(changes) - len(changes[: room.entries])
     return Outline(root.name, [_topic(group, room) for group in topics.values()], _totals(root), shown, left_out)
+
+
+def _alike(changes: Sequence[Change], content: Content) -> list[list[Change]]:
+    """The changes of each edited line, with those of lines that did just the same put together."""
+
+    def outcome(group: list[Change]) -> Hashable:
+        return frozenset(_outcome(change, content) for change in group)
+
+    by_cause = grouped(changes, lambda change: change.cause or change.field).values()
+    return [[change for group in groups for change in group] for groups in grouped(by_cause, outcome).values()]
+
+
+def _outcome(change: Change, content: Content) -> Hashable:
+    """Equal for changes that read the same."""
+    if change.field == CLASSES:
+        return content.classes(change.old) - content.classes(change.new), content.classes(change.new) - content.classes(
+            change.old
+        )
+    values = (content.key(each[change.field]) if change.field in each else None for each in (change.old, change.new))
+    return change.field, *values
 
 
 def _rank(effect: Effect) -> tuple[int, int]:
@@ -140,24 +160,26 @@ def _effect_line(effects: Sequence[Effect], room: Room) -> str:
 def _lone_entries(lone: Sequence[Lone], verb: str, side: Side, room: Room) -> Iterator[Entry]:
     for group in grouped(lone, lambda each: each.group).values():
         record, cause, _ = group[0]
-        where = f"{cause.file}:{cause.line}" if cause else side.shown(place(record.span))
+        where = cause.place if cause else side.shown(place(record.span))
         labels = [record_label(each.record) for each in group]
         lines = _cut(labels, room.names) if any("(" in label for label in labels) else [some_of(labels, room.names)]
         yield Entry(f"{counted(len(group), 'record')} {verb}", where, cause, lines, len(group))
 
 
 def _changed_entry(changes: Sequence[Change], content: Content, room: Room) -> Entry:
-    records, cause = _distinct(change.new for change in changes), changes[0].cause
+    records = _distinct(change.new for change in changes)
+    cause = next((change.cause for change in changes if change.cause), None)
     by_field = list(grouped(changes, lambda change: change.field).values())
     lines = [_field_line(group, len(records), content) for group in by_field]
     lines = [some_of(list(map(record_label, records)), room.names), *_cut(lines, room.lines)]
-    where = f"{cause.file}:{cause.line}" if cause else ""
+    where, *elsewhere = _distinct(change.cause.place for change in changes if change.cause) or [""]
+    lines += [f"likewise at {some_of(elsewhere, room.names)}"] if elsewhere else []
     return Entry(f"{counted(len(records), 'record')} changed", where, cause, lines, len(records))
 
 
 def _field_line(changes: Sequence[Change], records: int, content: Content) -> str:
     first = describe(changes[0], content)
-    values = {(content.key(each.old.get(each.field)), content.key(each.new.get(each.field))): each for each in changes}
+    values = {_outcome(each, content): each for each in changes}
     is_uniform = all(describe(each, content) == first for each in values.values())
     remarks = [f"in {len(changes):,} of them"] if len(changes) < records else []
     remarks += [] if is_uniform else [f"as in {record_label(changes[0].new)}; others differ"]

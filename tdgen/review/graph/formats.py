@@ -20,7 +20,7 @@ def as_tree(pictures: Sequence[Picture]) -> str:
     for picture in pictures:
         lines = [f"== {picture.title} =="] * (len(pictures) > 1)
         lines += [line for root in picture.roots for line in _tree_lines(root, reaches=picture.reaches)]
-        lines.append(f"\nin all, {'an edit reaches' if picture.reaches else 'that depends on'} {picture.totals}")
+        lines.append(f"\nin all, {picture.totals}")
         blocks.append("\n".join(lines))
     return "\n\n".join(blocks)
 

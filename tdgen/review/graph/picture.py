@@ -73,14 +73,14 @@ def picture(records: RecordSet, starts: Sequence[Node], view: View) -> Picture:
         graph.remove_nodes_from(set(graph) - _closure(graph, own))
     reaches = not starts or any(node.kind != "def" for node in starts) if view.reaches is None else view.reaches
     walked = graph.reverse(copy=False) if reaches else graph
-    starts = starts or _sources(walked)
     folder = _Folder(records, graph, fold=view.fold)
-    roots = folder.boxes(starts, None)
+    roots = folder.boxes(starts or _sources(walked), None)
     boxes = list(_grown(walked, roots, folder, view.depth))
     box_of = {node: box for box in boxes for node in box.members}
     links = ((box_of[a], box_of[b], edge["relation"]) for a in box_of for b, edge in graph[a].items() if b in box_of)
     edges = [link for link in dict.fromkeys(links) if link[0] is not link[1]]
-    totals = _counts(_closure(walked, starts) - set(starts)) or "nothing"
+    lead = "" if not starts else "an edit reaches " if reaches else "that depends on "
+    totals = lead + (_counts(_closure(walked, starts) - set(starts) if starts else graph) or "nothing")
     return Picture(records.path.name, reaches, roots, boxes, edges, totals)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tdgen.diagnostics import Note, suggest
 from tdgen.model.collisions import Collision, find_collisions
@@ -20,6 +20,7 @@ from tdgen.runtime import Field
 
 RULES = frozenset({"undefined-bits", "unencoded-operand", "encoding-collision"})
 _LIST_LENGTH = 3
+_MOST_TWINS = 32
 
 
 def check(target: Target, encodings: Sequence[Encoding], tracer: Tracer) -> Iterator[Finding]:
@@ -30,9 +31,7 @@ def check(target: Target, encodings: Sequence[Encoding], tracer: Tracer) -> Iter
     lists = {stem for encoding in plain for stem in _operand_lists(encoding)}
     for versions in grouped(plain, lambda encoding: encoding.name).values():
         yield from _unencoded_operands(target, versions, lists, tracer)
-    for collision in find_collisions(target, [each for each in encodings if not each.decoder]):
-        if _allows(target, collision.first, collision.second) and _allows(target, collision.second, collision.first):
-            yield _collision(collision)
+    yield from map(_collision, _collisions(target, encodings))
 
 
 def _undefined_bits(target: Target, encoding: Encoding, tracer: Tracer) -> Iterator[Finding]:
@@ -116,6 +115,18 @@ def _needs_bits(target: Target, operand: Operand, asm: str) -> bool:
         return False
     whole = operand.name.partition(".")[0]
     return "$" not in asm or bool(re.search(rf"\$\{{?{re.escape(whole)}\b", asm))
+
+
+def _collisions(target: Target, encodings: Sequence[Encoding]) -> Iterable[Collision]:
+    """One for each instruction that the decoder passes over."""
+    plain = (each for each in encodings if each.decodable and not each.decoder)
+    twins = grouped(plain, lambda each: (each.namespace, each.mode, each.size, each.mask, each.value)).values()
+    found: dict[str, Collision] = {}
+    # Pairs grow with the square of the instructions that share a word, and a few tell the story.
+    for collision in find_collisions(target, [each for group in twins for each in group[:_MOST_TWINS]]):
+        if _allows(target, collision.first, collision.second) and _allows(target, collision.second, collision.first):
+            found.setdefault(collision.second.name, collision)
+    return found.values()
 
 
 def _allows(target: Target, encoding: Encoding, other: Encoding) -> bool:

@@ -13,7 +13,6 @@ from tdgen.diagnostics import Diagnostic, TdgenError, error, suggest
 from tdgen.emit.writer import check_output, write_output
 from tdgen.evaluate import read_roots
 from tdgen.evaluate.roots import find_roots
-from tdgen.job import output_files, render
 from tdgen.limits import Limits
 from tdgen.records import RecordSet
 
@@ -68,6 +67,9 @@ def generate(
     limits: Mapping[str, int] | None = None,
 ) -> Generation:
     """Does what `tdgen SOURCES -o OUTPUT` does. With `check` it writes nothing. Raises `TdgenError`."""
+    # Loaded here, so that `load` need not wait for Jinja.
+    from tdgen.job import output_files, render
+
     config = Config(
         sources=_paths(sources),
         include_dirs=_paths(include_dirs),

@@ -25,7 +25,7 @@ class Limits:
     pattern_variants: int = _limit(10_000, "variants of one pattern")
     pattern_depth: int = _limit(100, "levels of nesting in one pattern")
     pattern_size: int = _limit(10_000, "nodes in one pattern")
-    template_seconds: int = _limit(10, "seconds in one template, for each 10,000 records")
+    template_seconds: int = _limit(10, "seconds in one template, for each 5,000 records")
     template_size: int = _limit(64_000_000, "characters of text from one template")
 
     def message(self, name: str) -> str:

@@ -59,3 +59,15 @@ def package_of(tmp_path):
     yield generate_and_import
     for module in [module for module in sys.modules if module.split(".")[0] in names]:
         del sys.modules[module]
+
+
+@pytest.fixture
+def write():
+    """`write({path: text})` writes files, and makes their folders."""
+
+    def write_files(files):
+        for path, text in files.items():
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            Path(path).write_bytes(text.encode())
+
+    return write_files

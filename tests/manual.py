@@ -8,6 +8,7 @@ A page is one script, run from top to bottom in an empty folder. A comment on th
                              pycon: a doctest, in the same namespace
                              console: each `$ command` must print what follows it; `...` matches anything
     <!-- run: exit N -->     the same, where the last command must exit with N
+    <!-- run: needs TOOL --> the same, but passed over where that program is missing, except in CI
 
 Two comments stand alone:
 
@@ -18,8 +19,10 @@ The working directory carries over from one block to the next.
 """
 
 import doctest
+import importlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -61,6 +64,12 @@ def commands(step):
     return re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", step.text, re.MULTILINE)
 
 
+def _matches(expected, printed):
+    # A line of `...` may also stand for no line at all.
+    pattern = re.sub(r"\s*^ *\.\.\.$\s*", "...", expected, flags=re.MULTILINE)
+    return doctest.OutputChecker().check_output(pattern, printed, _MATCHING)
+
+
 class Reader:
     """Does what a page says, in this process and its working directory."""
 
@@ -83,13 +92,18 @@ class Reader:
         elif step.action == "setup":
             self._shell(step.argument)
         elif step.action == "run":
-            self._run(step, int((step.argument or "exit 0").removeprefix("exit ")))
+            word, _, value = (step.argument or "exit 0").partition(" ")
+            if word == "exit":
+                self._run(step, int(value))
+            elif shutil.which(value) or os.environ.get("TDGEN_REQUIRE_ORACLES"):
+                self._run(step, 0)
         else:
             Path(step.argument).parent.mkdir(parents=True, exist_ok=True)
             with open(step.argument, "a" if step.action == "append" else "w", encoding="utf-8") as file:
                 file.write(step.text)
 
     def _run(self, step, status):
+        importlib.invalidate_caches()
         if step.language == "python":
             exec(step.text, self._namespace)
         elif step.language == "pycon":
@@ -100,7 +114,7 @@ class Reader:
             *first, last = commands(step)
             for (command, expected), wanted in [*((each, 0) for each in first), (last, status)]:
                 printed = self._shell(command, wanted)
-                assert doctest.OutputChecker().check_output(expected, printed, _MATCHING), f"$ {command}\n{printed}"
+                assert _matches(expected, printed), f"$ {command}\n{printed}"
         else:
             assert step.language == "sh", f"a {step.language} block cannot be run"
             self._shell(step.text, status)
@@ -108,7 +122,7 @@ class Reader:
     def _shell(self, script, status=0):
         done = subprocess.run(
             ["bash", "-ec", f"{script}\npwd > '{self._last_folder}'"],
-            env={**os.environ, "REPO": str(REPO)},
+            env={**os.environ, "REPO": str(REPO), "MAKEFLAGS": ""},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

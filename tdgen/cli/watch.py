@@ -77,9 +77,14 @@ def _watch_folders(inputs: _Inputs, run: Callable[[], None]) -> None:
         rust_timeout=_READY_MILLISECONDS,
         yield_on_timeout=True,
     )
-    # The first run waits for the first batch, so that no edit made during it is missed.
-    for number, events in enumerate(batches):
-        if number == 0 or any(inputs.include(Path(path)) for _, path in events):
+    try:
+        next(batches)  # The first run waits for this, so that no edit made during it is missed.
+    except FileNotFoundError:  # A folder went just now, as in a checkout.
+        return
+    run()
+    while inputs.folders() == folders:
+        events = [(change, Path(path)) for change, path in next(filter(None, batches))]
+        if any(change is watchfiles.Change.deleted and path in folders for change, path in events):
+            return  # One of the same name may be there again, but nothing is watching it.
+        if any(inputs.include(path) for _, path in events):
             run()
-        if (number == 0 or events) and inputs.folders() != folders:
-            return

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import glob
+import os
 import re
 from collections.abc import Iterable
 
 from tdgen.diagnostics import TdgenError, error
+
+# Make has no escape for these, and would read a recipe, an assignment, an archive member or a home folder.
+_UNWRITABLE = re.compile(r"[\x00-\x1f;=|]|[\\ :]$|\(.*\)$|^~")
+# Make would read such a target as a pattern, a group, a directive or one of its special targets.
+_NO_PLAIN_TARGET = re.compile(r"%|&$|^(un)?define$|^\.[A-Z_]+$")
 
 
 def depfile_text(targets: Iterable[str], dependencies: Iterable[str]) -> str:
@@ -14,12 +21,12 @@ def depfile_text(targets: Iterable[str], dependencies: Iterable[str]) -> str:
 
 def empty_rules(dependencies: Iterable[str]) -> str:
     """Without a rule of its own, a dependency that has been deleted stops Make."""
-    # Make would read a target with a `%` as a pattern, and Ninja does not know its escape.
-    return "".join(f"{_escaped(path)}:\n" for path in dependencies if "%" not in path)
+    return "".join(f"{_escaped(path)}:\n" for path in dependencies if not _NO_PLAIN_TARGET.search(path))
 
 
 def _escaped(path: str) -> str:
-    # Make has no escape for these, and would read the rest as a recipe, an assignment or an archive member.
-    if re.search(r"[\x00-\x1f;=|]|\\$|\(.*\)$", path):
+    # Make takes `a[1]` for `a1` if there is such a file, and Ninja does not know the escape that would stop it.
+    if _UNWRITABLE.search(path) or ("[" in path and glob.glob(path)):
         raise TdgenError([error(f"the path {path!r} cannot be written in a depfile", None, help="rename it")])
-    return re.sub(r"(\\*)([ #]|:(?![\\/]))", r"\1\1\\\2", path).replace("$", "$$")
+    drive, rest = os.path.splitdrive(path)
+    return drive + re.sub(r"(\\*)([ #:])", r"\1\1\\\2", rest).replace("$", "$$")

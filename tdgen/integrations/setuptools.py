@@ -5,6 +5,7 @@ setuptools calls `add_build_step` for every project that it builds where tdgen i
 
 from __future__ import annotations
 
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from setuptools import Command, Distribution
 
-from tdgen.config import PYPROJECT, read_config
+from tdgen.config import PYPROJECT
 from tdgen.diagnostics import TdgenError, render
 
 if TYPE_CHECKING:
@@ -32,11 +33,11 @@ def add_build_step(distribution: Distribution) -> None:
 
 
 def _is_wanted() -> bool:
-    path = Path(PYPROJECT)
-    if not path.is_file() or b"tool.tdgen" not in path.read_bytes():
+    """Looks at the one key alone, so that no other mistake in the settings stops a build that does not use them."""
+    try:
+        return bool(tomllib.loads(Path(PYPROJECT).read_text(encoding="utf-8-sig"))["tool"]["tdgen"]["setuptools-hook"])
+    except (OSError, ValueError, LookupError, TypeError):
         return False
-    with _reporting():
-        return read_config(path).setuptools_hook
 
 
 @contextmanager
@@ -71,6 +72,15 @@ class BuildTables(Command):
             # setuptools chose its packages before these existed, so they are put in the wheel here.
             if not self.editable_mode:
                 write_output(generated.output, self._destination)
+        self._forget_removed_packages(folder.resolve())
+
+    def _forget_removed_packages(self, output: Path) -> None:
+        """setuptools may have found the package of a root that is gone, and would stop at its absence."""
+        build_py = self.get_finalized_command("build_py")
+        for package in list(build_py.packages or ()):
+            folder = Path(build_py.get_package_dir(package)).resolve()
+            if folder.is_relative_to(output) and not folder.exists():
+                build_py.packages.remove(package)
 
     def get_source_files(self) -> list[str]:
         from tdgen.integrations.project import inside

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sized
 from typing import Any, TypeVar
 
 from tdgen.emit.custom.views import Refusal
@@ -12,7 +12,7 @@ from tdgen.limits import Limits
 
 _T = TypeVar("_T")
 
-_RECORDS_PER_ALLOWANCE = 10_000
+_RECORDS_PER_ALLOWANCE = 5_000
 _ELEMENT_SIZE = 8
 _TOTAL_OVER_SINGLE = 16
 # Methods and filters that make a value as large as a number among their arguments.
@@ -77,6 +77,8 @@ class Budget:
             self._expect_widths(arguments[0])
         elif name == "replace" and len(arguments) > 2 and all(isinstance(each, str) for each in arguments[:3]):
             self._expect(arguments[0].count(arguments[1]) * len(arguments[2]))
+        elif name == "join" and len(arguments) > 1 and all(isinstance(each, Sized) for each in arguments[:2]):
+            self._expect(len(arguments[0]) * len(arguments[1]))
 
     def join(self, parts: Iterable[str]) -> str:
         """Output, measured as it comes."""

@@ -27,17 +27,19 @@ class BitRun(NamedTuple):
     bits: str | None
 
 
-def bit_runs(encoding: Encoding) -> list[BitRun]:
-    """An encoding's word in pieces, the most significant first."""
+def bit_runs(encoding: Encoding, row: int | None = None) -> list[BitRun]:
+    """An encoding's word in pieces, the most significant first. With `row`, none crosses a multiple of it."""
     owners = {bit: field for field in encoding.fields for bit in range(field.offset, field.offset + field.width)}
-    runs = []
-    downward = reversed(range(8 * encoding.size))
-    for (field, is_fixed), group in groupby(downward, lambda bit: (owners.get(bit), encoding.mask >> bit & 1)):
-        places = list(group)
-        bits = "".join(str(encoding.value >> bit & 1) for bit in places) if is_fixed else None
-        operand, start = (field.operand, field.start + places[-1] - field.offset) if field else (None, None)
-        runs.append(BitRun(places[0], places[-1], len(places), operand, start, bits))
-    return runs
+    width = 8 * encoding.size
+    kinds = [(owners.get(bit), encoding.mask >> bit & 1, bit // (row or width)) for bit in range(width)]
+    runs, low = [], 0
+    for (field, is_fixed, _), group in groupby(kinds):
+        count = len(list(group))
+        bits = format(encoding.value >> low & (1 << count) - 1, f"0{count}b") if is_fixed else None
+        operand, start = (field.operand, field.start + low - field.offset) if field else (None, None)
+        runs.append(BitRun(low + count - 1, low, count, operand, start, bits))
+        low += count
+    return runs[::-1]
 
 
 def _digits(number: Any, code: str, digits: int) -> str:

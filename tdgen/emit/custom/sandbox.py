@@ -82,6 +82,12 @@ class Sandbox(SandboxedEnvironment):
         """Keeps a user's file from standing in for a part of tdgen's own templates."""
         return BUILT_IN_PREFIX + template if parent.startswith(BUILT_IN_PREFIX) else template
 
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        # Most reads are of a row's own fields, and Jinja's checks would take ten times as long as the read.
+        if isinstance(obj, tuple) and attribute in getattr(obj, "_fields", ()):
+            return getattr(obj, attribute)
+        return super().getattr(obj, attribute)
+
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         # The variables of tdgen's own templates lead to records, and those to paths, which can read and write.
         return not isinstance(obj, Record | RecordSet | PurePath) and super().is_safe_attribute(obj, attr, value)
@@ -92,7 +98,7 @@ class Sandbox(SandboxedEnvironment):
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         self.budget.tick()
-        if inspect.isbuiltin(method := inspect.unwrap(function)):
+        if inspect.isbuiltin(method := getattr(function, "__wrapped__", function)):  # Jinja wraps `str.format`.
             self.budget.before_call(method.__name__, [method.__self__, *args, *kwargs.values()])
             result = super().call(context, function, *args, **kwargs)
             if method.__name__ == "extend":
@@ -113,6 +119,8 @@ class Sandbox(SandboxedEnvironment):
 
 def _printable(value: object) -> object:
     """Refuses what would print as an address in memory."""
+    if isinstance(value, str | int):
+        return value
     if inspect.isroutine(value):
         raise Refusal(
             f"'{value.__name__}' is a function: call it, or for a key of that name write [\"{value.__name__}\"]"

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from jinja2 import StrictUndefined, TemplateRuntimeError
+from jinja2.utils import missing
 
 from tdgen.diagnostics import Note, suggest
 from tdgen.records import UNSET, Bits, Dag, Hole, Record, RecordSet, Unresolved, Value, value_text
@@ -37,8 +38,11 @@ class Missing(StrictUndefined):
             message, known = f"'{owner}' has no field '{name}'", [*owner._record.fields]
         elif isinstance(owner, RecordsView):
             message, known = f"there is no record '{name}'", [*owner]
+        elif owner is missing:
+            message, known = super()._undefined_message, ["model", "package", "records"]
         else:
-            message, known = super()._undefined_message, [*owner] if isinstance(owner, Mapping) else []
+            message = f"this {type(owner).__name__.removesuffix('View').lower()} has no '{name}'"
+            known = [*owner] if isinstance(owner, Mapping) else []
         hint = suggest(name, [each for each in (*known, *dir(owner)) if isinstance(each, str) and each[:1] != "_"])
         return f"{message}; {hint}" if hint else message
 

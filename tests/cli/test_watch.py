@@ -1,0 +1,66 @@
+"""`--watch`, as a process that a user edits files under."""
+
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+SETTINGS = '[tool.tdgen]\nsources = "defs"\noutput = "out"\ntemplates = "t"\ninclude-dirs = "lib"\n'
+PATIENCE = 60
+
+
+@pytest.fixture
+def watcher(tmp_path, monkeypatch, write):
+    monkeypatch.chdir(tmp_path)
+    write({"pyproject.toml": SETTINGS, "t/n.txt.jinja": "{{ records.x.N }}", "lib/deep/n.td": "def x { int N = 1; }"})
+    write({"defs/a.td": 'include "deep/n.td"'})
+    with subprocess.Popen([sys.executable, "-m", "tdgen", "--watch"], stderr=subprocess.PIPE, text=True) as process:
+        process.lines = queue.Queue()
+        threading.Thread(target=lambda: [process.lines.put(line) for line in process.stderr], daemon=True).start()
+        yield process
+        process.kill()
+
+
+def wait_for(process, condition):
+    """Until a run has ended and the condition holds of what has been printed."""
+    printed = ""
+    while not ("watching" in printed and condition(printed)):
+        printed += process.lines.get(timeout=PATIENCE)
+
+
+def holds(path, text):
+    return lambda printed: Path(path).exists() and Path(path).read_text() == text
+
+
+def test_each_kind_of_edit_is_seen(watcher, write):
+    wait_for(watcher, holds("out/a/n.txt", "1"))
+
+    write({"lib/deep/saving": "def x { int N = 2; }"})
+    Path("lib/deep/saving").replace("lib/deep/n.td")
+    wait_for(watcher, holds("out/a/n.txt", "2"))
+
+    write({"lib/deep/n.td": "def x { int N = ; }"})
+    wait_for(watcher, lambda printed: "n.td:1:" in printed)
+    assert Path("out/a/n.txt").read_text() == "2"
+
+    write({"lib/deep/n.td": "def x { int N = 3; }", "t/new/m.txt.jinja": "{{ records.x.N + 1 }}"})
+    wait_for(watcher, holds("out/a/new/m.txt", "4"))
+
+    write({"defs/b.td": "def x { int N = 5; }"})
+    wait_for(watcher, holds("out/b/n.txt", "5"))
+
+    shutil.rmtree("lib/deep")
+    for number in "67":
+        write({"lib/deep/n.td": f"def x {{ int N = {number}; }}"})
+        wait_for(watcher, holds("out/a/n.txt", number))
+
+    write({"pyproject.toml": SETTINGS.replace('"out"', '"moved"')})
+    wait_for(watcher, holds("moved/b/n.txt", "5"))
+
+    watcher.send_signal(signal.SIGINT)
+    assert watcher.wait(PATIENCE) == 130

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -78,9 +79,7 @@ def record_label(record: Record) -> str:
         return record.name
     kind = record.parents[0] if record.parents else "def"
     source = record.get("PatternToMatch")
-    return (
-        f"{kind} {shortened(value_text(source, _class_label), 70)}" if isinstance(source, Dag) else f"anonymous {kind}"
-    )
+    return f"{kind} {shortened(value_label(source), 70)}" if isinstance(source, Dag) else f"anonymous {kind}"
 
 
 def _class_label(record: Record) -> str:
@@ -89,7 +88,9 @@ def _class_label(record: Record) -> str:
 
 def value_label(value: Value) -> str:
     """A value in the language's notation, with bits in runs and without serial numbers."""
-    return _bits_label(value) if isinstance(value, Bits) else value_text(value, _class_label)
+    if isinstance(value, Bits):
+        return _bits_label(value)
+    return re.sub(r'("[^"]*")|\?:(?=\$)', r"\1", value_text(value, _class_label))  # `?:$x` is how `$x` prints.
 
 
 def _bits_label(bits: Bits) -> str:

@@ -173,3 +173,9 @@ def test_lines_that_only_moved_are_not_blamed(diff):
     first, second = "class A<int n>\n{ int V = n; }\n", "class B {\nint W = 1;\n}\nclass D;\n"
     result = diff(first + second + "def X : A<1>;", second + first + "def X : A<2>;", "--format", "json")
     assert causes(result) == {"X": 7}
+
+
+def test_two_files_with_different_names_are_lined_up(tdgen, write):
+    head = "class C<int n> { int V = n; } "
+    out = tdgen("diff", write("a.td", head + "def : C<1>;"), write("b.td", head + "def : C<2>;")).out
+    assert "b.td:1: 1 record changed" in out

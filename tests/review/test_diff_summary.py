@@ -137,3 +137,16 @@ def test_thousands_of_records_fit_on_a_screen_unless_all_are_asked_for(diff):
     new = old.replace("= 0", "= 1")
     assert len(diff(old, new).out) < 300
     assert "R3000" in diff(old, new, "--all").out
+
+
+def test_a_rename_is_seen_beside_other_changes(diff, cpu):
+    new = (
+        cpu.replace("defm SUB", "defm MINUS")
+        .replace("(ins Imm:$b)", "(ins Imm:$b, Imm:$c)")
+        .replace('i") $x, $y', 'i") $x, $y, 0')
+    )
+    out = diff(cpu, new).out
+    assert "SUB_i -> MINUS_i, SUB_r -> MINUS_r" in out
+    assert "+Imm:$c: ADD_i, MINUS_i" in out
+    assert "InOperandList: +Imm:$c\n" in out
+    assert "winning" not in out

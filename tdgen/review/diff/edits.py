@@ -146,12 +146,17 @@ def _covering(numbers: list[int]) -> range:
     return range(numbers[0], numbers[-1] + 1) if numbers else range(0)
 
 
+def _key(file: SourceFile, records: RecordSet, side: Side) -> Hashable:
+    """The two roots belong together whatever they are called."""
+    return None if file is records.files[0] else side.key(file)
+
+
 def _file_pairs(
     old_side: Side, old: RecordSet, new_side: Side, new: RecordSet
 ) -> Iterator[tuple[SourceFile, SourceFile]]:
     """By name, or else by sharing most lines. A file that only one version has is paired with an empty one."""
-    by_key = {old_side.key(file): file for file in old.files}
-    pairs = {file: by_key.pop(new_side.key(file), None) for file in new.files}
+    by_key = {_key(file, old, old_side): file for file in old.files}
+    pairs = {file: by_key.pop(_key(file, new, new_side), None) for file in new.files}
     gone = {file: set(file.text.split("\n")) for file in by_key.values()}
     for file, twin in pairs.items():
         if twin is None and gone:

@@ -31,7 +31,7 @@ def describe(change: Change, content: Content) -> Description:
     if field == CLASSES:
         return Description("classes", list_change(sorted(content.classes(old)), sorted(content.classes(new))))
     if field not in old:
-        return Description(field, f"new field, {shortened(value_label(new[field]), _VALUE_WIDTH)}")
+        return Description(field, f"new field, {_brief(new[field])}")
     if field not in new:
         return Description(field, "field removed")
     return _difference(field, old[field], new[field], content)
@@ -46,10 +46,20 @@ def _difference(place: str, old: Value, new: Value, content: Content) -> Descrip
         if (old.holes or new.holes or old.width > _WHOLE_BITS) and differing_bits(old, new):
             return _bits_difference(place, old, new)
     elif isinstance(old, tuple) and isinstance(new, tuple) and (len(old) != len(new) or len(old) > 2):
-        items = ([shortened(value_label(item), _VALUE_WIDTH) for item in each] for each in (old, new))
-        if (change := list_change(*items)) not in ("", "reordered"):
+        if (change := list_change(map(_brief, old), map(_brief, new))) not in ("", "reordered"):
             return Description(place, change)
+    elif isinstance(old, Dag) and isinstance(new, Dag) and len(old.args) != len(new.args):
+        if content.key(old.operator) == content.key(new.operator):
+            return Description(place, list_change(_arguments(old), _arguments(new)))
     return Description(place, " -> ".join(_where_they_part(value_label(old), value_label(new))))
+
+
+def _brief(value: Value) -> str:
+    return shortened(value_label(value), _VALUE_WIDTH)
+
+
+def _arguments(dag: Dag) -> list[str]:
+    return [_brief(arg) + (f":${name}" if name else "") for arg, name in zip(dag.args, dag.names, strict=True)]
 
 
 def _first_difference(old: Value, new: Value, content: Content) -> tuple[str, Value, Value] | None:

@@ -105,7 +105,7 @@ def _renames(removed: Sequence[Record], added: Sequence[Record]) -> dict[Record,
     def name_of(record: Record) -> str:
         return "" if record in unsettled or is_unnamed(record) else record.name
 
-    for likeness in (_as_it_is, _without_own_name, _without_text) if removed and added else ():
+    for likeness in (_as_it_is, _without_own_name, _without_text, _word_and_text) if removed and added else ():
         taken, like = {*renamed, *renamed.values()}, partial(likeness, name_of=name_of)
         olds, news = (grouped((each for each in records if each not in taken), like) for records in (removed, added))
         renamed |= {olds[key][0]: news[key][0] for key in olds if key and len(olds[key]) == len(news.get(key, ())) == 1}
@@ -136,3 +136,9 @@ def _without_text(record: Record, name_of: Callable[[Record], str]) -> Hashable:
     if not isinstance(inst := record.get("Inst"), Bits) or not inst.known_mask:
         return None
     return tuple((field, value_text(value, name_of)) for field, value in record.items() if not isinstance(value, str))
+
+
+def _word_and_text(record: Record, name_of: Callable[[Record], str]) -> Hashable:
+    """So is one that keeps its encoding and its assembly text, whatever else changes."""
+    inst, text = record.get("Inst"), record.get("AsmString")
+    return (value_text(inst), text) if isinstance(inst, Bits) and isinstance(text, str) and text else None

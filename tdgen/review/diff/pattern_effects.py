@@ -55,15 +55,18 @@ def _new_winners(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[Effect]:
     """The inputs tried are the sources of all the rules, each under the rule's own conditions."""
     old_winners, new_winners = Winners(old), Winners(new)
     inputs = {_meaning(rule)._replace(result="", results=()): rule for rule in (*old, *new)}
+    kept = set(map(_meaning, new))
     for rule in inputs.values():
         before, after = old_winners.winner(rule.row), new_winners.winner(rule.row)
-        if before and after and _meaning(before)[:2] != _meaning(after)[:2]:
-            was, now = (
-                (before.emits, after.emits) if before.emits != after.emits else (before.row.result, after.row.result)
-            )
-            yield Effect(
-                "input", "with another winning pattern", rule.row.source + _conditions(rule), f"{was} -> {now}"
-            )
+        if not before or not after or _meaning(before)[:2] == _meaning(after)[:2]:
+            continue
+        if before.emits != after.emits:
+            change = f"{before.emits} -> {after.emits}"
+        elif _meaning(before) in kept:
+            change = f"{before.row.result} -> {after.row.result}"
+        else:
+            continue  # The pattern was edited and selects what it did, which shows as one removed and one added.
+        yield Effect("input", "with another winning pattern", rule.row.source + _conditions(rule), change)
 
 
 def _conditions(rule: Rule) -> str:

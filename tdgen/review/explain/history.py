@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from tdgen.records import UNSET, Assignment, Inheritance, Origin, Record, Value
 from tdgen.review.explain.layout import columns
 from tdgen.review.tracing import EVERY_BIT, Source, Tracer, surviving, variables, written_bits
-from tdgen.review.wording import bit_ranges, bits_named, is_instance, place, shortened, value_label
+from tdgen.review.wording import bit_ranges, bits_named, is_instance, one_line, place, shortened, value_label
 from tdgen.source import Span
 
 _VALUE_WIDTH = 60
 _ARGUMENT_WIDTH = 40
 _MOST_SOURCES = 16
+_FEW_FIELDS = 16
 
 
 def origin_chain(record: Record) -> list[str]:
@@ -48,15 +49,15 @@ def _brief(value: Value, width: int) -> str:
     text = value_label(value)
     for variable in sorted(variables(value), key=len, reverse=True):
         text = text.replace(variable, variable.rpartition(":")[2])
-    return shortened(text, width)
+    return shortened(one_line(text), width)
 
 
 def set_fields(record: Record, tracer: Tracer) -> list[str]:
-    """Each field that is more than a class's constant default, with the place that last set it."""
+    """The fields, each with the place that last set it. Of many, those at a class's constant default are left out."""
     rows = []
     for field, value in record.items():
         *earlier, last = tracer.history(record, field)
-        if earlier or last.owner is None or variables(last.value):
+        if len(record.fields) <= _FEW_FIELDS or earlier or last.owner is None or variables(last.value):
             rows.append((field, f"= {_brief(value, _VALUE_WIDTH)}", place(last.span)))
     defaults = len(record.fields) - len(rows)
     heading = "fields" + (f" (and {defaults:,} left at their defaults)" if defaults else "")

@@ -11,13 +11,13 @@ from __future__ import annotations
 import sys
 import tempfile
 
-from benchmarks.generate import time_main_job
+from benchmarks.processes import TDGEN, measure
 
 
 def main(old: str, new: str, record: str, *options: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         commands = {"generate": [new, "-o", scratch], "diff": [old, new], "explain": [new, record]}
-        figures = {name: time_main_job([name, *arguments, *options]) for name, arguments in commands.items()}
+        figures = {name: measure([*TDGEN, name, *arguments, *options]) for name, arguments in commands.items()}
     for name, (seconds, megabytes) in figures.items():
         ratio = seconds / figures["generate"][0]
         print(f"tdgen {name:<9}{seconds:6.1f} s {megabytes:6.0f} MB {ratio:5.2f} of the main job")

@@ -48,8 +48,9 @@ def _difference(place: str, old: Value, new: Value, content: Content) -> Descrip
     elif isinstance(old, tuple) and isinstance(new, tuple) and (len(old) != len(new) or len(old) > 2):
         if (change := list_change(map(_brief, old), map(_brief, new))) not in ("", "reordered"):
             return Description(place, change)
-    elif isinstance(old, Dag) and isinstance(new, Dag) and len(old.args) != len(new.args):
-        if content.key(old.operator) == content.key(new.operator):
+    elif isinstance(old, Dag) and isinstance(new, Dag):
+        is_same_operator = content.key(old.operator) == content.key(new.operator)
+        if is_same_operator and len(old.args) != len(new.args):
             return Description(place, list_change(_arguments(old), _arguments(new)))
     return Description(place, " -> ".join(_where_they_part(value_label(old), value_label(new))))
 

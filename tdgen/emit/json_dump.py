@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from tdgen.emit.dump_size import texts_by_name
 from tdgen.records import UNSET, Bits, Dag, Hole, Record, RecordSet, Value, value_text
 from tdgen.records.record import Layout
 from tdgen.records.text import bit_text
@@ -24,9 +25,7 @@ def dump_json(records: RecordSet) -> Iterator[str]:
             members[parent].append(name)
     instances = json.dumps(members, ensure_ascii=False, separators=(",", ":"))
     yield f'{{"!instanceof":{instances},"!tablegen_json_version":1'
-    writer = _RecordWriter()
-    for name in names:
-        yield writer.text(records[name])
+    yield from texts_by_name(records, _RecordWriter().text)
     yield "}\n"
 
 

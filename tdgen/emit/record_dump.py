@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
+from tdgen.emit.dump_size import texts_by_name
 from tdgen.records import UNSET, Assignment, Bits, Inheritance, Record, RecordSet, Template, Value, value_text
 from tdgen.records.text import record_text
 
@@ -22,8 +23,7 @@ def print_records(records: RecordSet) -> Iterator[str]:
             return str(value)
         return value.name if type(value) is Record else bits_text(value) if type(value) is Bits else value_text(value)
 
-    for name in sorted(records):
-        yield "def " + record_text(records[name], text_of)
+    yield from texts_by_name(records, lambda record: "def " + record_text(record, text_of))
 
 
 def _class_text(template: Template) -> str:

@@ -15,7 +15,7 @@ from tdgen.evaluate.conversions import brief
 from tdgen.evaluate.drafts import described
 from tdgen.evaluate.expressions import Const, Expr, Operation, Variable, as_bits, as_value
 from tdgen.evaluate.failures import Failure, Silenced
-from tdgen.evaluate.folding import cast, fold, from_bits, narrowed
+from tdgen.evaluate.folding import cast, fold, fold_chain, from_bits, narrowed
 from tdgen.evaluate.scopes import Scope
 from tdgen.evaluate.templates import Class
 from tdgen.evaluate.type_rules import converts
@@ -62,11 +62,14 @@ class Analyser:
             return Const(Code(value) if type(node) is tree.CodeLiteral else value, STRING, node.pos)
         if type(node) is tree.Range:
             raise Failure("expected a value, found a range", node.pos)
+        return self._nested(node, lambda: self._methods[type(node)](node, expected))
+
+    def _nested(self, node: tree.Value, analyse: Callable[[], Expr]) -> Expr:
         if self._depth >= self.run.limits.nesting:
             raise self.run.past_limit("nesting", node.pos)
         self._depth += 1
         try:
-            return self._methods[type(node)](node, expected)
+            return self.run.allow_expression(analyse())
         finally:
             self._depth -= 1
 
@@ -78,7 +81,7 @@ class Analyser:
                 self._suspect_typo(node)
             return self._name(node) if local else Const(node.text, STRING, node.pos)
         if type(node) is tree.Paste:
-            return self._paste(node, None, self.text_or_value(node.left))
+            return self._nested(node, lambda: self._paste(node, None, self.text_or_value(node.left)))
         return self.value(node)
 
     def _suspect_typo(self, node: tree.Name) -> None:
@@ -97,20 +100,21 @@ class Analyser:
     def type(self, node: tree.TypeName) -> Type:
         run, argument = self.run, node.argument
         if isinstance(argument, tree.TypeName):
-            depth, innermost = 1, argument
+            innermost, depth = argument, 1
             while isinstance(innermost.argument, tree.TypeName):
-                depth, innermost = depth + 1, innermost.argument
-            if depth > run.limits.nesting:
-                raise run.past_limit("nesting", node.pos)
-            return run.types.list_of(self.type(argument))
+                innermost, depth = innermost.argument, depth + 1
+            found = self.type(innermost)
+            for _ in range(depth):
+                found = run.list_of(found, node.pos)
+            return found
         if argument is not None:
             if type(argument) is not tree.Literal or type(argument.constant) is not int:
                 raise Failure("the width of bits<n> must be a decimal or hexadecimal number", argument.pos)
             if not 0 <= argument.constant <= run.limits.bits_width:
                 raise run.past_limit("bits_width", argument.pos)
             return run.types.bits(argument.constant)
-        if found := _SIMPLE_TYPES.get(node.name) or run.type_aliases.get(node.name):
-            return found
+        if named := _SIMPLE_TYPES.get(node.name) or run.type_aliases.get(node.name):
+            return named
         if node.name in run.classes:
             return run.classes[node.name].type
         raise unknown_name(run, "type", node.name, node.pos, chain(_SIMPLE_TYPES, run.type_aliases, run.classes))
@@ -184,7 +188,7 @@ class Analyser:
             raise Failure(
                 "the type of this list cannot be told", node.pos, help="name its elements' type, as in []<int>"
             )
-        return fold(self.run, "list", self.run.types.list_of(element), items, node.pos)
+        return fold(self.run, "list", self.run.list_of(element, node.pos), items, node.pos)
 
     def _check_elements(self, items: tuple[Expr, ...], element: Type | None, wanted: Type, pos: int = 0) -> None:
         if element and not converts(element, wanted):
@@ -277,9 +281,8 @@ class Analyser:
         parts = [self._subscript(piece, integers) for piece in node.pieces]
         if len(parts) == 1 and parts[0].type is INT and not node.trailing_comma:
             return fold(run, "element", base.type.element, (base, parts[0]), node.pos)
-        indices, *rest = [fold(run, "list", integers, (p,), p.pos) if p.type is INT else p for p in parts]
-        for part in rest:
-            indices = fold(run, "listconcat", integers, (indices, part), indices.pos)
+        lists = [fold(run, "list", integers, (part,), part.pos) if part.type is INT else part for part in parts]
+        indices = fold_chain(run, "listconcat", integers, lists, lists[0].pos)
         return fold(run, "slice", base.type, (base, indices), node.pos)
 
     def _subscript(self, piece: tree.Piece, integers: Type) -> Expr:

@@ -12,10 +12,11 @@ from tdgen.evaluate.conversions import INT_MAX
 from tdgen.evaluate.drafts import described
 from tdgen.evaluate.expressions import Const, Expr, Operation, Variable, as_value
 from tdgen.evaluate.failures import CANNOT_FINISH, Failure, LimitPassed
-from tdgen.evaluate.folding import adapted, cast, conditional, constant, fold, lift, truth
-from tdgen.evaluate.operators import OPERATORS
+from tdgen.evaluate.folding import adapted, cast, conditional, constant, fold, fold_chain, lift, truth
+from tdgen.evaluate.operators import OPERATORS, joined_lists
 from tdgen.evaluate.scopes import Scope
 from tdgen.evaluate.type_rules import ANY_RECORD, converts, is_numeric
+from tdgen.evaluate.weights import weighed
 from tdgen.records import BIT, DAG, INT, STRING, ListType, RecordType, Type
 from tdgen.syntax import tree
 
@@ -132,12 +133,8 @@ class _Call:
         return tuple([self._operand(index, kind) for index, kind in enumerate(kinds)])
 
     def _fold(self, type: Type | None, args: tuple[Expr, ...], data: Any = None) -> Expr:
-        """Operators with many operands nest to the right, as in LLVM."""
         if len(args) > 2 and self.name in _VARIADIC:
-            result = args[-1]
-            for arg in reversed(args[:-1]):
-                result = fold(self.run, self.name, type, (arg, result), self.node.pos)
-            return result
+            return fold_chain(self.run, self.name, type, args, self.node.pos)
         return fold(self.run, self.name, type, args, self.node.pos, data)
 
     def _gives(self, result: Type) -> Type:
@@ -234,16 +231,18 @@ class _Call:
             args.append(self._operand(index, _LIST, common))
             common = self._common_type(args[-1:], common)
         if all(arg.op in ("const", "list") for arg in args):  # LLVM folds these, whatever their elements are
-            total = as_value(args[0])
-            for arg in args[1:]:
-                total = OPERATORS[self.name](self.run, args[0], total, as_value(arg))
+            lists = tuple([as_value(arg) for arg in args])
+            if self.name == "listremove":
+                total = OPERATORS[self.name](self.run, args[0], *lists)
+            else:
+                total = weighed(self.run, joined_lists(self.run, lists, self.node.pos), self.node.pos)
             is_exact = all(converts(arg.type, args[0].type or ANY_RECORD) for arg in args) or not self.expected
             return lift(self.run, total, args[0].type if is_exact else common, self.node.pos)
         return self._fold(common, tuple(args))
 
     def _splat(self) -> Expr:
         value, count = self._operands(_TYPED, _INT)
-        return self._fold(self._gives(self.run.types.list_of(value.type or ANY_RECORD)), (value, count))
+        return self._fold(self._gives(self.run.list_of(value.type or ANY_RECORD, value.pos)), (value, count))
 
     def _list_part(self) -> Expr:
         (items,) = self._operands(_LIST)
@@ -313,7 +312,7 @@ class _Call:
         kind = _TYPED if is_map else _ORDERED if self.name == "sort" else _ANY
         variables, body = self._body({0: items.type.element}, kind, wanted)
         return self._binder(
-            self.run.types.list_of(body.type) if is_map and body.type else items.type, (items, body), variables
+            self.run.list_of(body.type, body.pos) if is_map and body.type else items.type, (items, body), variables
         )
 
     def _foldl(self) -> Expr:

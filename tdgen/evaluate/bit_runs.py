@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
@@ -9,6 +10,8 @@ from tdgen.records import Bits, Hole
 
 Runs: TypeAlias = tuple[tuple[int, int], ...]
 """(lowest bit, width) pairs. The first run pairs with the lowest bits of the value that is read or written."""
+
+_FEW_HOLES = 8
 
 
 def unset_bits(width: int) -> Bits:
@@ -19,11 +22,12 @@ def width_of(runs: Runs) -> int:
     return runs[0][1] if len(runs) == 1 else sum(width for _, width in runs)
 
 
-def holes_within(holes: Iterable[Hole], low: int, width: int, shift: int) -> list[Hole]:
+def holes_within(holes: Sequence[Hole], low: int, width: int, shift: int) -> list[Hole]:
     """The parts of some holes that lie in a run, moved up by `shift`."""
     high, parts = low + width, []
-    for hole in holes:
-        offset, size, source, start = hole
+    skipped = max(0, bisect_left(holes, (low,)) - 1) if len(holes) > _FEW_HOLES else 0
+    for index in range(skipped, len(holes)):
+        offset, size, source, start = hole = holes[index]
         if offset >= high:
             break
         if offset + size > low:
@@ -63,14 +67,19 @@ def select(bits: Bits, runs: Runs) -> Bits:
 
 def splice(bits: Bits, runs: Runs, new: Bits) -> Bits:
     """`bits` after `let bits{runs} = new`."""
-    value, holes, taken = bits.value, list(bits.holes), 0
+    value, taken = bits.value, 0
+    holes: list[Hole] = []
     for low, width in runs:
-        mask, high = (1 << width) - 1, low + width
+        mask = (1 << width) - 1
         value = value & ~(mask << low) | (new.value >> taken & mask) << low
-        below, above = holes_within(holes, 0, low, 0), holes_within(holes, high, bits.width - high, 0)
-        holes = below + holes_within(new.holes, taken, width, low - taken) + above
+        holes += holes_within(new.holes, taken, width, low - taken)
         taken += width
-    return assemble(bits.width, value, holes)
+    kept_from = 0
+    for low, width in (*sorted(runs), (bits.width, 0)):
+        if low > kept_from:
+            holes += holes_within(bits.holes, kept_from, low - kept_from, 0)
+        kept_from = low + width
+    return assemble(bits.width, value, sorted(holes))
 
 
 def join(parts: Iterable[Bits]) -> Bits:

@@ -80,7 +80,9 @@ class Body:
                 ),
             ]
             raise Failure(f"class '{owner.name}' derives from itself: {' -> '.join(cycle)}", node.pos, token_only=True)
-        if self._parents and parent.name in self.type().ancestors:
+        if len(self._parents) > self._run.limits.recursion:
+            raise self._run.past_limit("recursion", node.pos)
+        if any(parent.name in self._run.classes[earlier].type.ancestors for earlier in self._parents):
             raise Failure(f"'{parent.name}' is already a parent", node.pos, token_only=True)
         self._add(Inherit(parent, bind_arguments(self._analyser, parent, node), node.pos))
         self._parents.append(parent.name)

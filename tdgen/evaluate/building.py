@@ -131,7 +131,7 @@ class Builder:
         if name in run.defs:
             raise Failure(f"a record named '{name}' already exists", pos, defined_here(run.defs[name]), token_only=True)
         self.order += 1
-        run.work -= len(shape.values)
+        run.work -= shape.cost + len(recipe.inputs)
         if self.order > run.limits.records or run.work < 0:
             raise run.past_limit("work" if run.work < 0 else "records", pos)
         if self.order % _PROGRESS_EVERY == 0 and run.options.progress:

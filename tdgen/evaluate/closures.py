@@ -11,20 +11,21 @@ from typing import Any
 
 from tdgen.evaluate import bit_runs
 from tdgen.evaluate.conversions import INT_MAX, INT_MIN, convert, is_concrete, to_int, wrap
-from tdgen.evaluate.dag_operators import map_leaves, weigh
-from tdgen.evaluate.expressions import VOLATILE, Closure, Const, Expr, Frame, Operation, Variable
+from tdgen.evaluate.dag_operators import map_leaves
+from tdgen.evaluate.expressions import Closure, Const, Expr, Frame, Operation, Variable
 from tdgen.evaluate.failures import CANNOT_FINISH, Stuck
 from tdgen.evaluate.folding import cast
 from tdgen.evaluate.operators import ARITHMETIC, COMPARISONS, OPERATORS, no_true_case, sorted_by_keys
 from tdgen.evaluate.run import Run
-from tdgen.records import BIT, DAG, INT, STRING, UNSET, Bits, BitsType, Dag, Hole, ListType, Record, RecordType, Type
+from tdgen.evaluate.weights import can_grow, weighed
+from tdgen.records import BIT, INT, STRING, UNSET, Bits, BitsType, Dag, Hole, Record, RecordType, Type
 
 _MEMO_SIZE = 12
 """Expressions of at least this many nodes remember their results."""
 _MEMO_TRIAL = 200
 """A memo starts afresh at this many entries if it has had fewer hits than that."""
-_SHORT = 1024
-"""Strings and lists below this size are not worth counting against the limits."""
+_SHORT = 64
+"""Strings below this size are not worth counting against the limits."""
 
 
 def compiled(run: Run, expr: Expr) -> Closure:
@@ -43,8 +44,10 @@ def _operand(run: Run, expr: Expr, parent: Expr | None) -> Closure:
         return expr.closure
     assert type(expr) is Operation
     closure = _COMPILERS.get(expr.op, _generic)(run, expr)
-    if expr.size >= _MEMO_SIZE and VOLATILE not in expr.free and (parent is None or expr.free != parent.free):
-        closure = _memoised(closure, expr.free)
+    if can_grow(expr):
+        closure = _weighing(run, closure, expr.pos)
+    if expr.size >= _MEMO_SIZE and (parent is None or expr.free != parent.free):
+        closure = _memoised(run, closure, expr)
     expr.closure = closure
     return closure
 
@@ -68,8 +71,13 @@ def _field_variable(name: str) -> Closure:
     return read
 
 
-def _memoised(closure: Closure, free: frozenset[str]) -> Closure:
-    key_of = itemgetter(*free) if free else type
+def _weighing(run: Run, closure: Closure, pos: int) -> Closure:
+    return lambda frame: weighed(run, closure(frame), pos)
+
+
+def _memoised(run: Run, closure: Closure, expr: Expr) -> Closure:
+    """Also counts the work of each evaluation. That of a smaller expression is part of what its record costs."""
+    key_of, size = itemgetter(*expr.free) if expr.free else type, expr.size
     results: dict[Any, Any] = {}
     hits = 0
 
@@ -77,12 +85,14 @@ def _memoised(closure: Closure, free: frozenset[str]) -> Closure:
         nonlocal hits
         try:
             key = key_of(frame)
-        except CANNOT_FINISH:  # what is absent may lie in a branch that is not taken
+        except CANNOT_FINISH:  # VOLATILE is always absent, and another variable may lie in a branch not taken
+            run.spend(size, expr.pos)
             return closure(frame)
         value = results.get(key)
         if value is None:
             if hits < _MEMO_TRIAL == len(results):
                 results.clear()
+            run.spend(size, expr.pos)
             value = results[key] = closure(frame)
         else:
             hits += 1
@@ -235,12 +245,16 @@ def _strconcat(run: Run, expr: Expr) -> Closure:
         else:
             prefix += arg.value
 
+    longest = run.limits.string_size
+
     def concatenate(frame: Frame) -> Any:
         text = prefix
         for operand, suffix in parts:
             text = text + operand(frame) + suffix
-            if len(text) > _SHORT:
-                run.allow_string(len(text), expr.pos)
+            if len(text) > longest:
+                break
+        if len(text) > _SHORT or len(text) > longest:
+            run.allow_string(len(text), expr.pos)
         return text
 
     return concatenate
@@ -308,10 +322,6 @@ def _tuple_of(run: Run, expr: Expr, first: int = 0) -> Closure:
 
 def _dag(run: Run, expr: Expr) -> Closure:
     operator, args, (names, name) = _operand(run, expr.args[0], expr), _tuple_of(run, expr, 1), expr.data
-    if any(
-        arg.op not in ("const", "dag_literal") and (arg.type is DAG or type(arg.type) is ListType) for arg in expr.args
-    ):
-        return lambda frame: weigh(run, Dag(operator(frame), args(frame), names, name), expr.pos)
     return lambda frame: Dag(operator(frame), args(frame), names, name)
 
 
@@ -339,19 +349,27 @@ def _instance(run: Run, expr: Expr) -> Closure:
     return lambda frame: made.get(values := arguments(frame)) or call.instantiate(values, expr.pos)
 
 
+def _iteration_cost(binder: Expr) -> int:
+    body = binder.args[-1]
+    counts_itself = body.size >= _MEMO_SIZE and body.free != binder.free
+    return 2 + (_MEMO_SIZE if counts_itself else body.size)
+
+
 def _binder(run: Run, expr: Expr) -> Closure:
     items_of, body = _operands(run, expr)
     name, op = expr.data[0].name, expr.op
+    cost = _iteration_cost(expr)
 
     def visit(frame: Frame, leaf: Any) -> Any:
+        run.spend(cost, expr.pos)
         frame[name] = leaf
         return body(frame)
 
     def loop(frame: Frame) -> Any:
         items = items_of(frame)
         if type(items) is Dag:
-            return weigh(run, map_leaves(items, lambda leaf: visit(frame, leaf)), expr.pos)
-        run.spend(len(items) * 4, expr.pos)
+            return map_leaves(items, lambda leaf: visit(frame, leaf))
+        run.spend(len(items) * cost, expr.pos)
         results = [body(frame) for frame[name] in items]
         if op == "foreach":
             return tuple(results)
@@ -365,10 +383,11 @@ def _binder(run: Run, expr: Expr) -> Closure:
 def _foldl(run: Run, expr: Expr) -> Closure:
     start, items_of, body = _operands(run, expr)
     total_name, item_name = [variable.name for variable in expr.data]
+    cost = _iteration_cost(expr)
 
     def accumulate(frame: Frame) -> Any:
         total, items = start(frame), items_of(frame)
-        run.spend(len(items) * 4, expr.pos)
+        run.spend(len(items) * cost, expr.pos)
         for item in items:
             frame[total_name], frame[item_name] = total, item
             total = body(frame)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import textwrap
 from typing import Any
 
 from tdgen.evaluate.failures import Stuck
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.type_rules import is_a
 from tdgen.records import BIT, DAG, INT, STRING, UNSET, Bits, BitsType, Dag, ListType, Record, Type, Unresolved
-from tdgen.records.text import value_text
+from tdgen.records.text import short_text
 
 INT_MIN, INT_MAX = -(2**63), 2**63 - 1
 
@@ -31,7 +30,7 @@ def brief(value: Any) -> str:
     """A value's text, short enough for a message."""
     if isinstance(value, str) and len(value) > 60:
         return f'"{value[:57]}..."'
-    return textwrap.shorten(value_text(value)[:200], 70, placeholder=" ...")
+    return short_text(value, 70)
 
 
 def convert(run: Run, value: Any, to: Type) -> Any:

@@ -25,33 +25,6 @@ def _optional_name(value: Any) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def weigh(run: Run, dag: Dag, pos: int) -> Dag:
-    """Refuses a dag that is too large or too deep as a tree. Sharing lets one double at no cost until it is printed."""
-    size, depth = _weight(dag)
-    if size > run.limits.list_size or depth > run.limits.recursion:
-        raise run.past_limit("list_size" if size > run.limits.list_size else "recursion", pos)
-    return dag
-
-
-def _weight(value: Dag | tuple[Any, ...]) -> tuple[int, int]:
-    if isinstance(value, Dag) and value._weight:
-        return value._weight
-    parts = (value.operator, *value.args) if isinstance(value, Dag) else value
-    size, depth = len(parts), 0
-    for part in parts:
-        if type(part) is Dag or type(part) is tuple:
-            part_size, part_depth = _weight(part)
-            size, depth = size + part_size, max(depth, part_depth)
-    if isinstance(value, Dag):
-        value._weight = size, depth + 1
-    return size, depth + 1
-
-
-def _literal(run: Run, expr: Expr, operator: Any, *args: Any) -> Dag:
-    dag = Dag(operator, args, *expr.data)
-    return weigh(run, dag, expr.pos) if Dag in map(type, args) or tuple in map(type, args) else dag
-
-
 def _concatenate(run: Run, expr: Expr, left: Any, right: Any) -> Dag:
     operator, other = _dag(left).operator, _dag(right).operator
     if (type(operator) is not Record and operator is not UNSET) or (type(other) is not Record and other is not UNSET):
@@ -76,7 +49,7 @@ def _build(run: Run, expr: Expr, operator: Any, args: Any, names: Any) -> Dag:
         raise Stuck
     if len(args) != len(names):
         raise Stuck(f"!dag has {len(args)} arguments but {len(names)} names")
-    return weigh(run, Dag(operator, args, tuple([_optional_name(name) for name in names])), expr.pos)
+    return Dag(operator, args, tuple([_optional_name(name) for name in names]))
 
 
 def _index(expr: Expr, dag: Any, key: Any) -> int:
@@ -137,9 +110,7 @@ def _get_name(run: Run, expr: Expr, dag: Any, key: Any) -> Any:
 
 def _set_argument(run: Run, expr: Expr, dag: Any, key: Any, value: Any) -> Dag:
     index = _index(expr, dag, key)
-    return weigh(
-        run, Dag(dag.operator, (*dag.args[:index], value, *dag.args[index + 1 :]), dag.names, dag.name), expr.pos
-    )
+    return Dag(dag.operator, (*dag.args[:index], value, *dag.args[index + 1 :]), dag.names, dag.name)
 
 
 def _set_name(run: Run, expr: Expr, dag: Any, key: Any, name: Any) -> Dag:
@@ -155,7 +126,7 @@ def map_leaves(dag: Dag, function: Callable[[Any], Any]) -> Dag:
 
 
 OPERATORS: dict[str, Callable[..., Any]] = {
-    "dag_literal": _literal,
+    "dag_literal": lambda run, expr, operator, *args: Dag(operator, args, *expr.data),
     "con": _concatenate,
     "dag": _build,
     "getdagop": _get_operator,

@@ -63,6 +63,7 @@ class Draft:
         elif type(edit) is Declare:
             self._declare(edit)
         elif type(edit) is Check:
+            self.run.spend(len(self.checks) // 8, edit.pos)
             self.checks += (edit,)
         elif type(edit) is Capture:
             self._capture(edit.variable)
@@ -95,6 +96,7 @@ class Draft:
         value = checked_value(self.run, field, edit)
         if edit.runs:
             current = as_bits(self.expression(edit.name, edit.pos))
+            self.run.spend((len(current.holes) + len(edit.runs)) * 8, edit.pos)
             new = bit_runs.unset_bits(bit_runs.width_of(edit.runs)) if value.type is None else as_bits(value)
             value = from_bits(self.run, bit_runs.splice(current, edit.runs, new), value.pos)
         elif edit.mode:
@@ -107,6 +109,7 @@ class Draft:
             raise Failure(f"'{parent.name}' is already a parent", edit.pos, token_only=True)
         if len(self.classes) + len(base.classes) > self.run.limits.recursion:
             raise self.run.past_limit("recursion", edit.pos)
+        self.run.spend(4 * (len(self.fields) + len(base.fields) + len(base.hidden) + len(base.checks)), edit.pos)
         formulas, checks = self._bind_arguments(parent, edit.arguments)
         clashes = self.fields.keys() & base.fields.keys() if self.fields else ()
         if not self.fields:

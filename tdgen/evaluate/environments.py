@@ -11,6 +11,8 @@ from tdgen.evaluate.folding import constant
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.substitution import Substitution
 
+_RETRY_COST = 10
+
 
 class Deferred(NamedTuple):
     """A value that cannot be had yet, such as a cast to a record still to come. It is tried again at each use."""
@@ -28,6 +30,7 @@ class Environment(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         expr, environment = self.deferred[name]
+        self.run.spend(_RETRY_COST, expr.pos)
         return environment.evaluate(expr)
 
     def evaluate(self, expr: Expr) -> Any:

@@ -22,6 +22,8 @@ from tdgen.records import Origin, Record, Type
 from tdgen.records.record import origin_notes
 from tdgen.source import Span
 
+_STATEMENT_COST = 10
+
 
 @dataclass(slots=True)
 class Def:
@@ -41,6 +43,7 @@ class MulticlassCall:
     defaults: dict[str, Expr]
     names: tuple[str, ...]
     span: Span
+    least_iterations: int
 
 
 @dataclass(slots=True)
@@ -69,6 +72,17 @@ class If:
 Entry: TypeAlias = Def | Defm | Foreach | If | Check
 
 
+def least_iterations(entries: Sequence[Entry]) -> int:
+    """How many are certain, so that a statement with far too many is refused before it starts."""
+    count = 0
+    for entry in entries:
+        if type(entry) is Defm:
+            count += sum([1 + call.least_iterations for call in entry.calls])
+        elif type(entry) is Foreach and type(entry.values) is Const and type(entry.values.value) is tuple:
+            count += len(entry.values.value) * (1 + least_iterations(entry.entries))
+    return count
+
+
 @dataclass(slots=True)
 class Defset:
     element: Type
@@ -86,6 +100,8 @@ class Expander:
 
     def run(self, entry: Entry) -> None:
         """Runs a statement that stands outside every multiclass and loop."""
+        if isinstance(entry, (Defm, Foreach)) and least_iterations((entry,)) > self._run.limits.iterations:
+            raise self._run.past_limit("iterations", entry.pos if isinstance(entry, Defm) else entry.values.pos)
         # LLVM unfolds such a defm before it adds any of the records, so an `if` inside does not see them.
         self._horizon = self._builder.order + 1 if type(entry) is Defm else None
         self._entries((entry,), Environment(self._run), self._builder.nowhere, None)
@@ -131,7 +147,7 @@ class Expander:
         name = self._name(entry.name, environment)
         around = self._builder.surround(entry.recipe, environment, around)
         for call in entry.calls:
-            self._count(1, entry.pos)
+            self._count(1, len(call.entries) + len(call.names), entry.pos)
             if call.multiclass.is_broken:
                 self._run.failed_prefixes.add(name)
             inner = Environment(self._run)
@@ -161,12 +177,14 @@ class Expander:
             raise Failure(f"a condition must be a number, not {brief(condition)}", entry.condition.pos) from None
         finally:
             self._run.horizon = None
-        self._entries(entry.then if holds else entry.otherwise, environment, around, origin)
+        entries = entry.then if holds else entry.otherwise
+        self._run.spend(len(entries) * _STATEMENT_COST, entry.condition.pos)
+        self._entries(entries, environment, around, origin)
 
     def _foreach(self, entry: Foreach, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
         key, names = entry.variable.name, (entry.variable.field,)
         items = self._loop_values(entry.values, environment)
-        self._count(len(items), entry.values.pos)
+        self._count(len(items), len(entry.entries), entry.values.pos)
         for item in items:
             if isinstance(item, Expr):
                 environment.pop(key, None)
@@ -194,10 +212,11 @@ class Expander:
             raise Failure(f"foreach needs a list, not {brief(items)}", expr.pos)
         return items
 
-    def _count(self, iterations: int, pos: int) -> None:
+    def _count(self, iterations: int, statements: int, pos: int) -> None:
         self._iterations += iterations
         if self._iterations > self._run.limits.iterations:
             raise self._run.past_limit("iterations", pos)
+        self._run.spend(iterations * statements * _STATEMENT_COST, pos)
 
     def _name(self, expr: Expr, environment: Environment) -> str:
         name = self._value(expr, environment, "this name")

@@ -12,7 +12,10 @@ from tdgen.evaluate.failures import Failure, LimitPassed, Stuck
 from tdgen.evaluate.operators import OPERATORS
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.type_rules import ANY_RECORD, converts, is_a
+from tdgen.evaluate.weights import can_grow, weighed
 from tdgen.records import BIT, DAG, INT, STRING, UNSET, Bits, BitsType, Dag, Hole, ListType, Record, Type
+
+_LONGEST_CHAIN = 32
 
 
 def fold(run: Run, op: str, result: Type | None, args: tuple[Expr, ...], pos: int, data: Any = None) -> Expr:
@@ -21,13 +24,28 @@ def fold(run: Run, op: str, result: Type | None, args: tuple[Expr, ...], pos: in
     if expr.free or not all([type(arg) is Const for arg in args]):  # noqa: C419
         return expr
     try:
-        return constant(run, OPERATORS[op](run, expr, *[as_value(arg) for arg in args]), result, pos)
+        return constant(run, applied(run, expr), result, pos)
     except Stuck:
         return expr
     except Failure as failure:
         if run.in_untaken_arm and not isinstance(failure, LimitPassed):
             return expr
         raise
+
+
+def fold_chain(run: Run, op: str, result: Type | None, args: Sequence[Expr], pos: int) -> Expr:
+    """An associative operator. Its operands nest to the right as in LLVM, unless that would be too deep."""
+    if len(args) == 1:
+        return args[0]
+    split = 1 if len(args) <= _LONGEST_CHAIN else len(args) // 2
+    halves = fold_chain(run, op, result, args[:split], pos), fold_chain(run, op, result, args[split:], pos)
+    return fold(run, op, result, halves, pos)
+
+
+def applied(run: Run, expr: Expr) -> Any:
+    """The value of an operation on its operands as they stand."""
+    value = OPERATORS[expr.op](run, expr, *[as_value(arg) for arg in expr.args])
+    return weighed(run, value, expr.pos) if can_grow(expr) else value
 
 
 def constant(run: Run, value: Any, declared: Type | None, pos: int) -> Const:

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any, TypeAlias
 
-from tdgen.diagnostics import Note, suggest
+from tdgen.diagnostics import Note
 from tdgen.evaluate import dag_operators
 from tdgen.evaluate.conversions import INT_MIN, brief, convert, is_concrete, to_int, wrap
 from tdgen.evaluate.expressions import Const, Expr
@@ -37,6 +37,9 @@ ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
 }
+_REGEX_CHARACTER_COST = 50
+_SORTING_COST = 20
+_NEW_NUMBER_COST = 8
 _UPPER = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _CASE_TABLES = {"tolower": str.maketrans(_UPPER, _UPPER.lower()), "toupper": str.maketrans(_UPPER.lower(), _UPPER)}
 
@@ -160,15 +163,17 @@ def _subst(run: Run, expr: Expr, target: Any, replacement: Any, value: Any) -> A
     return str(value.replace(target, replacement))
 
 
-def _regex(expr: Expr, pattern: Any) -> re.Pattern[str]:
+def _matching(run: Run, expr: Expr, texts: list[str], pattern: Any) -> list[str]:
+    run.spend(len(_string(pattern)) * _REGEX_CHARACTER_COST, expr.pos)
     try:
-        return compile_posix(_string(pattern))
+        regex = compile_posix(pattern)
     except re.error as failure:
         raise Failure(f"invalid regular expression {brief(pattern)}: {failure.msg}", expr.args[-1].pos) from None
+    return regex.matching(texts, lambda amount: run.spend(amount, expr.pos))
 
 
 def _match(run: Run, expr: Expr, text: Any, pattern: Any) -> int:
-    return int(_regex(expr, pattern).search(_string(text)) is not None)
+    return len(_matching(run, expr, [_string(text)], pattern))
 
 
 def _repr(run: Run, expr: Expr, value: Any) -> str:
@@ -176,6 +181,7 @@ def _repr(run: Run, expr: Expr, value: Any) -> str:
         raise Stuck
     text = record_text(value) if type(value) is Record else value_text(value)
     run.allow_string(len(text), expr.pos)
+    run.spend(len(text), expr.pos)
     return text
 
 
@@ -223,15 +229,20 @@ def _remove(run: Run, expr: Expr, items: Any, unwanted: Any) -> Any:
     return tuple([item for item in items if _comparison_key(item) not in keys])
 
 
-def _flatten(run: Run, expr: Expr, lists: Any) -> Any:
-    if not expr.data:  # the elements are not lists
-        return _list(lists)
-    run.allow_list(sum([len(_list(items)) for items in _list(lists)]), expr.pos)
+def joined_lists(run: Run, lists: tuple[Any, ...], pos: int) -> tuple[Any, ...]:
+    run.allow_list(sum([len(_list(items)) for items in lists]), pos)
     return tuple(chain.from_iterable(lists))
 
 
+def _flatten(run: Run, expr: Expr, lists: Any) -> Any:
+    are_lists = expr.data
+    return joined_lists(run, _list(lists), expr.pos) if are_lists else _list(lists)
+
+
 def numbers(run: Run, pos: int, start: int, stop: int, step: int) -> tuple[int, ...]:
-    run.allow_list(max(0, -((start - stop) // step)), pos)
+    count = max(0, -((start - stop) // step))
+    run.allow_list(count, pos)
+    run.spend(count * _NEW_NUMBER_COST, pos)
     return tuple(range(start, stop, step))
 
 
@@ -294,7 +305,7 @@ def defined_here(record: Record) -> Note:
 def missing_record(run: Run, name: str, pos: int) -> Failure:
     if run.has_failed(name):
         return Silenced()
-    return Failure(f"there is no record named '{name}'", pos, help=suggest(name, run.defs))
+    return Failure(f"there is no record named '{name}'", pos, help=run.suggest(name, run.defs))
 
 
 def _fit(run: Run, expr: Expr, value: Any) -> Any:
@@ -327,10 +338,11 @@ def _exists(run: Run, expr: Expr, name: Any) -> int:
 
 
 def _instances(run: Run, expr: Expr, pattern: Any) -> Any:
-    search, wanted = _regex(expr, pattern).search, str(expr.data)
-    found = [record for of, group in run.defs_by_type.items() if wanted in of.ancestors for record in group]
-    run.spend(len(run.defs_by_type) + len(found), expr.pos)
-    return tuple(sorted([r for r in found if search(r.name)], key=lambda record: natural_order(record.name)))
+    wanted = str(expr.data)
+    names = [record.name for of, group in run.defs_by_type.items() if wanted in of.ancestors for record in group]
+    found = _matching(run, expr, names, pattern)
+    run.spend(len(run.defs_by_type) + len(found) * _SORTING_COST, expr.pos)
+    return tuple([run.defs[name] for name in sorted(found, key=natural_order)])
 
 
 def _field(run: Run, expr: Expr, record: Any) -> Any:

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tdgen.diagnostics import Diagnostic, Note, Severity, TdgenError, error
+from tdgen.diagnostics import Diagnostic, Note, Severity, TdgenError, error, suggest
 from tdgen.evaluate.expressions import Expr
 from tdgen.evaluate.failures import Failure, LimitPassed, Silenced
 from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.type_rules import Types
-from tdgen.records import Bits, Record, RecordType, Type
+from tdgen.records import Bits, ListType, Record, RecordType, Type
 from tdgen.syntax.places import Places
 
 if TYPE_CHECKING:
     from tdgen.evaluate.templates import Class, Multiclass
 
 _MOST_ERRORS = 100
+_MOST_REPEATS = 10_000
 _MOST_NOTES = 24
+_MOST_NAMES_COMPARED = 300_000
+_LONGEST_PREFIX = 200
 
 
 class _KnownBits(dict[int, Bits]):
@@ -64,6 +67,8 @@ class Run:
         self._anonymous = -1
         self._known_bits: dict[int, _KnownBits] = {}
         self._reported: set[tuple[int, str]] = set()
+        self._repeats = 0
+        self._names_compared = 0
 
     def known_bits(self, width: int) -> dict[int, Bits]:
         if width not in self._known_bits:
@@ -76,7 +81,16 @@ class Run:
         return self.anonymous_name() if name in self.defs else name
 
     def has_failed(self, name: str) -> bool:
-        return name in self.failed_names or name.startswith(tuple(self.failed_prefixes))
+        prefixes = (name[:length] for length in range(min(len(name), _LONGEST_PREFIX) + 1))
+        return name in self.failed_names or not self.failed_prefixes.isdisjoint(prefixes)
+
+    def suggest(self, name: str, candidates: Iterable[str]) -> str | None:
+        """Comparing names is slow, so among very many only the first errors get a suggestion."""
+        if self._names_compared > _MOST_NAMES_COMPARED:
+            return None
+        names = list(candidates)
+        self._names_compared += len(names)
+        return suggest(name, names)
 
     def past_limit(self, limit: str, pos: int) -> LimitPassed:
         return LimitPassed(self.limits.message(limit), pos)
@@ -89,12 +103,26 @@ class Run:
     def allow_list(self, size: int, pos: int) -> None:
         if size > self.limits.list_size:
             raise self.past_limit("list_size", pos)
-        self.spend(size, pos)
+        self.spend(size * 2, pos)
 
     def allow_string(self, size: int, pos: int) -> None:
         if size > self.limits.string_size:
             raise self.past_limit("string_size", pos)
-        self.spend(size >> 3, pos)
+        self.spend(size // 4, pos)
+
+    def allow_expression(self, expr: Expr) -> Expr:
+        if expr.size > self.limits.expression_size:
+            raise self.past_limit("expression_size", expr.pos)
+        return expr
+
+    def list_of(self, element: Type, pos: int) -> ListType:
+        """A list type that the source asks for. Through names, one can be deeper than any that is written out."""
+        innermost, depth = element, 1
+        while type(innermost) is ListType:
+            innermost, depth = innermost.element, depth + 1
+        if depth > self.limits.nesting:
+            raise self.past_limit("nesting", pos)
+        return self.types.list_of(element)
 
     def note(self, message: str, pos: int) -> Note:
         return Note(message, self.places.token(pos))
@@ -102,7 +130,9 @@ class Run:
     def report(self, failure: Failure) -> None:
         """Records an error, once however many records meet it, and ends the run if it should not go on."""
         key = failure.pos, failure.message
-        if not isinstance(failure, Silenced) and key not in self._reported:
+        if key in self._reported:
+            self._repeats += 1
+        elif not isinstance(failure, Silenced):
             self._reported.add(key)
             span = (self.places.token if failure.token_only else self.places.value)(failure.pos)
             notes = list(dict.fromkeys(failure.notes))
@@ -112,8 +142,9 @@ class Run:
             self.diagnostics.append(error(failure.message, span, *notes, help=failure.help))
         for other in failure.others:
             self.report(other)
-        if len(self._reported) >= _MOST_ERRORS:
-            self.diagnostics.append(Diagnostic(Severity.NOTE, f"stopping after {_MOST_ERRORS} errors", None))
+        if len(self._reported) >= _MOST_ERRORS or self._repeats >= _MOST_REPEATS:
+            count = _MOST_REPEATS if self._repeats >= _MOST_REPEATS else _MOST_ERRORS
+            self.diagnostics.append(Diagnostic(Severity.NOTE, f"stopping after {count:,} errors", None))
             raise TdgenError([])
         if isinstance(failure, LimitPassed):
             raise TdgenError([])

@@ -10,6 +10,9 @@ from tdgen.evaluate.expressions import Closure, Const, Expr, Frame, Variable
 from tdgen.evaluate.failures import CANNOT_FINISH, Failure, LimitPassed
 from tdgen.records.record import Layout
 
+_RECORD_COST = 100
+_STEP_COST = 8
+
 
 class Shape:
     """`arguments` and `steps` put their results in the frame for later ones; nothing reads those of `last_steps`.
@@ -17,7 +20,18 @@ class Shape:
     `copies` are the fields that are just an argument or an input.
     """
 
-    __slots__ = ("arguments", "checks", "constants", "copies", "last_steps", "layout", "siblings", "steps", "values")
+    __slots__ = (
+        "arguments",
+        "checks",
+        "constants",
+        "copies",
+        "cost",
+        "last_steps",
+        "layout",
+        "siblings",
+        "steps",
+        "values",
+    )
 
     def __init__(self, draft: Draft, layout: Layout) -> None:
         self.layout = layout
@@ -30,6 +44,9 @@ class Shape:
         self.copies: list[tuple[int, str]] = []
         self.constants: Frame = {}
         _Planner(draft, self).plan()
+        computed = len(self.arguments) + len(self.steps) + len(self.last_steps) + len(self.checks)
+        self.cost = _RECORD_COST + len(self.values) + _STEP_COST * computed
+        """The work of making one record."""
 
 
 class _Planner:

@@ -15,7 +15,7 @@ from tdgen.evaluate.drafts import described
 from tdgen.evaluate.edits import Assign, Capture, Edit, Inherit
 from tdgen.evaluate.expansion import Entry, Expander
 from tdgen.evaluate.expressions import Const, Expr, Variable
-from tdgen.evaluate.failures import Failure, Silenced
+from tdgen.evaluate.failures import Failure, LimitPassed, Silenced
 from tdgen.evaluate.folding import fold, for_field
 from tdgen.evaluate.operators import defined_here, numbers
 from tdgen.evaluate.run import Run
@@ -69,6 +69,8 @@ class Statements:
                 self._give_up_on(node)
             except RecursionError:
                 self._run.report(self._run.past_limit("recursion", node.pos))
+            except MemoryError:
+                self._run.report(LimitPassed("out of memory", node.pos, token_only=True))
             self._analyser.scope = scope
         self._depth -= 1
 
@@ -90,12 +92,17 @@ class Statements:
 
     def _give_up_on(self, node: tree.Statement) -> None:
         """Notes what a failed statement would have defined, so that its uses are not errors too."""
-        run = self._run
         if self._multiclass:
             self._multiclass.is_broken = True
-        elif isinstance(node, (tree.Let, tree.Foreach, tree.If, tree.Defset)):
-            for inner in [*node.then, *node.otherwise] if isinstance(node, tree.If) else node.body:
-                self._give_up_on(inner)
+        lost = [node]
+        while lost:
+            node = lost.pop()
+            self._give_up_on_name(node)
+            if not self._multiclass and isinstance(node, (tree.Let, tree.Foreach, tree.If, tree.Defset)):
+                lost += [*node.then, *node.otherwise] if isinstance(node, tree.If) else node.body
+
+    def _give_up_on_name(self, node: tree.Statement) -> None:
+        run = self._run
         name = first = getattr(node, "name", None)
         while isinstance(first, tree.Paste):
             first = first.left
@@ -208,8 +215,9 @@ class Statements:
         arguments = bind_arguments(self._analyser, multiclass, node, is_multiclass_parent)
         defaults = {p.key: p.default for p in multiclass.parameters.values() if p.key not in arguments and p.default}
         names = ("NAME", *[key.rpartition(":")[2] for key in (*arguments, *defaults)])
+        span = run.places.span(node.pos, len(node.name))
         return expansion.MulticlassCall(
-            multiclass, entries, arguments, defaults, names, run.places.span(node.pos, len(node.name))
+            multiclass, entries, arguments, defaults, names, span, expansion.least_iterations(entries)
         )
 
     # Records
@@ -305,6 +313,8 @@ class Statements:
         for first, last in self._analyser.ranges(node.pieces if isinstance(node, tree.BitsLiteral) else [node]):
             step = 1 if first <= last else -1
             items += numbers(self._run, node.pos, first, last + step, step)
+            if len(items) > self._run.limits.list_size:
+                raise self._run.past_limit("list_size", node.pos)
         if not items:
             raise Failure("foreach needs at least one range in braces", node.pos)
         return Const(tuple(items), self._run.types.list_of(INT), node.pos)

@@ -13,13 +13,16 @@ from tdgen.evaluate import bit_runs
 from tdgen.evaluate.dag_operators import map_leaves
 from tdgen.evaluate.expressions import BINDERS, VOLATILE, Const, Expr, Operation, Variable, as_bits, as_value
 from tdgen.evaluate.failures import Failure, LimitPassed, Stuck
-from tdgen.evaluate.folding import cast, from_bits, lift, truth
-from tdgen.evaluate.operators import OPERATORS, missing_record, no_true_case, sorted_by_keys
+from tdgen.evaluate.folding import applied, cast, from_bits, lift, truth
+from tdgen.evaluate.operators import missing_record, no_true_case, sorted_by_keys
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.type_rules import converts
+from tdgen.evaluate.weights import weighed
 from tdgen.records import BIT, UNSET, Bits, Dag, Hole, RecordType
 
 Lookup: TypeAlias = Callable[[Variable], Expr | None]
+
+_OPERATION_COST = 50
 
 
 class Substitution:
@@ -39,8 +42,8 @@ class Substitution:
         if type(expr) is not Operation:
             return expr
         if expr not in self._done:
-            self._run.spend(10, expr.pos)
-            self._done[expr] = self._operation(expr)
+            self._run.spend(_OPERATION_COST + len(expr.args), expr.pos)
+            self._done[expr] = self._run.allow_expression(self._operation(expr))
         return self._done[expr]
 
     def _operation(self, expr: Operation) -> Expr:
@@ -68,7 +71,7 @@ class Substitution:
         if is_open and (simpler := self._simplify(expr)):
             return simpler
         try:
-            return lift(run, OPERATORS[op](run, expr, *[as_value(arg) for arg in expr.args]), expr.type, expr.pos)
+            return lift(run, applied(run, expr), expr.type, expr.pos)
         except Stuck:
             name = as_value(expr.args[0])
             if self._final and op == "cast" and type(expr.type) is RecordType and isinstance(name, str):
@@ -130,7 +133,7 @@ class Substitution:
     def _bind(self, expr: Operation) -> Expr:
         operands = [self.apply(arg) for arg in expr.args[:-1]]
         try:
-            return lift(self._run, self._loop(expr, operands), expr.type, expr.pos)
+            return lift(self._run, weighed(self._run, self._loop(expr, operands), expr.pos), expr.type, expr.pos)
         except Stuck:
             bound = {variable.name for variable in expr.data}
             body = Substitution(self._run, lambda v: None if v.name in bound else self._lookup(v), self._final, True)
@@ -138,6 +141,7 @@ class Substitution:
 
     def _loop(self, expr: Operation, operands: list[Expr]) -> Any:
         def body(*values: Any) -> Expr:
+            self._run.spend(_OPERATION_COST, expr.pos)
             bound = {v.name: lift(self._run, value, v.type, v.pos) for v, value in zip(expr.data, values, strict=True)}
             inner = Substitution(
                 self._run, lambda v: bound.get(v.name) or self._lookup(v), self._final, self._undecided

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from tdgen.diagnostics import Note, suggest
+from tdgen.diagnostics import Note
 from tdgen.evaluate.failures import Failure, Silenced
 from tdgen.evaluate.options import PRELUDE_DIR
 from tdgen.evaluate.run import Run
 from tdgen.source import Span
 
-_MOST_FILES_SEARCHED = 2000
+_MOST_BYTES_SEARCHED = 32_000_000
 _MOST_ENTRIES_LISTED = 20_000
 _PRELUDE = "tdgen/target.td"
 _KEYWORDS = {
@@ -30,7 +30,7 @@ def unknown_name(run: Run, kind: str, name: str, pos: int, candidates: Iterable[
         return Silenced()
     message = f"'{name}' is not defined" if kind == "value" else f"there is no {kind} named '{name}'"
     failure = Failure(message, pos, token_only=True)
-    definition = re.compile(rf"^[ \t]*(?:{_KEYWORDS[kind]})\s+({re.escape(name)})\b", re.MULTILINE)
+    definition = re.compile(rf"^[ \t]*+(?:{_KEYWORDS[kind]})\s++({re.escape(name)})\b", re.MULTILINE)
     if kind != "multiclass" and name in run.multiclasses:
         failure.help = f"'{name}' is a multiclass: instantiate it with defm"
     elif kind != "class" and name in run.classes:
@@ -41,39 +41,41 @@ def unknown_name(run: Run, kind: str, name: str, pos: int, candidates: Iterable[
         )
     elif kind != "value" and name in run.defs:
         failure.help = f"'{name}' is a record, and not a {kind}"
-    elif span := _in_files_read(run, definition, pos):
+    elif span := _in_files_read(run, name, definition, pos):
         failure.notes.append(Note(f"'{name}' is defined here, but is not in reach", span))
         failure.help = "a name must be defined before it is used, and not in a skipped region or an inner scope"
-    elif include := _in_other_files(run, definition):
+    elif include := _in_other_files(run, name, definition):
         failure.help = f'it is defined in a file that is not included: add `include "{include}"`'
     else:
-        failure.help = suggest(name, candidates)
+        failure.help = run.suggest(name, candidates)
     return failure
 
 
-def _in_files_read(run: Run, definition: re.Pattern[str], pos: int) -> Span | None:
+def _in_files_read(run: Run, name: str, definition: re.Pattern[str], pos: int) -> Span | None:
     first = run.places.span(pos, 0).file
     for file in sorted(run.places.files, key=lambda file: file is not first):
-        if match := definition.search(file.text):
+        if name in file.text and (match := definition.search(file.text)):
             return Span(file, *match.span(1))
     return None
 
 
-def _in_other_files(run: Run, definition: re.Pattern[str]) -> str | None:
+def _in_other_files(run: Run, name: str, definition: re.Pattern[str]) -> str | None:
     if run.unread_files is None:
-        run.unread_files = dict(islice(_unread_files(run), _MOST_FILES_SEARCHED))
-    found = next((name for name, text in run.unread_files.items() if definition.search(text)), None)
+        run.unread_files = dict(_unread_files(run))
+    found = next((path for path, text in run.unread_files.items() if name in text and definition.search(text)), None)
     return _PRELUDE if found and (PRELUDE_DIR / found).is_file() else found
 
 
 def _unread_files(run: Run) -> Iterable[tuple[str, str]]:
     """The files that an include could name, nearest first. Only a hint depends on them, so any may be left out."""
     read = {Path(file.name).resolve() for file in run.places.files}
+    room = _MOST_BYTES_SEARCHED
     for folder in sorted(run.folders, key=lambda folder: folder == Path()):  # which may hold anything
         paths = [path for path in islice(folder.rglob("*"), _MOST_ENTRIES_LISTED) if path.suffix == ".td"]
         for path in sorted(paths, key=lambda path: (len(path.parts), path)):
             try:
-                if path.resolve() not in read and path.is_file() and path.stat().st_size < run.limits.source_size // 16:
+                if path.resolve() not in read and path.is_file() and (size := path.stat().st_size) < room:
+                    room -= size
                     yield path.relative_to(folder).as_posix(), path.read_text(encoding="utf-8", errors="replace")
             except OSError:
                 continue

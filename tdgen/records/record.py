@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import re
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -189,14 +188,14 @@ class Record:
 
 
 def origin_notes(origin: Origin | None) -> Iterator[Note]:
-    from tdgen.records.text import value_text
+    from tdgen.records.text import short_text
 
     while origin:
         if origin.kind == "defm":
             yield Note(f"in multiclass '{origin.name}', instantiated here", origin.span)
         else:
             yield Note(
-                f"in the iteration where {origin.name} = {textwrap.shorten(value_text(origin.values[0]), 80)}",
+                f"in the iteration where {origin.name} = {short_text(origin.values[0], 80)}",
                 origin.span,
             )
         origin = origin.outer
@@ -204,7 +203,7 @@ def origin_notes(origin: Origin | None) -> Iterator[Note]:
 
 def natural_order(name: str) -> tuple[str | int, ...]:
     """The sort key of LLVM's record order, in which numbers count by value: `a8` comes before `a16`."""
-    parts: list[str | int] = list(re.split(r"([0-9]+)", name))
+    parts: list[str | int] = list(re.split(r"([0-9]{1,600})", name))  # `int` may refuse more digits
     parts[1::2] = map(int, parts[1::2])
     return tuple(parts)
 

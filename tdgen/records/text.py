@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Iterator
+from itertools import chain, islice, repeat
+from operator import add
 
 from tdgen.records.record import Record
 from tdgen.records.values import UNSET, Bits, Code, Dag, Hole, Value
+
+_ENOUGH = 200
 
 
 def value_text(value: Value, name_of: Callable[[Record], str] | None = None) -> str:
@@ -14,18 +19,44 @@ def value_text(value: Value, name_of: Callable[[Record], str] | None = None) -> 
         return name_of(value) if name_of else value.name
     if isinstance(value, str):
         return f"[{{{value}}}]" if type(value) is Code else f'"{value}"'
-    if isinstance(value, tuple):
-        return "[" + ", ".join([value_text(item, name_of) for item in value]) + "]"
-    if isinstance(value, Dag):
-        head = value_text(value.operator, name_of) + ("" if value.name is None else f":${value.name}")
-        args = [
-            value_text(arg, name_of) + ("" if name is None else f":${name}")
-            for arg, name in zip(value.args, value.names, strict=True)
-        ]
-        return f"({head} {', '.join(args)})" if args else f"({head})"
+    if isinstance(value, (tuple, Dag)):
+        return "".join(_pieces(value, name_of))
     if isinstance(value, Bits):
         return "{ " + ", ".join(reversed([bit_text(bit) for bit in value])) + " }"
     return "?" if value is UNSET else str(value)
+
+
+def short_text(value: Value, width: int) -> str:
+    """The start of a value's text, without the cost of the rest."""
+    start = "".join([piece[:_ENOUGH] for piece in islice(_pieces(value, None), _ENOUGH)])
+    return textwrap.shorten(start[:_ENOUGH], width, placeholder=" ...")
+
+
+def _pieces(value: Value, name_of: Callable[[Record], str] | None) -> Iterator[str]:
+    """Keeps its own stack, as a dag may be deeper than Python's."""
+    stack: list[Iterator[tuple[Value, str]]] = [iter([(value, "")])]
+    closers = [""]
+    while stack:
+        for part, after in stack[-1]:
+            if isinstance(part, (tuple, Dag)):
+                brackets = "[]" if isinstance(part, tuple) else "()"
+                yield brackets[0]
+                stack.append(_parts(part))
+                closers.append(brackets[1] + after)
+                break
+            yield value_text(part, name_of) + after
+        else:
+            stack.pop()
+            yield closers.pop()
+
+
+def _parts(value: tuple[Value, ...] | Dag) -> Iterator[tuple[Value, str]]:
+    """Each part of a list or dag, with the text after it."""
+    if isinstance(value, tuple):
+        return zip(value, chain(repeat(", ", len(value) - 1), [""]), strict=False)
+    labels = ["" if name is None else f":${name}" for name in (value.name, *value.names)]
+    separators = [" ", *[", "] * (len(value.args) - 1), ""] if value.args else [""]
+    return zip((value.operator, *value.args), map(add, labels, separators), strict=True)
 
 
 def bit_text(bit: int | Hole) -> str:

@@ -132,16 +132,24 @@ class Dag:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return (
-            type(other) is Dag
-            and self.operator == other.operator
-            and self.names == other.names
-            and self.name == other.name
-            and self.args == other.args
-        )
+        pairs: list[tuple[object, object]] = [(self, other)]  # its own stack, as a dag may be deeper than Python's
+        while pairs:
+            first, second = pairs.pop()
+            if first is second:
+                continue
+            if type(first) is not Dag:
+                if first != second:
+                    return False
+            elif type(second) is Dag and first.names == second.names and first.name == second.name:
+                pairs += zip((first.operator, *first.args), (second.operator, *second.args), strict=True)
+            else:
+                return False
+        return True
 
     def __repr__(self) -> str:
-        return f"Dag({self.operator!r}, {self.args!r}, {self.names!r}, {self.name!r})"
+        from tdgen.records.text import value_text
+
+        return f"<dag {value_text(self)}>"
 
 
 Value: TypeAlias = "int | str | Unset | Bits | Dag | Record | Unresolved | tuple[Value, ...]"

@@ -7,6 +7,7 @@ import sys
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from tdgen.diagnostics import Diagnostic, Note, TdgenError, error
@@ -63,12 +64,16 @@ class Lexer:
         self._open: list[_OpenFile] = []
         self._files: dict[Path, tuple[SourceFile, int]] = {}
         self._size = 0
+        self._adjacent: dict[int, list[str]] = {}
+        """The parts of each string token that was written as several."""
         self._punctuation = {text: Token(text, text) for text in ",;<>=:)]}"}
 
     def read_root(self, file: SourceFile) -> None:
         path, base = Path(file.name), self.places.add(file)
         self._files[path] = file, base
         self._read(file, base, _OpenFile(path, len(self._macros), None))
+        for index, parts in self._adjacent.items():
+            self.tokens[index] = Literal("".join(parts), self.positions[index])
         self.tokens.append(Token("END", ""))
         self.positions.append(base + len(file.text.rstrip()))
 
@@ -88,7 +93,7 @@ class Lexer:
         add, add_position = self.tokens.append, self.positions.append
         punctuation, intern = self._punctuation, sys.intern
         token: AnyToken | None
-        for match in TOKEN.finditer(file.text, offset):
+        for match in islice(TOKEN.finditer(file.text, offset), max(0, self._limits.tokens - len(self.tokens))):
             kind = match.lastindex or 0
             text = match[kind]
             pos = base + match.start(kind)
@@ -114,7 +119,7 @@ class Lexer:
             elif match.lastgroup == "comment":
                 return skip_comment(file, pos - base)
             elif match.lastgroup == "end":
-                break
+                return None
             elif text == "#" and (directive := self._directive(file, base, pos - base)):
                 return preprocessor.follow(directive)
             else:
@@ -126,7 +131,7 @@ class Lexer:
             if token:
                 add(token)
                 add_position(pos)
-        return None
+        raise TdgenError([error(self._limits.message("tokens"), self.places.token(self.positions[-1] or base))])
 
     def _rare(self, match: re.Match[str], pos: int) -> AnyToken | None:
         text = match[match.lastindex or 0]
@@ -171,7 +176,7 @@ class Lexer:
             value = _ESCAPE.sub(lambda escape: _ESCAPES[escape[1]], value)
         previous = self.tokens[-1]
         if type(previous) is Literal and type(previous.constant) is str:  # adjacent strings are one
-            self.tokens[-1] = Literal(previous.constant + value, previous.pos)
+            self._adjacent.setdefault(len(self.tokens) - 1, [previous.constant]).append(value)
             return None
         return Literal(value, pos)
 

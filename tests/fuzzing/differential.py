@@ -24,6 +24,14 @@ from .shrinking import shrunk
 
 _ANONYMOUS = re.compile(r"anonymous_\d+")
 
+_AGREEMENTS = ("same records", "both refuse", "llvm-tblgen crashes")
+# Where llvm-tblgen is at fault: a pattern for the outcome and then the program, and the reason.
+_EXPLAINED = {
+    r"^only llvm-tblgen refuses: (value not specified|assert condition|unable to resolve if).*!(exists|instances)": (
+        "LLVM takes !exists and !instances for unknown outside a record"
+    ),
+}
+
 
 class Outcome(NamedTuple):
     kind: str
@@ -31,28 +39,40 @@ class Outcome(NamedTuple):
 
     @property
     def is_difference(self):
-        return self.kind not in ("same records", "both refuse", "llvm-tblgen crashes")
+        return self.kind not in (*_AGREEMENTS, *_EXPLAINED.values())
 
 
 def _comparable(dump):
     """The records that a `def` wrote. Anonymous names are unspecified, so a digest of the record stands for one."""
     records = {name: record for name, record in json.loads(dump).items() if not name.startswith("!")}
 
-    def fields(name):
+    def fields(name, outer=()):
         record = {key: value for key, value in records[name].items() if key not in ("!locs", "!name")}
         record["!fields"] = sorted(record["!fields"])
-        return {key: _ANONYMOUS.sub(digest, json.dumps(value, sort_keys=True)) for key, value in record.items()}
+        return {key: unnumbered(json.dumps(value, sort_keys=True), (*outer, name)) for key, value in record.items()}
 
-    def digest(match):
-        return hashlib.sha256(repr(sorted(fields(match[0]).items())).encode()).hexdigest()[:8]
+    def unnumbered(text, outer=()):
+        return _ANONYMOUS.sub(lambda match: "itself" if match[0] in outer else digest(match[0], outer), text)
+
+    def digest(name, outer):
+        content = sorted(fields(name, outer).items()) if name in records else None
+        return hashlib.sha256(repr(content).encode()).hexdigest()[:8]
 
     written = [name for name, record in records.items() if "Written" in record["!superclasses"]]
     named = [name for name, record in records.items() if not record["!anonymous"]]
-    rows = [(_ANONYMOUS.sub(digest, name), fields(name)) for name in {*written, *named}]
+    rows = [(unnumbered(name), fields(name)) for name in {*written, *named}]
     return Counter((name, *item) for name, row in rows for item in row.items())
 
 
 def compare(text, tblgen):
+    outcome = _compare(text, tblgen)
+    for pattern, reason in _EXPLAINED.items():
+        if re.search(pattern, f"{outcome.kind}: {outcome.detail}\n{text}", re.DOTALL):
+            return Outcome(reason, outcome.detail)
+    return outcome
+
+
+def _compare(text, tblgen):
     theirs = subprocess.run([tblgen, "--dump-json"], input=text, capture_output=True, encoding="utf-8", timeout=60)
     try:
         ours, refusal = "".join(dump_json(read_text(SourceFile("<stdin>", text), ReadOptions()))), None
@@ -61,7 +81,7 @@ def compare(text, tblgen):
     if theirs.returncode not in (0, 1):
         return Outcome("llvm-tblgen crashes")
     if theirs.returncode:
-        message = re.search(r"error: *(.*)", theirs.stderr)[1]
+        message = re.search(r"error: *(.*)|$", theirs.stderr)[1] or "(no message)"
         return Outcome("both refuse" if refusal else "only llvm-tblgen refuses", message)
     if refusal:
         return Outcome("only tdgen refuses", refusal)

@@ -3,9 +3,14 @@
 import random
 from dataclasses import dataclass, field
 
-from .values import BASICS, TYPES, Values, element_of, width_of
+from .values import BASICS, TYPES, Values, width_of
 
 _FIELD_COUNT = 10
+_CONVERTIBLE = {
+    "int": ["number"],
+    "bit": ["bits<1>"],
+    "list<int>": ["list<bit>", "list<bits<2>>"],
+}
 _OPERANDS = {"ra": "bits<4>", "rb": "bits<4>", "flag": "bit"}
 """Fields that are often left unset, and that only `Inst` reads."""
 
@@ -47,12 +52,14 @@ class _Program:
     def _chance(self, share):
         return self.draw.random() < share
 
-    def _value(self, type, names):
+    def _value(self, type, names, depth=None):
         """For a place that converts, so a number may be of another type."""
-        if (type == "int" or width_of(type)) and self._chance(0.15):
-            number = self.values.of("number", names, self.depth)
-            return number if type == "int" else f"!and({number}, {2 ** width_of(type) - 1})"
-        return self.values.of(type, names, self.depth)
+        depth = self.depth if depth is None else depth
+        if self._chance(0.8):
+            return self.values.of(type, names, depth)
+        if width := width_of(type):
+            return f"!and({self.values.of('number', names, depth)}, {2**width - 1})"
+        return self.values.of(self.draw.choice(_CONVERTIBLE.get(type, [type])), names, depth)
 
     def _field_of_a_record(self, type, names, depth):
         owners = [*self.defs, *(each for each in self.classes if not each.reads_name)]
@@ -80,7 +87,8 @@ class _Program:
             is_left_out = has_default and self._chance(0.5)
             by_name = by_name or is_left_out or self._chance(0.1)
             if not is_left_out:
-                arguments.append(f"{name} = " * by_name + self.values.of(type, names, depth))
+                value = "?" if not by_name and self._chance(0.01) else self._value(type, names, depth)
+                arguments.append(f"{name} = " * by_name + value)
         return template.name + (f"<{', '.join(arguments)}>" if arguments else if_empty)
 
     def _parents(self, child, names, count):
@@ -110,6 +118,7 @@ class _Program:
         parents = self.draw.sample(self.multiclasses, 1) if self.multiclasses and self._chance(0.25) else []
         head += _after_colon([self._reference(parent, names) for parent in parents])
         made += [parent.fields for parent in parents]
+        template.ancestors = [template.name, *(name for parent in parents for name in parent.ancestors)]
         body = self._block(names | {"NAME": "string"}, "", made, 2)
         template.fields = _in_all(made)
         self.multiclasses.append(template)
@@ -222,6 +231,8 @@ class _Program:
 
     def _foreach(self, names, suffix, made, depth):
         variable, type = self.values.fresh("i"), self.draw.choice(["int", "int", "string", "Tag"])
+        if self._chance(0.2):  # a variable with a field's name takes that field's place in the records
+            variable = next((name for name, its in self.types.items() if its == type and name not in names), variable)
         choices = {
             "int": ["0...1", "{3, 1-0}", "[2]", f"!range(!and({self.values.of('int', names, 1)}, 3))"],
             "string": ['["a", "b"]', f"[{self.values.of('string', {}, 0)}]"],
@@ -247,9 +258,12 @@ class _Program:
         return f"def {record.name}{_after_colon([*parents, 'Written'])}{body}"
 
     def _defm(self, names, suffix, made):
-        multiclass, extra = self.draw.choice(self.multiclasses), _Template("", ancestors=self.inherited)
-        texts = [self._reference(multiclass, names), *self._parents(extra, names, self.draw.choice([0, 1, 2]))]
-        made.append([*multiclass.fields, *extra.fields])
+        first, second = self.draw.choices(self.multiclasses, k=2)
+        chosen = [first] if {*first.ancestors} & {*second.ancestors} else [first, second]
+        extra = _Template("", ancestors=self.inherited)
+        texts = [self._reference(multiclass, names) for multiclass in chosen]
+        texts += self._parents(extra, names, self.draw.choice([0, 1, 2]))
+        made += [[*multiclass.fields, *extra.fields] for multiclass in chosen]
         return f"defm {self._name('m', names, suffix)} : {', '.join(texts)};"
 
 

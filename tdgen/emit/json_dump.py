@@ -10,7 +10,7 @@ from typing import Any
 from tdgen.emit.dump_size import texts_by_name
 from tdgen.records import UNSET, Bits, Dag, Hole, Record, RecordSet, Value, value_text
 from tdgen.records.record import Layout
-from tdgen.records.text import bit_text
+from tdgen.records.text import bit_text, joined_text
 from tdgen.source import Span
 
 _CACHE_SIZE = 20_000_000
@@ -55,17 +55,18 @@ class ValueTexts(dict[Value, str]):
         if isinstance(value, Record):
             return f'{{"def":{_quote(value.name)},"kind":"def","printable":{_quote(value.name)}}}'
         if isinstance(value, Dag):
-            return self._dag(value)
+            return self._dag(value)[0]
         return _unresolved(str(value), *(value.field_bit or (value.field, None)))
 
-    def _dag(self, dag: Dag) -> str:
-        args = [
-            f"[{self._text(arg) if type(arg) is Dag else self[arg]},{_quote(name)}]"
-            for arg, name in zip(dag.args, dag.names, strict=True)
-        ]
+    def _dag(self, dag: Dag) -> tuple[str, str]:
+        """Its JSON, and its text, which the JSON of each dag around it repeats."""
+        parts = (dag.operator, *dag.args)
+        both = [self._dag(part) if type(part) is Dag else (self[part], value_text(part)) for part in parts]
+        (operator, *args), texts = zip(*both, strict=True)
+        text = joined_text(dag, texts)
+        pairs = ",".join([f"[{arg},{_quote(name)}]" for arg, name in zip(args, dag.names, strict=True)])
         name = "" if dag.name is None else f'"name":{_quote(dag.name)},'
-        operator, printable = self[dag.operator], _quote(value_text(dag))
-        return f'{{"args":[{",".join(args)}],"kind":"dag",{name}"operator":{operator},"printable":{printable}}}'
+        return f'{{"args":[{pairs}],"kind":"dag",{name}"operator":{operator},"printable":{_quote(text)}}}', text
 
 
 def _bit(bit: int | Hole) -> str:

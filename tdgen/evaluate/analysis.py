@@ -64,7 +64,7 @@ class Analyser:
             raise Failure("expected a value, found a range", node.pos)
         return self._nested(node, lambda: self._methods[type(node)](node, expected))
 
-    def _nested(self, node: tree.Value, analyse: Callable[[], Expr]) -> Expr:
+    def _nested(self, node: tree.Piece, analyse: Callable[[], Expr]) -> Expr:
         if self._depth >= self.run.limits.nesting:
             raise self.run.past_limit("nesting", node.pos)
         self._depth += 1

@@ -96,7 +96,7 @@ class Draft:
         value = checked_value(self.run, field, edit)
         if edit.runs:
             current = as_bits(self.expression(edit.name, edit.pos))
-            self.run.spend((len(current.holes) + len(edit.runs)) * 8, edit.pos)
+            self.run.spend((len(current.holes) + len(edit.runs)) * 20, edit.pos)
             new = bit_runs.unset_bits(bit_runs.width_of(edit.runs)) if value.type is None else as_bits(value)
             value = from_bits(self.run, bit_runs.splice(current, edit.runs, new), value.pos)
         elif edit.mode:

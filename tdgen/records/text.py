@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Iterator
-from itertools import chain, islice, repeat
-from operator import add
+from collections.abc import Callable, Iterator, Sequence
 
 from tdgen.records.record import Record
 from tdgen.records.values import UNSET, Bits, Code, Dag, Hole, Value
-
-_ENOUGH = 200
 
 
 def value_text(value: Value, name_of: Callable[[Record], str] | None = None) -> str:
@@ -20,43 +16,62 @@ def value_text(value: Value, name_of: Callable[[Record], str] | None = None) -> 
     if isinstance(value, str):
         return f"[{{{value}}}]" if type(value) is Code else f'"{value}"'
     if isinstance(value, (tuple, Dag)):
-        return "".join(_pieces(value, name_of))
+        return _tree_text(value, name_of)
     if isinstance(value, Bits):
         return "{ " + ", ".join(reversed([bit_text(bit) for bit in value])) + " }"
     return "?" if value is UNSET else str(value)
 
 
+def _tree_text(tree: tuple[Value, ...] | Dag, name_of: Callable[[Record], str] | None) -> str:
+    """Keeps its own stack, as a dag may be deeper than Python's."""
+    outer: list[tuple[tuple[Value, ...] | Dag, Iterator[Value], list[str]]] = []
+    parts, texts = _parts(tree), []
+    while True:
+        for part in parts:
+            if isinstance(part, (tuple, Dag)):
+                outer.append((tree, parts, texts))
+                tree, parts, texts = part, _parts(part), []
+                break
+            texts.append(value_text(part, name_of))
+        else:
+            text = joined_text(tree, texts)
+            if not outer:
+                return text
+            tree, parts, texts = outer.pop()
+            texts.append(text)
+
+
+def _parts(tree: tuple[Value, ...] | Dag) -> Iterator[Value]:
+    return iter(tree if isinstance(tree, tuple) else (tree.operator, *tree.args))
+
+
+def joined_text(tree: tuple[Value, ...] | Dag, texts: Sequence[str]) -> str:
+    """The text of a list from those of its elements, or of a dag from those of its operator and arguments."""
+    if isinstance(tree, tuple):
+        return f"[{', '.join(texts)}]"
+    head, *args = [
+        text if name is None else f"{text}:${name}" for text, name in zip(texts, (tree.name, *tree.names), strict=False)
+    ]
+    return f"({head} {', '.join(args)})" if args else f"({head})"
+
+
 def short_text(value: Value, width: int) -> str:
     """The start of a value's text, without the cost of the rest."""
-    start = "".join([piece[:_ENOUGH] for piece in islice(_pieces(value, None), _ENOUGH)])
-    return textwrap.shorten(start[:_ENOUGH], width, placeholder=" ...")
+    return textwrap.shorten(_start(value, 2 * width), width, placeholder=" ...")
 
 
-def _pieces(value: Value, name_of: Callable[[Record], str] | None) -> Iterator[str]:
-    """Keeps its own stack, as a dag may be deeper than Python's."""
-    stack: list[Iterator[tuple[Value, str]]] = [iter([(value, "")])]
-    closers = [""]
-    while stack:
-        for part, after in stack[-1]:
-            if isinstance(part, (tuple, Dag)):
-                brackets = "[]" if isinstance(part, tuple) else "()"
-                yield brackets[0]
-                stack.append(_parts(part))
-                closers.append(brackets[1] + after)
-                break
-            yield value_text(part, name_of) + after
-        else:
-            stack.pop()
-            yield closers.pop()
-
-
-def _parts(value: tuple[Value, ...] | Dag) -> Iterator[tuple[Value, str]]:
-    """Each part of a list or dag, with the text after it."""
-    if isinstance(value, tuple):
-        return zip(value, chain(repeat(", ", len(value) - 1), [""]), strict=False)
-    labels = ["" if name is None else f":${name}" for name in (value.name, *value.names)]
-    separators = [" ", *[", "] * (len(value.args) - 1), ""] if value.args else [""]
-    return zip((value.operator, *value.args), map(add, labels, separators), strict=True)
+def _start(value: Value, room: int) -> str:
+    if room <= 0:
+        return ""
+    if not isinstance(value, (tuple, Dag)):
+        return value_text(value)[:room]
+    texts, left = [], room - 1
+    for part in _parts(value):
+        texts.append(_start(part, left))
+        left -= len(texts[-1]) + 1
+        if left < 0:
+            break
+    return joined_text(value, texts)[:room]
 
 
 def bit_text(bit: int | Hole) -> str:

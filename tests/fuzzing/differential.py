@@ -27,9 +27,13 @@ _ANONYMOUS = re.compile(r"anonymous_\d+")
 _AGREEMENTS = ("same records", "both refuse", "llvm-tblgen crashes")
 # Where llvm-tblgen is at fault: a pattern for the outcome and then the program, and the reason.
 _EXPLAINED = {
-    r"^only llvm-tblgen refuses: (value not specified|assert condition|unable to resolve if).*!(exists|instances)": (
-        "LLVM takes !exists and !instances for unknown outside a record"
+    r"^only llvm-tblgen refuses: (value not specified|assert condition|unable to resolve if).*!(exists|instances|foldl)": (
+        "LLVM refuses a default or a condition that holds !exists, !instances or !foldl"
     ),
+    r"^only llvm-tblgen refuses: Recursion.*foreach (f\d) = .*\1 = \1\b": (
+        "LLVM takes a loop variable for the field of the same name"
+    ),
+    r"^records differ: [^\n]*!(exists|instances)[^\n]* became": "LLVM leaves !exists unresolved in a field's unset bits",
 }
 
 

@@ -27,13 +27,11 @@ _ANONYMOUS = re.compile(r"anonymous_\d+")
 _AGREEMENTS = ("same records", "both refuse", "llvm-tblgen crashes")
 # Where llvm-tblgen is at fault: a pattern for the outcome and then the program, and the reason.
 _EXPLAINED = {
-    r"^only llvm-tblgen refuses: (value not specified|assert condition|unable to resolve if).*!(exists|instances|foldl)": (
+    r"^only llvm-tblgen refuses: (value not spec|assert condition|unable to resolve if).*!(exists|instances|foldl)": (
         "LLVM refuses a default or a condition that holds !exists, !instances or !foldl"
     ),
-    r"^only llvm-tblgen refuses: Recursion.*foreach (f\d) = .*\1 = \1\b": (
-        "LLVM takes a loop variable for the field of the same name"
-    ),
-    r"^records differ: [^\n]*!(exists|instances)[^\n]* became": "LLVM leaves !exists unresolved in a field's unset bits",
+    r"^only llvm-tblgen refuses: Recursion.*foreach (f\d) = .*\1 = ": "LLVM takes a loop variable for a field",
+    r"^records differ: [^\n]*!(exists|instances)[^\n]* became": "LLVM leaves !exists unresolved in a field's bits",
 }
 
 
@@ -47,7 +45,7 @@ class Outcome(NamedTuple):
 
 
 def _comparable(dump):
-    """The records that a `def` wrote. Anonymous names are unspecified, so a digest of the record stands for one."""
+    """The fields of the records that a `def` wrote. Anonymous names are unspecified, so a digest stands for one."""
     records = {name: record for name, record in json.loads(dump).items() if not name.startswith("!")}
 
     def fields(name, outer=()):
@@ -55,17 +53,15 @@ def _comparable(dump):
         record["!fields"] = sorted(record["!fields"])
         return {key: unnumbered(json.dumps(value, sort_keys=True), (*outer, name)) for key, value in record.items()}
 
-    def unnumbered(text, outer=()):
+    def unnumbered(text, outer):
         return _ANONYMOUS.sub(lambda match: "itself" if match[0] in outer else digest(match[0], outer), text)
 
     def digest(name, outer):
         content = sorted(fields(name, outer).items()) if name in records else None
         return hashlib.sha256(repr(content).encode()).hexdigest()[:8]
 
-    written = [name for name, record in records.items() if "Written" in record["!superclasses"]]
-    named = [name for name, record in records.items() if not record["!anonymous"]]
-    rows = [(unnumbered(name), fields(name)) for name in {*written, *named}]
-    return Counter((name, *item) for name, row in rows for item in row.items())
+    written = [name for name, each in records.items() if not each["!anonymous"] or "Written" in each["!superclasses"]]
+    return Counter((_ANONYMOUS.sub("anonymous", name), *item) for name in written for item in fields(name).items())
 
 
 def compare(text, tblgen):

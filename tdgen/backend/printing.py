@@ -5,19 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from tdgen.backend.errors import invalid
 from tdgen.backend.ir.module import Function
 from tdgen.backend.lower.function import Lowered
-from tdgen.backend.machine import LABEL, Dword, MachineFunction, Operand, Part, Register, whole_register
+from tdgen.backend.machine import LABEL, Dword, Instruction, MachineFunction, Operand, Part, Register, whole_register
 from tdgen.backend.target import Target
-from tdgen.runtime import Node
+from tdgen.runtime import CodecError, Node
 
 _PLAIN_SYMBOL = re.compile(r"[A-Za-z_][\w.$]*", re.ASCII)
 
 
 def assembly(function: MachineFunction, target: Target) -> str:
     name = function.name if _PLAIN_SYMBOL.fullmatch(function.name) else f'"{function.name}"'
-    lines = [("" if item.form is LABEL else "\t") + target.assembly(item) for item in function.instructions]
-    return "\n".join([f"{name}:", *lines, ""])
+    return "\n".join([f"{name}:", *(_line(instruction, target) for instruction in function.instructions), ""])
+
+
+def _line(instruction: Instruction, target: Target) -> str:
+    try:
+        return ("" if instruction.form is LABEL else "\t") + target.assembly(instruction)
+    except CodecError as failure:  # The features, or a user's tables, contradict each other.
+        raise invalid(str(failure), instruction.span) from None
 
 
 def describe_ir(function: Function) -> Iterator[str]:

@@ -10,7 +10,7 @@ from tdgen.backend.lower.dag import DWORD, width_of
 from tdgen.backend.lower.function import Lowered
 from tdgen.backend.machine import RETURN, Bank, Dwords, Instruction, Operand, Register, build
 from tdgen.backend.target import Target
-from tdgen.runtime import MachineNode, Node, SelectionError
+from tdgen.runtime import MachineNode, Node, Result, SelectionError
 
 
 def select(lowered: Lowered, target: Target) -> list[Instruction]:
@@ -61,6 +61,8 @@ class _Emitter:
             return self._insert(self.dwords(operands[0]), operands[1:])
         if node.op == "REG_SEQUENCE":
             return self._insert((), operands[1:])
+        if node.op == "CopyToReg" or any(isinstance(operand, Result) for operand in operands):
+            raise unsupported("a pattern that uses a fixed register or a second result", node.origin.span)
         return self._instruction(node)
 
     def _insert(self, base: Dwords, values_and_indices: tuple[Any, ...]) -> Dwords:

@@ -19,6 +19,8 @@ Row: TypeAlias = Any
 class Target(ABC):
     """What all families of GPU have in common. It keeps what it looks up, so build it once."""
 
+    selector: Selector
+
     def __init__(self, package: ModuleType, gpu: str, features: frozenset[str]) -> None:
         self.package = package
         self.gpu = gpu
@@ -82,10 +84,6 @@ class Target(ABC):
             has_side_effects=row.has_side_effects,
         )
 
-    @property
-    @abstractmethod
-    def selector(self) -> Selector: ...
-
     @abstractmethod
     def slot(self, operand_type: str, instruction: str) -> Slot | None:
         """What a type of operand takes, or None if it is no register operand."""
@@ -105,4 +103,4 @@ class Target(ABC):
 
     @abstractmethod
     def assembly(self, instruction: Instruction) -> str:
-        """The text of an instruction whose registers are allocated. It may be empty."""
+        """The text of an instruction whose registers are allocated."""

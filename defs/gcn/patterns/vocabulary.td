@@ -1,5 +1,5 @@
-// The words that the patterns are written in. Each class here stands for a Python hook, and the table after it is
-// how the compiler makes that hook for every def of the class.
+// The words that the patterns are written in. Where a class stands for a Python hook, the table after it is how
+// the compiler makes that hook for every def of the class.
 
 // A pattern that holds wherever the instruction at the top of its result exists.
 class Select<dag source, dag result> : Pat<source, result> {

@@ -38,19 +38,19 @@ def lower(
     return context.unpack(dag.dwords(node), statement.type) if result else []
 
 
-def is_unpacked(context: Context, type: Type, formatted: bool) -> bool:
+def _is_unpacked(context: Context, type: Type, formatted: bool) -> bool:
     """Whether each 16-bit element of the data has a dword to itself."""
     return formatted and context.bits(type) == 16 and context.target.has("unpacked-d16-vmem")
 
 
 def pack_data(context: Context, value: Value, type: Type, *, formatted: bool) -> list[Node]:
-    if is_unpacked(context, type, formatted):
+    if _is_unpacked(context, type, formatted):
         return [bits.zero_extend(context.dag, half, 16) for half in value] if len(value) > 1 else value
     return context.pack(value, type)
 
 
 def unpack_data(context: Context, dwords: list[Node], type: Type, *, formatted: bool) -> Value:
-    if is_unpacked(context, type, formatted):
+    if _is_unpacked(context, type, formatted):
         count = len(scalars_of(type))
         return (dwords + [context.dag.undefined()] * count)[:count]
     return context.unpack(dwords, type)
@@ -61,7 +61,8 @@ def _type_in_buffer(context: Context, type: Type, row: Row) -> str:
     size, count = context.byte_count(type), len(scalars_of(type))
     if row.Formatted and context.bits(type) == 16:
         return f"v{count}f16" if count > 1 else "f16"
-    if context.bits(type) != 32 if row.Formatted else size > 2 and size % 4:
+    movable = context.bits(type) == 32 if row.Formatted else size in (1, 2) or size % 4 == 0
+    if not movable:
         raise context.unsupported(f"buffer data of type {type}")
     return type_in_memory(size)
 
@@ -69,7 +70,7 @@ def _type_in_buffer(context: Context, type: Type, row: Row) -> str:
 def _load(context: Context, statement: Statement, operator: Operator, row: Row, operands: list[Node]) -> list[Node]:
     type = statement.type
     in_buffer = _type_in_buffer(context, type, row)
-    width = len(scalars_of(type)) if is_unpacked(context, type, row.Formatted) else context.dword_count(type)
+    width = len(scalars_of(type)) if _is_unpacked(context, type, row.Formatted) else context.dword_count(type)
     extension = None
     if in_buffer in ("i8", "i16"):
         extension = "sign" if extension_for(context, statement, context.byte_count(type)) == "sign" else "zero"

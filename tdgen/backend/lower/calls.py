@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from tdgen.backend.errors import unsupported
 from tdgen.backend.ir.module import Statement
-from tdgen.backend.ir.types import HALF, VOID, Scalar, Type, Vector, element_of
+from tdgen.backend.ir.types import HALF, VOID, Scalar, Type, element_of
 from tdgen.backend.lower import arithmetic, buffers, floats, images
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import run_of
@@ -49,7 +49,7 @@ def may_write(target: Target, statement: Statement) -> bool:
 def _names(callee: str) -> Iterator[str]:
     """The name as it is written, then with one type after another taken off its end."""
     yield callee
-    for _count in range(_MOST_TYPE_SUFFIXES):
+    for _step in range(_MOST_TYPE_SUFFIXES):
         callee, _, suffix = callee.rpartition(".")
         if not _TYPE_SUFFIX.fullmatch(suffix):
             return
@@ -70,9 +70,9 @@ def _target_intrinsic(
         else _operand(context, value, operand.type)
         for number, (value, operand) in enumerate(zip(arguments, statement.operands, strict=True))
     ]
+    type = None if statement.type == VOID else _node_type(context, statement.type)
     if row := context.target.buffer_intrinsics.get(operator.name):
         return buffers.lower(context, statement, operator, row, operands, arguments)
-    type = None if statement.type == VOID else _node_type(context, statement.type)
     node = dag.node(operator.opcode, type, operands)
     node = dag.effect(node) if _has_effects(operator) else dag.read(node)
     if statement.type == HALF:
@@ -86,7 +86,7 @@ def _node_type(context: Context, type: Type) -> str:
         return "f32"
     if isinstance(type, Scalar) and context.bits(type) <= 64:
         return context.node_type(type)
-    if not isinstance(element_of(type), Scalar) or (isinstance(type, Vector) and context.dword_count(type) > 16):
+    if not isinstance(element_of(type), Scalar) or context.dword_count(type) > len(context.target.dword_indices):
         raise context.unsupported(f"a value of type {type} in this call")
     return run_of(context.dword_count(type))
 
@@ -95,8 +95,6 @@ def _operand(context: Context, value: Value, type: Type) -> Node:
     node_type = _node_type(context, type)
     if type == HALF:
         return floats.widen(context.dag, value[0], 16)
-    return (
-        value[0]
-        if value[0].types[0] == node_type and len(value) == 1
-        else context.dag.join(context.pack(value, type), node_type)
-    )
+    if isinstance(type, Scalar) and value[0].types == (node_type,):
+        return value[0]
+    return context.dag.join(context.pack(value, type), node_type)

@@ -68,11 +68,11 @@ class _Legalizer:
         if "isCommutable" in form.flags and form.unit is Unit.VALU:
             _commute(instruction)
         self._shared_input = None
-        # An operand that can only be scalar has first claim to the shared path.
-        slots = {name: form.slots[ties.get(name, name)] for name, _ in instruction.register_inputs()}
-        for name, dwords in sorted(
-            instruction.register_inputs(), key=lambda item: (Bank.VECTOR in slots[item[0]].banks, item[0] in ties)
-        ):
+        operands = dict(instruction.register_inputs())
+        slots = {name: form.slots[ties.get(name, name)] for name in operands}
+        # An operand that can only be scalar has first claim to the shared path. A tied one is placed last.
+        for name in sorted(operands, key=lambda name: (Bank.VECTOR in slots[name].banks, name in ties)):
+            dwords = operands[name]
             # Copies let the allocator put a tied register and its instruction's other inputs where it likes.
             if (ties and Bank.VECTOR in slots[name].banks) or not self._claim(dwords, slots[name], form.unit):
                 instruction.inputs[name] = self._gather(dwords, slots[name], instruction)

@@ -11,7 +11,7 @@ from tdgen.backend.target import Target
 from tdgen.backend.targets.evergreen import Evergreen
 from tdgen.backend.targets.gcn import Gcn
 from tdgen.diagnostics import suggest
-from tdgen.runtime import enabled_features
+from tdgen.runtime import MissingHooksError, enabled_features
 
 _OWN_PACKAGES = ("tdgen.generated.gcn", "tdgen.generated.r600")
 
@@ -31,6 +31,8 @@ def find_target(gpu: str, changes: tuple[str, ...], tables: ModuleType | None) -
         raise invalid(
             f"the tables for '{gpu}' lack the table 'Roles', so they do not describe a GPU to compile for", None
         )
-    if "InterpolationSteps" in package.tables.TABLES:
-        return Evergreen(package, gpu, features)
-    return Gcn(package, gpu, changes)
+    is_evergreen = "InterpolationSteps" in package.tables.TABLES
+    try:
+        return Evergreen(package, gpu, features) if is_evergreen else Gcn(package, gpu, changes)
+    except MissingHooksError as failure:
+        raise invalid(f"the compiler cannot use these tables: {failure}", None) from None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from types import ModuleType
 
 from tdgen.backend.machine import RETURN, Bank, Instruction, Operand, Part, Register, Slot, Unit
@@ -24,10 +23,7 @@ class Evergreen(Target):
         super().__init__(package, gpu, features)
         self._channels: Sequence[str] = package.registers.REGISTER_CLASSES["Channel"].members
         self._codec = Codec(package, features=features, hooks=_PRINTERS)
-
-    @cached_property
-    def selector(self) -> Selector:
-        return Selector(self.package, self.features, declared_hooks(self))
+        self.selector = Selector(package, features, declared_hooks(self))
 
     def slot(self, operand_type: str, instruction: str) -> Slot | None:
         row = self.package.instructions.OPERAND_TYPES[operand_type]

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from types import ModuleType
 
 from tdgen.backend.assembler import InstructionSet
-from tdgen.backend.machine import LABEL, PRESET, RETURN, Bank, Instruction, Operand, Part, Slot, Unit, build
+from tdgen.backend.machine import LABEL, RETURN, Bank, Instruction, Operand, Part, Slot, Unit, build
 from tdgen.backend.target import Target
 from tdgen.backend.targets.hooks import OffsetField, declared_hooks
 from tdgen.backend.targets.images import Images
@@ -31,13 +30,10 @@ class Gcn(Target):
         self._counter_bits = {
             row.Name: len(row.Positions) for row in self.table("Counters") if self.holds(row.Requires)
         }
-
-    @cached_property
-    def selector(self) -> Selector:
         hooks = declared_hooks(self) | {"SplitFormat": self._join_formats}
         for row in self.table("AddressPatterns"):
             hooks[row.Name] = getattr(self.offset_field(row.Model), row.Method)
-        return Selector(self.package, self.features, hooks)
+        self.selector = Selector(package, self.features, hooks)
 
     def offset_field(self, instruction: str, name: str = "offset") -> OffsetField:
         row, unit = self.package.instructions.INSTRUCTIONS[instruction], self.form(instruction).unit
@@ -88,13 +84,10 @@ class Gcn(Target):
         if instruction.form is LABEL:
             return f"{instruction.inputs['name']}:"
         if instruction.form is RETURN:  # With results, the shader runs on into an epilogue that the driver appends.
-            return (
-                "; return" if any(instruction.inputs.values()) else self.isa.format(self.role("end_program").name, {})
-            )
-        operands = instruction.outputs | instruction.inputs
-        return self.isa.format(
-            instruction.form.name, {name: _operand(item) for name, item in operands.items() if name != PRESET}
-        )
+            has_results = any(instruction.inputs.values())
+            return "; return" if has_results else self.isa.format(self.role("end_program").name, {})
+        operands = {name: _operand(operand) for name, operand in (instruction.outputs | instruction.inputs).items()}
+        return self.isa.format(instruction.form.name, operands)
 
 
 def _operand(operand: Operand) -> int | str:

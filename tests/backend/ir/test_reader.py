@@ -38,6 +38,7 @@ def in_shader(line):
         (in_shader("%v = ^load atomic i32, ptr addrspace(1) %g acquire, align 4"), "an atomic load"),
         (in_shader("%v = ^atomicrmw add ptr addrspace(1) %g, i32 1 seq_cst"), "stronger than 'monotonic'"),
         (in_shader("%v = ^atomicrmw nand ptr addrspace(1) %g, i32 1 monotonic"), "atomic_load_nand(i64, i32)"),
+        (in_shader("^call <600 x i32> @llvm.amdgcn.s.buffer.load(<4 x i32> undef, i32 0, i32 0)"), "<600 x i32>"),
         (in_shader("%v = fadd ^bfloat 0xR0000, 0xR0000"), "the type 'bfloat'"),
         (in_shader("%v = add i32 ^%x, 1"), "of type float, not i32"),
         (in_shader("%v = add i32 ^%ii, 1"), "'%ii' is not defined"),

@@ -94,7 +94,7 @@ def compile_ir(
     target = find_target(gpu, (features,) if isinstance(features, str) else tuple(features), package)
     limits = Limits(max_type_size, max_operations)
     check_size(name, len(text), max_size)
-    source = SourceFile(name, text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    source = SourceFile(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     compiled: list[str] = []
     errors: list[Diagnostic] = []
     for function in read_module(source, limits):

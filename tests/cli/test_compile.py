@@ -25,8 +25,9 @@ def test_it_prints_each_function_under_its_label(run):
     assert run(GOOD.format(name="a") + GOOD.format(name="b")) == (0, "".join(COMPILED.format(name=n) for n in "ab"), "")
 
 
-def test_a_file_as_an_editor_saves_it(run):
-    text = "\ufeff" + GOOD.format(name="a").replace("\n", "\r\n").replace("  ", "\t").rstrip()
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_file_as_an_editor_saves_it(run, line_end):
+    text = "\ufeff" + GOOD.format(name="a").replace("\n", f" ; remark{line_end}").replace("  ", "\t").rstrip()
     assert run(text) == (0, COMPILED.format(name="a"), "")
 
 

@@ -86,6 +86,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     add_report_options(parser)
     parser.set_defaults(parser=parser, run=module.run)
     args, unknown = parser.parse_known_args(arguments)
+    if unknown:  # An option may stand among a list of names, as in `tdgen graph PATH -I DIR NAME`.
+        args, unknown = parser.parse_known_intermixed_args(arguments)
     if unknown:
         flags = re.findall(r"--[\w-]+", parser.format_help())
         hint = suggest(unknown[0].partition("=")[0], flags)

@@ -64,3 +64,8 @@ def test_an_unknown_name(graph):
     result = graph("Alo")
     assert (result.status, "did you mean 'Alu'" in result.err) == (1, True)
     assert graph("Op", "--depth", "-1").status == 2
+
+
+def test_an_option_may_stand_among_the_names(graph):
+    result = graph("--depth", "0", "A", "--format", "json", "B", text="def A; def B; def C;")
+    assert names(result) == {"A", "B"}

@@ -1,5 +1,6 @@
 """Text from a `.td` file stays text. markdown-it and Graphviz read back what is written for them."""
 
+import itertools
 import json
 import re
 import shutil
@@ -49,10 +50,12 @@ def test_diff_markdown(diff, cpu, text):
     assert fence.splitlines()[-1] == "  " + visible(text)
 
 
-def test_markdown_fits_a_comment_however_much_changed(diff):
-    fields = "".join(f'string F{i}{"x" * 150} = "{{0}}";' for i in range(9))
-    old, new = ("".join(f"def R{i} {{{{{fields}}}}}\n".format(value) for i in range(100)) for value in "ab")
-    out = diff(old, new, "--format", "markdown").out
+def test_markdown_fits_a_comment_however_much_changed(tdgen, write):
+    for side, root in itertools.product(("old", "new"), "abcd"):
+        bodies = ["".join(f'string F{i}{"x" * 150} = "{side}{n}";' for i in range(9)) for n in range(25)]
+        write(f"{side}/{root}.td", "".join(f"def R{n} {{ {body} }}\n" for n, body in enumerate(bodies)))
+    assert len(tdgen("diff", "old", "new").out) > 65_536
+    out = tdgen("diff", "old", "new", "--format", "markdown").out
     assert len(out) < 65_536
     assert "more; --all shows them" in out
 

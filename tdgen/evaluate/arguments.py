@@ -12,7 +12,7 @@ from tdgen.evaluate.folding import adapted, cast
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.templates import Parameter, Template
 from tdgen.evaluate.type_rules import is_numeric
-from tdgen.records import UNSET, Bits, RecordType
+from tdgen.records import DAG, INT, UNSET, Bits, BitsType, RecordType
 from tdgen.syntax import tree
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ def bind_arguments(
             value = analyser.value(argument, parameter.type)  # type: ignore[arg-type]
             if seen_named and value.type is None:
                 raise Failure(f"the named argument '{parameter.name}' cannot be '?'", value.pos)
-            if is_multiclass_parent and not is_numeric(value.type) and cast(run, value, parameter.type) is None:
-                value = _tolerated(run, template, parameter, value)
+            if is_multiclass_parent:
+                value = _as_parent_argument(run, template, parameter, value)
             elif type(value) is not Const or value.type is not parameter.type:
                 value = as_argument(run, template, parameter, value)
             arguments[parameter.key] = value
@@ -65,13 +65,18 @@ def as_argument(run: Run, template: Template, parameter: Parameter, value: Expr)
     return adapted(run, converted, parameter.type) if is_loose(converted) else converted
 
 
-def _tolerated(run: Run, template: Template, parameter: Parameter, value: Expr) -> Expr:
-    """llvm-tblgen does not check what a multiclass gives its parent, and real files get it wrong without harm.
+def _as_parent_argument(run: Run, template: Template, parameter: Parameter, value: Expr) -> Expr:
+    """llvm-tblgen neither checks nor converts what a multiclass gives its parent, and real files rely on that.
 
-    A record of another class is passed on. Any other value fails only if it is used.
+    They compare a `bits` argument with -1, and put a record where a dag is declared. So an integer or a record is
+    passed on as it is. Any other wrong value fails where it is used, except bits of the wrong width.
     """
+    if value.type is INT and type(parameter.type) is BitsType:
+        return value
+    if is_numeric(value.type) or cast(run, value, parameter.type):
+        return as_argument(run, template, parameter, value)
     run.warn(_mismatch(template, parameter, value), value.pos, "argument-type", _declared(run, parameter))
-    if type(value.type) is type(parameter.type) is RecordType:
+    if type(value.type) is RecordType and (parameter.type is DAG or type(parameter.type) is RecordType):
         return value
     return Operation("fit", parameter.type, (value,), value.pos)
 

@@ -68,9 +68,9 @@ def test_the_old_names_of_the_dag_operators(load):
 
 
 def test_a_wrong_argument_for_a_parent_multiclass_fails_only_where_it_is_used(load):
-    text = "def r; multiclass P<dag d> { def _x { dag D = d; } } multiclass M : P<r>;"
+    text = 'def r; multiclass P<dag d> { def _x { dag D = d; } } multiclass M : P<"s">;'
     assert list(load(text + "let D = (r) in defm X : M;")) == ["r", "X_x"]
-    with pytest.raises(TdgenError, match="r is not of type dag"):
+    with pytest.raises(TdgenError, match='"s" is not of type dag'):
         load(text + "defm X : M;")
 
 

@@ -51,3 +51,9 @@ def All { Ops InOrder = Grid; Ops ByName = !instances<Op>("^G[[:digit:]]+$"); }
 // A global right of # is text.
 defvar g = "v";
 def Pasted { string a = g # g; }  //= Pasted.a "vg"
+
+// What a multiclass gives its parent is not converted.
+multiclass Coded<bits<5> code5, dag operand> { def _x { bit IsNone = !eq(code5, -1); dag Use = (P_a operand); } }
+multiclass Uncoded : Coded<-1, Q_a>;
+defm U : Uncoded;  //= U_x.IsNone 1
+                   //= U_x.Use (P_a Q_a)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+TOO_LONG_A_CHAIN = "too many records are built on one another; raise the limit with --limit recursion=N"
+
 
 def _limit(default: int, meaning: str) -> int:
     return field(default=default, metadata={"meaning": meaning})

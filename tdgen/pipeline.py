@@ -13,6 +13,7 @@ from tdgen.emit.literals import identifier
 from tdgen.emit.output import Output
 from tdgen.emit.render import Renderer
 from tdgen.evaluate import ReadOptions, read_roots
+from tdgen.limits import TOO_LONG_A_CHAIN
 from tdgen.model.build import Model, build_model
 from tdgen.records import RecordSet
 
@@ -73,6 +74,8 @@ def _collecting(diagnostics: list[Diagnostic]) -> Iterator[None]:
         yield
     except TdgenError as failure:
         diagnostics += failure.diagnostics
+    except RecursionError:
+        diagnostics.append(error(TOO_LONG_A_CHAIN, None))
 
 
 def _package(name: str, model: Model, renderer: Renderer | None, custom: CustomTemplates | None) -> dict[str, str]:

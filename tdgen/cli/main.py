@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 from tdgen import __version__
 from tdgen.cli.report import Reporter, add_report_options
 from tdgen.diagnostics import TdgenError, error, suggest
+from tdgen.limits import TOO_LONG_A_CHAIN
 
 # Each is a module of this package with `configure(parser)` and `run(args, reporter) -> int`.
 COMMANDS = {
@@ -64,8 +65,8 @@ def main(arguments: Sequence[str]) -> int:
     except TdgenError as failure:
         reporter.report(failure.diagnostics)
         return 1
-    except MemoryError:
-        reporter.report([error("out of memory", None)])
+    except (MemoryError, RecursionError) as failure:
+        reporter.report([error("out of memory" if isinstance(failure, MemoryError) else TOO_LONG_A_CHAIN, None)])
         return 1
     finally:
         reporter.clear_progress()

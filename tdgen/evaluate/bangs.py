@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,8 +12,8 @@ from tdgen.evaluate.closures import compiled
 from tdgen.evaluate.conversions import INT_MAX
 from tdgen.evaluate.drafts import described
 from tdgen.evaluate.expressions import Const, Expr, Operation, Variable, as_value
-from tdgen.evaluate.failures import CANNOT_FINISH, Failure, LimitPassed
-from tdgen.evaluate.folding import adapted, cast, conditional, constant, fold, fold_chain, lift, truth
+from tdgen.evaluate.failures import CANNOT_FINISH, Failure, LimitPassed, Stuck
+from tdgen.evaluate.folding import adapted, applied, cast, conditional, constant, fold, fold_chain, lift, truth
 from tdgen.evaluate.operators import OPERATORS, joined_lists
 from tdgen.evaluate.scopes import Scope
 from tdgen.evaluate.type_rules import ANY_RECORD, converts, is_numeric
@@ -361,7 +362,12 @@ class _Call:
         return self._fold(wanted, self._operands(_ANY))
 
     def _get_argument(self) -> Expr:
-        return self._fold(self._gives(self._type_argument()), self._operands(_DAG, _ORDERED))
+        wanted, (dag, key) = self._gives(self._type_argument()), self._operands(_DAG, _ORDERED)
+        expr = self._fold(wanted, (dag, key))
+        if dag.op == "dag_literal" and type(key) is Const and type(wanted) is RecordType:
+            with suppress(Stuck, Failure):  # LLVM takes the argument at once, and so knows its own classes
+                return lift(self.run, applied(self.run, expr), wanted, self.node.pos)
+        return expr
 
 
 _RULES: dict[str, Callable[[_Call], Expr]] = {

@@ -208,8 +208,6 @@ def _concatenate_lists(run: Run, expr: Expr, left: Any, right: Any) -> Any:
 
 
 def _splat(run: Run, expr: Expr, value: Any, count: Any) -> Any:
-    if value is UNSET:
-        raise Stuck
     if (count := to_int(count)) < 0:
         raise Failure(f"!listsplat cannot repeat a value {count} times", expr.args[1].pos)
     run.allow_list(count, expr.pos)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NoReturn, Protocol, TypeVar
 
 from tdgen.diagnostics import Diagnostic, TdgenError, suggest
+from tdgen.limits import TOO_LONG_A_CHAIN
 from tdgen.records import Record, RecordSet
 from tdgen.records.record import natural_order
 
@@ -62,6 +63,10 @@ def read_each(items: Iterable[_T], read: Callable[[_T], _R]) -> list[_R]:
             results.append(read(item))
         except TdgenError as failure:
             errors.update(dict.fromkeys(failure.diagnostics))
+        except RecursionError:
+            if not isinstance(item, Record):
+                raise
+            refuse(item, TOO_LONG_A_CHAIN)
     if errors:
         raise TdgenError(errors)
     return results

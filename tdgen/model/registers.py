@@ -156,6 +156,8 @@ class _Reader:
         if len(asm_names) < len(rows):
             message = f"'{record.name}' makes {len(rows)} registers but names only {len(asm_names)}"
             refuse(record, message, field="RegAsmNames")
+        if sum([len(part) for parts in rows for part in parts]) > self._records.limits.string_size:
+            refuse(record, f"the names that '{record.name}' makes take {self._records.limits.message('string_size')}")
         made = {}
         for parts, asm_name in zip(rows, asm_names, strict=False):
             name, first = "_".join(parts), self.registers[parts[0]]

@@ -39,8 +39,14 @@ class SetReader:
         self._records = records
         self._owner = owner
         self._expand = expand
+        self._known: dict[int, Members] = {}
 
     def read(self, value: Value) -> Members:
+        if id(value) not in self._known:  # through a defvar, one set can stand in a great many places
+            self._known[id(value)] = self._read(value)
+        return self._known[id(value)]
+
+    def _read(self, value: Value) -> Members:
         if isinstance(value, Record):
             return self._expand(value)
         if isinstance(value, tuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from array import array
@@ -214,7 +215,7 @@ class Lexer:
             )
         span = Span(file, *match.span("string"))
         name = _ESCAPE.sub(lambda escape: _ESCAPES.get(escape[1], escape[0]), span.text[1:-1])
-        path = find_include(name, self.folders, span)
+        path = find_include(os.fsdecode(name.encode()), self.folders, span)  # its bytes, whatever the locale
         entry = _OpenFile(path, len(self._macros), span)
         self._refuse_cycle(entry)
         if path not in self._files:

@@ -25,11 +25,14 @@ from .shrinking import shrunk
 _ANONYMOUS = re.compile(r"anonymous_\d+")
 
 _AGREEMENTS = ("same records", "both refuse", "llvm-tblgen crashes")
-# Where llvm-tblgen is at fault: a pattern for the outcome and then the program, and the reason.
+# Differences that are meant: a pattern for the outcome and then the program, and the reason.
 _EXPLAINED = {
     r"^only llvm-tblgen refuses: (value not spec|assert condition|unable to resolve if).*!(exists|instances|foldl)": (
         "LLVM refuses a default or a condition that holds !exists, !instances or !foldl"
     ),
+    r"^only llvm-tblgen refuses: value not spec[^\n]*:(p\d+)'.*\1 = [^\n]*\?": "LLVM refuses a default with a ? inside",
+    r"^only llvm-tblgen refuses: !foldl[^\n]*Rare": "LLVM keeps a narrower type than tdgen does, which !foldl refuses",
+    r"^only llvm-tblgen refuses: Expected type[^\n]*!getdagop": "LLVM reports an error in a value that nothing needs",
     r"^only llvm-tblgen refuses: Recursion.*foreach (f\d) = .*\1 = ": "LLVM takes a loop variable for a field",
     r"^records differ: [^\n]*!(exists|instances)[^\n]* became": "LLVM leaves !exists unresolved in a field's bits",
 }

@@ -28,6 +28,7 @@ from tdgen.source import SourceFile
 from .programs import program
 
 _ROOT = Path(__file__).parents[2]
+_SAMPLED_GPUS = ("tonga", "gfx1030")
 _PRELUDE = 'include "tdgen/target.td"\n'
 
 
@@ -125,21 +126,22 @@ def _ir_seeds():
     return [*shaders, *_quoted(r"define .*@"), *(path.read_bytes() for path in sorted(_ROOT.glob("*/**/*.ll")))]
 
 
-def _sample_lines():
-    """A few lines of each family of instructions, with the GPU that they are for."""
+def _sample_lines(gpu):
+    """A few lines of each family of instructions."""
     draw, families = random.Random(0), {}
-    for gpu in ("tonga", "gfx1030"):
-        for line in samples(gpu).values():
-            families.setdefault((gpu, line[:8]), []).append(line)
-    return [(gpu, draw.choice(lines)) for (gpu, _), lines in families.items() for _ in range(2)]
+    for line in samples(gpu).values():
+        families.setdefault(line[:8], []).append(line)
+    return [draw.choice(lines) for lines in families.values() for _ in range(2)]
 
 
 def _assembly_seeds():
-    return [line.encode() for _, line in _sample_lines()] + _quoted(r"\b(s|v|ds|t?buffer|image)_\w+ ")
+    lines = [line.encode() for gpu in _SAMPLED_GPUS for line in _sample_lines(gpu)]
+    return lines + _quoted(r"^\s*(s|v|ds|t?buffer|image)_\w+ ")
 
 
 def _byte_seeds():
-    words = [assemble(line, gpu).data for gpu, line in _sample_lines()]
+    listings = [assemble("\n".join(_sample_lines(gpu)), gpu) for gpu in _SAMPLED_GPUS]
+    words = [instruction.data for listing in listings for instruction in listing.instructions]
     return [*words, *(",".join(map(hex, word)).encode() for word in words[::20])]
 
 

@@ -59,3 +59,13 @@ def D : Dags<(plus plus:$a, (plus minus))>;
 //= D.Changed (minus 7:$a, (plus minus):$z)
 //= D.Names ["a", "top"]
 //= D.Wrong ?
+
+// LLVM folds these before it knows their operands.
+class Early<int n> { list<int> Repeated = !listsplat(n, 2); }
+def Unset : Early<?>;
+//= Unset.Repeated [?, ?]
+class Wide;
+class Narrow : Wide;
+def narrow : Narrow;
+def Taken { Wide Last = !foldl(narrow, [1], total, i, !getdagarg<Wide>((plus total), 0)); }
+//= Taken.Last narrow

@@ -51,7 +51,7 @@ def test_an_ignore_list_is_added_to(write):
         ({"url": "file:///a%20b/tdgen.whl", "archive_info": {}}, "tdgen @ file:///a%20b/tdgen.whl"),
         (
             {"url": "file:///repo", "vcs_info": {"vcs": "git", "commit_id": "abc"}, "subdirectory": "tools"},
-            "tdgen @ git+file:///repo@abc#subdirectory=tools",
+            "tdgen @ git+file://localhost/repo@abc#subdirectory=tools",
         ),
     ],
 )

@@ -54,5 +54,6 @@ def _requirement() -> str:
     origin = json.loads(record)
     url = origin["url"]
     if checkout := origin.get("vcs_info"):
-        url = f"{checkout['vcs']}+{url}@{checkout['commit_id']}"
+        # The pip that comes with Python 3.11 refuses a requirement whose `git+file` URL has no host.
+        url = f"{checkout['vcs']}+{url.replace('file:///', 'file://localhost/')}@{checkout['commit_id']}"
     return f"tdgen @ {url}" + (f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else "")

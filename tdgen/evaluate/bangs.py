@@ -39,6 +39,10 @@ def _is_list(of: Type | None) -> bool:
     return type(of) is ListType
 
 
+def _holds_records(of: Type | None) -> bool:
+    return type(of) is ListType and type(of.element) is RecordType
+
+
 _ANY = _Operand("anything", lambda t: True)
 _TYPED = _Operand("a value with a type", lambda t: t is not None)
 _NUMBER = _Operand("bit, bits or int", is_numeric, INT)
@@ -228,8 +232,9 @@ class _Call:
     def _join_lists(self) -> Expr:
         self._count(2, None if self.name == "listconcat" else 2)
         common, args = self.expected, []
-        for index in range(len(self.node.args)):
-            args.append(self._operand(index, _LIST, common))
+        for index, node in enumerate(self.node.args):
+            may_widen = type(node) is tree.ListLiteral and node.items and not self.expected and _holds_records(common)
+            args.append(self._operand(index, _LIST, None if may_widen else common))
             common = self._common_type(args[-1:], common)
         if all(arg.op in ("const", "list") for arg in args):  # LLVM folds these, whatever their elements are
             lists = tuple([as_value(arg) for arg in args])

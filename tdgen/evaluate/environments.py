@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tdgen.evaluate.closures import compiled
 from tdgen.evaluate.expressions import VOLATILE, Const, Expr, Variable
-from tdgen.evaluate.failures import CANNOT_FINISH
+from tdgen.evaluate.failures import CANNOT_FINISH, Failure, LimitPassed
 from tdgen.evaluate.folding import constant
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.substitution import Substitution
@@ -43,7 +43,9 @@ class Environment(dict[str, Any]):
             try:
                 self[name] = source.evaluate(expr)
                 return
-            except CANNOT_FINISH:
+            except LimitPassed:
+                raise
+            except (*CANNOT_FINISH, Failure):  # an error counts only if the value is used
                 pass
         self.deferred[name] = Deferred(expr, source)
 

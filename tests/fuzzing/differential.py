@@ -19,23 +19,13 @@ from tdgen.emit.json_dump import dump_json
 from tdgen.evaluate import ReadOptions, read_text
 from tdgen.source import SourceFile
 
+from .explanations import explanation
 from .programs import program
 from .shrinking import shrunk
 
 _ANONYMOUS = re.compile(r"anonymous_\d+")
 
-_AGREEMENTS = ("same records", "both refuse", "llvm-tblgen crashes")
-# Differences that are meant: a pattern for the outcome and then the program, and the reason.
-_EXPLAINED = {
-    r"^only llvm-tblgen refuses: (value not spec|assert condition|unable to resolve if).*!(exists|instances|foldl)": (
-        "LLVM refuses a default or a condition that holds !exists, !instances or !foldl"
-    ),
-    r"^only llvm-tblgen refuses: value not spec[^\n]*:(p\d+)'.*\1 = [^\n]*\?": "LLVM refuses a default with a ? inside",
-    r"^only llvm-tblgen refuses: !foldl[^\n]*Rare": "LLVM keeps a narrower type than tdgen does, which !foldl refuses",
-    r"^only llvm-tblgen refuses: Expected type[^\n]*!getdagop": "LLVM reports an error in a value that nothing needs",
-    r"^only llvm-tblgen refuses: Recursion.*foreach (f\d) = .*\1 = ": "LLVM takes a loop variable for a field",
-    r"^records differ: [^\n]*!(exists|instances)[^\n]* became": "LLVM leaves !exists unresolved in a field's bits",
-}
+_DIFFERENCES = ("records differ", "only tdgen refuses", "only llvm-tblgen refuses")
 
 
 class Outcome(NamedTuple):
@@ -44,7 +34,7 @@ class Outcome(NamedTuple):
 
     @property
     def is_difference(self):
-        return self.kind not in (*_AGREEMENTS, *_EXPLAINED.values())
+        return self.kind in _DIFFERENCES
 
 
 def _comparable(dump):
@@ -69,10 +59,8 @@ def _comparable(dump):
 
 def compare(text, tblgen):
     outcome = _compare(text, tblgen)
-    for pattern, reason in _EXPLAINED.items():
-        if re.search(pattern, f"{outcome.kind}: {outcome.detail}\n{text}", re.DOTALL):
-            return Outcome(reason, outcome.detail)
-    return outcome
+    reason = explanation(f"{outcome.kind}: {outcome.detail}", text)
+    return Outcome(reason, outcome.detail) if reason else outcome
 
 
 def _compare(text, tblgen):

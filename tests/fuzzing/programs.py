@@ -81,13 +81,14 @@ class _Program:
             names[name] = type
         return f"<{', '.join(texts)}>" if texts else ""
 
-    def _reference(self, template, names, depth=1, if_empty=""):
+    def _reference(self, template, names, depth=1, if_empty="", converts=True):
         arguments, by_name = [], False
         for name, type, has_default in template.parameters:
             is_left_out = has_default and self._chance(0.5)
             by_name = by_name or is_left_out or self._chance(0.1)
             if not is_left_out:
                 value = "?" if not by_name and self._chance(0.01) else self._value(type, names, depth)
+                value = value if converts or value == "?" else f"!cast<{type}>({value})"
                 arguments.append(f"{name} = " * by_name + value)
         return template.name + (f"<{', '.join(arguments)}>" if arguments else if_empty)
 
@@ -116,7 +117,8 @@ class _Program:
         head = f"multiclass {template.name}{self._parameters(template, names)}"
         made = []
         parents = self.draw.sample(self.multiclasses, 1) if self.multiclasses and self._chance(0.25) else []
-        head += _after_colon([self._reference(parent, names) for parent in parents])
+        # LLVM does not convert the arguments of a multiclass's parent.
+        head += _after_colon([self._reference(parent, names, converts=False) for parent in parents])
         made += [parent.fields for parent in parents]
         template.ancestors = [template.name, *(name for parent in parents for name in parent.ancestors)]
         body = self._block(names | {"NAME": "string"}, "", made, 2)

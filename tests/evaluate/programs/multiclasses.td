@@ -57,3 +57,9 @@ multiclass Coded<bits<5> code5, dag operand> { def _x { bit IsNone = !eq(code5, 
 multiclass Uncoded : Coded<-1, Q_a>;
 defm U : Uncoded;  //= U_x.IsNone 1
                    //= U_x.Use (P_a Q_a)
+
+// An argument that is never used is never evaluated.
+multiclass Ignores<int unused> { def _x { int Made = 1; } }
+multiclass Divides<int n> { defm _y : Ignores<!div(1, n)>; }
+defm ByZero : Divides<0>;
+//= ByZero_y_x.Made 1

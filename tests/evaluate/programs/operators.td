@@ -69,3 +69,8 @@ class Narrow : Wide;
 def narrow : Narrow;
 def Taken { Wide Last = !foldl(narrow, [1], total, i, !getdagarg<Wide>((plus total), 0)); }
 //= Taken.Last narrow
+def wide : Wide;
+def Listed { list<Wide> All = [narrow]<Wide>[0,]; }
+class Holder { list<Wide> Held; }
+let Held = !listconcat(Listed.All, [wide]) in def Widened : Holder;
+//= Widened.Held [narrow, wide]

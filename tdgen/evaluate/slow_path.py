@@ -20,6 +20,8 @@ from tdgen.evaluate.run import Run
 from tdgen.evaluate.substitution import Substitution
 from tdgen.records import UNSET, Bits
 
+_SEARCH_COST = 20
+
 
 class SlowPath:
     def __init__(self, draft: Draft, frame: Frame, deferred: Mapping[str, Deferred], values: dict[str, Any]) -> None:
@@ -96,6 +98,7 @@ def is_resolved(value: Any) -> bool:
 
 def explain(run: Run, expr: Expr, subject: str, draft: Draft | None = None) -> Failure:
     """The error for an expression that stayed unresolved, at the innermost part that could not finish."""
+    run.spend(_SEARCH_COST * (expr.size + (len(draft.formulas) if draft else 0)), expr.pos)
     culprit = expr
     while inner := next(_unfinished_parts(culprit), None):
         culprit = inner

@@ -1,4 +1,4 @@
-"""The differences from llvm-tblgen that are meant. In each, tdgen gives a value where LLVM gives an error or none."""
+"""The differences from llvm-tblgen that are meant."""
 
 import re
 
@@ -29,6 +29,12 @@ _EXPLANATIONS = [
         "LLVM's !cond drops a result that needs converting",
         r"records differ: \('\w+', '(f\d)', 'null'\)",
         r"\1 = .*!cond",
+    ),
+    ("LLVM takes a !cond on ? for resolved", r"only tdgen refuses: .*!cond\(.*has an operand that is not set", ""),
+    (
+        "LLVM leaves the bits that an !if gives for an int in a list of ints",
+        r"records differ: \('\w+', '(f\d)', '\[.*\[[01](?:, [01])*\].* became",
+        r"(?s)\A(?=.*[<,=] ?!if\().*list<int>>? \1\b",
     ),
 ]
 

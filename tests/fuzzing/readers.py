@@ -22,6 +22,7 @@ from tdgen.emit.json_dump import dump_json
 from tdgen.emit.record_dump import print_records
 from tdgen.emit.render import Renderer
 from tdgen.evaluate import PRELUDE_DIR, ReadOptions, read_text
+from tdgen.evaluate.reading import evaluation_settings
 from tdgen.model.build import build_model
 from tdgen.source import SourceFile
 
@@ -60,7 +61,8 @@ def _records(text):
 
 def _read_records(data):
     records = _records(_text(data))
-    "".join([*dump_json(records), *print_records(records)]).encode()
+    with evaluation_settings(records.limits):
+        "".join([*dump_json(records), *print_records(records)]).encode()
     for record in records.values():
         for field in record.fields:
             record.history(field)

@@ -410,17 +410,17 @@ def _bits(run: Run, expr: Expr) -> Closure:
     ]
 
     def assemble(frame: Frame) -> Bits:
-        value, holes = known, unset
+        value, holes = known, unset.copy()
         for source, offset, size, mask, start in parts:
             part = source(frame)
             if type(part) is int:
                 value |= (part >> start & mask) << offset
             elif part is UNSET:
-                holes = [*holes, Hole(offset, size, None, None)]
+                holes.append(Hole(offset, size, None, None))
             else:
                 value |= (part.value >> start & mask) << offset
                 if part.holes:
-                    holes = holes + bit_runs.holes_within(part.holes, start, size, offset - start)
+                    holes += bit_runs.holes_within(part.holes, start, size, offset - start)
         return bit_runs.assemble(width, value, sorted(holes)) if holes else Bits(width, value)
 
     if len(parts) > 1 or parts[0][1:3] != (0, width) or parts[0][4]:

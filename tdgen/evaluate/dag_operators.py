@@ -36,7 +36,7 @@ def _concatenate(run: Run, expr: Expr, left: Any, right: Any) -> Dag:
         other if operator is UNSET else operator,
         left.args + right.args,
         left.names + right.names,
-        left.name or right.name,
+        right.name if left.name is None else left.name,
     )
 
 

@@ -30,7 +30,7 @@ _EXPLANATIONS = [
         r"records differ: \('\w+', '(f\d)', 'null'\)",
         r"\1 = .*!cond",
     ),
-    ("LLVM takes a !cond on ? for resolved", r"only tdgen refuses: .*!cond\(.*has an operand that is not set", ""),
+    ("LLVM takes a !cond on ? for resolved", r"only tdgen refuses: .*cannot be resolved: !cond\(", ""),
     (
         "LLVM leaves the bits that an !if gives for an int in a list of ints",
         r"records differ: \('\w+', '(f\d)', '\[.*\[[01](?:, [01])*\].* became",

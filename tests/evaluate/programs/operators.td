@@ -74,3 +74,5 @@ def Listed { list<Wide> All = [narrow]<Wide>[0,]; }
 class Holder { list<Wide> Held; }
 let Held = !listconcat(Listed.All, [wide]) in def Widened : Holder;
 //= Widened.Held [narrow, wide]
+def Blank { dag Joined = !con(!setdagopname((plus 1), ""), (plus 2)); }
+//= Blank.Joined (plus:$ 1, 2)

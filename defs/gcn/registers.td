@@ -4,8 +4,8 @@
 foreach index = 0...15 in
   def sub#index : SubRegIndex<32, !mul(index, 32)>;
 
-def sub0_sub1 : SubRegIndex<64, 0>;
-def sub2_sub3 : SubRegIndex<64, 64>;
+def sub0_sub1 : SubRegIndex<64, 0>  { let CoveringSubRegIndices = [sub0, sub1]; }
+def sub2_sub3 : SubRegIndex<64, 64> { let CoveringSubRegIndices = [sub2, sub3]; }
 
 //===--- Numbered registers: v7, s[4:7], ttmp2 ---===//
 

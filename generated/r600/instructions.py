@@ -14,7 +14,7 @@ OPERAND_TYPES: dict[str, OperandType] = by_name(
     OperandType("unknown"),
 )
 
-# Operands, and lists of them. Each name ends in a digest of what it stands for.
+# Operands, lists of them, and long texts that follow a mnemonic. Each name ends in a digest of what it stands for.
 dst_Channel_0bb5a3 = Operand("dst", "Channel", is_def=True)
 dst_FourChannels_d61c73 = Operand("dst", "FourChannels", is_def=True)
 dst_unknown_c518ab = Operand("dst", "unknown", is_def=True)
@@ -35,60 +35,61 @@ supersrc_unknown_e6918f = Operand("supersrc", "unknown", tied_to="dst")
 value_Literal_ee62a4 = Operand("value", "Literal")
 write_WriteBit_79ae54 = Operand("write", "WriteBit")
 
-Channel_Channel_Channel_d24ce3 = (dst_Channel_0bb5a3, src0_Channel_255006, src1_Channel_8d64f9, src2_Channel_23a518, last_LastBit_814286)
-Channel_Channel_Channel_ffcbad = (dst_Channel_0bb5a3, src0_Channel_255006, src1_Channel_8d64f9, write_WriteBit_79ae54, last_LastBit_814286)
-Channel_Channel_Parameter_23214b = (dst_Channel_0bb5a3, src0_Channel_255006, input_Parameter_1a0770, write_WriteBit_79ae54, last_LastBit_814286)
-Channel_Channel_WriteBit_382182 = (dst_Channel_0bb5a3, src0_Channel_255006, write_WriteBit_79ae54, last_LastBit_814286)
-Channel_Literal_WriteBit_080353 = (dst_Channel_0bb5a3, value_Literal_ee62a4, write_WriteBit_79ae54, last_LastBit_814286)
-Channel_Parameter_WriteBit_a072f6 = (dst_Channel_0bb5a3, input_Parameter_1a0770, write_WriteBit_79ae54, last_LastBit_814286)
-Channel_i32imm_eff02b = (dst_Channel_0bb5a3, slot_i32imm_8be153)
-FourChannels_i32imm_fdcfe6 = (dst_FourChannels_d61c73, input_i32imm_a58097)
-unknown_721c13 = (dst_unknown_c518ab,)
-unknown_unknown_a28cda = (dst_unknown_c518ab, supersrc_unknown_30cdd3)
-unknown_unknown_dfc848 = (dst_unknown_c518ab, src_unknown_2b6ee7)
-unknown_unknown_i32imm_25e71f = (dst_unknown_c518ab, src_unknown_2b6ee7, regclass_i32imm_06d7c3)
-unknown_unknown_i32imm_a8b05a = (dst_unknown_c518ab, supersrc_unknown_30cdd3, subidx_i32imm_74826e)
-unknown_unknown_unknown_2b68c0 = (dst_unknown_c518ab, implsrc_unknown_f0f7df, subsrc_unknown_9fbb61, subidx_i32imm_74826e)
-unknown_unknown_unknown_f81164 = (dst_unknown_c518ab, supersrc_unknown_e6918f, subsrc_unknown_9fbb61, subidx_i32imm_74826e)
+Channel_Channel_Channel_4b9fc5 = (dst_Channel_0bb5a3, src0_Channel_255006, src1_Channel_8d64f9, write_WriteBit_79ae54, last_LastBit_814286)
+Channel_Channel_Channel_68ebe6 = (dst_Channel_0bb5a3, src0_Channel_255006, src1_Channel_8d64f9, src2_Channel_23a518, last_LastBit_814286)
+Channel_Channel_Parameter_41371e = (dst_Channel_0bb5a3, src0_Channel_255006, input_Parameter_1a0770, write_WriteBit_79ae54, last_LastBit_814286)
+Channel_Channel_WriteBit_1f5677 = (dst_Channel_0bb5a3, src0_Channel_255006, write_WriteBit_79ae54, last_LastBit_814286)
+Channel_Literal_WriteBit_278cda = (dst_Channel_0bb5a3, value_Literal_ee62a4, write_WriteBit_79ae54, last_LastBit_814286)
+Channel_Parameter_WriteBit_9fa40f = (dst_Channel_0bb5a3, input_Parameter_1a0770, write_WriteBit_79ae54, last_LastBit_814286)
+Channel_i32imm_ef2f42 = (dst_Channel_0bb5a3, slot_i32imm_8be153)
+FourChannels_i32imm_c40716 = (dst_FourChannels_d61c73, input_i32imm_a58097)
+unknown_7bb8d1 = (dst_unknown_c518ab,)
+unknown_unknown_487cdb = (dst_unknown_c518ab, src_unknown_2b6ee7)
+unknown_unknown_90d386 = (dst_unknown_c518ab, supersrc_unknown_30cdd3)
+unknown_unknown_i32imm_0c094c = (dst_unknown_c518ab, src_unknown_2b6ee7, regclass_i32imm_06d7c3)
+unknown_unknown_i32imm_fde74d = (dst_unknown_c518ab, supersrc_unknown_30cdd3, subidx_i32imm_74826e)
+unknown_unknown_unknown_220d31 = (dst_unknown_c518ab, implsrc_unknown_f0f7df, subsrc_unknown_9fbb61, subidx_i32imm_74826e)
+unknown_unknown_unknown_f6895a = (dst_unknown_c518ab, supersrc_unknown_e6918f, subsrc_unknown_9fbb61, subidx_i32imm_74826e)
+
 
 INSTRUCTIONS: dict[str, Instruction] = by_name(
-    Instruction("ADD", Channel_Channel_Channel_ffcbad, asm="ADD$last $dst$write, $src0, $src1"),
-    Instruction("ADD_INT", Channel_Channel_Channel_ffcbad, asm="ADD_INT$last $dst$write, $src0, $src1"),
-    Instruction("AND_INT", Channel_Channel_Channel_ffcbad, asm="AND_INT$last $dst$write, $src0, $src1"),
-    Instruction("CEIL", Channel_Channel_WriteBit_382182, asm="CEIL$last $dst$write, $src0"),
-    Instruction("CNDE_INT", Channel_Channel_Channel_d24ce3, asm="CNDE_INT$last $dst, $src0, $src1, $src2"),
-    Instruction("COPY", unknown_unknown_dfc848, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("COPY_TO_REGCLASS", unknown_unknown_i32imm_25e71f, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("EXTRACT_SUBREG", unknown_unknown_i32imm_a8b05a, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("FLOOR", Channel_Channel_WriteBit_382182, asm="FLOOR$last $dst$write, $src0"),
-    Instruction("IMPLICIT_DEF", unknown_721c13, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("INSERT_SUBREG", unknown_unknown_unknown_f81164, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("INTERP_CONSTANT", FourChannels_i32imm_fdcfe6, flags=("isPseudo",)),
-    Instruction("INTERP_LINEAR", FourChannels_i32imm_fdcfe6, flags=("isPseudo",)),
-    Instruction("INTERP_LOAD_P0", Channel_Parameter_WriteBit_a072f6, asm="INTERP_LOAD_P0$last $dst$write, $input"),
-    Instruction("INTERP_PERSPECTIVE", FourChannels_i32imm_fdcfe6, flags=("isPseudo",)),
-    Instruction("INTERP_XY", Channel_Channel_Parameter_23214b, asm="INTERP_XY$last $dst$write, $src0, $input"),
-    Instruction("INTERP_ZW", Channel_Channel_Parameter_23214b, asm="INTERP_ZW$last $dst$write, $src0, $input"),
-    Instruction("LIVE_IN", Channel_i32imm_eff02b, flags=("isPseudo",)),
-    Instruction("MAX_DX10", Channel_Channel_Channel_ffcbad, asm="MAX_DX10$last $dst$write, $src0, $src1"),
-    Instruction("MIN_DX10", Channel_Channel_Channel_ffcbad, asm="MIN_DX10$last $dst$write, $src0, $src1"),
-    Instruction("MOV", Channel_Channel_WriteBit_382182, asm="MOV$last $dst$write, $src0"),
-    Instruction("MOV_LITERAL", Channel_Literal_WriteBit_080353, asm="MOV$last $dst$write, $value", flags=("isMoveImm",)),
-    Instruction("MUL_IEEE", Channel_Channel_Channel_ffcbad, asm="MUL_IEEE$last $dst$write, $src0, $src1"),
-    Instruction("NOT_INT", Channel_Channel_WriteBit_382182, asm="NOT_INT$last $dst$write, $src0"),
-    Instruction("OR_INT", Channel_Channel_Channel_ffcbad, asm="OR_INT$last $dst$write, $src0, $src1"),
-    Instruction("RECIPSQRT_IEEE", Channel_Channel_WriteBit_382182, asm="RECIPSQRT_IEEE$last $dst$write, $src0"),
-    Instruction("RECIP_IEEE", Channel_Channel_WriteBit_382182, asm="RECIP_IEEE$last $dst$write, $src0"),
-    Instruction("REG_SEQUENCE", unknown_unknown_a28cda, flags=("isCodeGenOnly", "isPseudo", "isVariadic")),
-    Instruction("SETE_DX10", Channel_Channel_Channel_ffcbad, asm="SETE_DX10$last $dst$write, $src0, $src1"),
-    Instruction("SETE_INT", Channel_Channel_Channel_ffcbad, asm="SETE_INT$last $dst$write, $src0, $src1"),
-    Instruction("SETGE_DX10", Channel_Channel_Channel_ffcbad, asm="SETGE_DX10$last $dst$write, $src0, $src1"),
-    Instruction("SETGT_DX10", Channel_Channel_Channel_ffcbad, asm="SETGT_DX10$last $dst$write, $src0, $src1"),
-    Instruction("SETNE_DX10", Channel_Channel_Channel_ffcbad, asm="SETNE_DX10$last $dst$write, $src0, $src1"),
-    Instruction("SETNE_INT", Channel_Channel_Channel_ffcbad, asm="SETNE_INT$last $dst$write, $src0, $src1"),
-    Instruction("SUBREG_TO_REG", unknown_unknown_unknown_2b68c0, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("SUB_INT", Channel_Channel_Channel_ffcbad, asm="SUB_INT$last $dst$write, $src0, $src1"),
-    Instruction("TRUNC", Channel_Channel_WriteBit_382182, asm="TRUNC$last $dst$write, $src0"),
-    Instruction("UINT_TO_FLT", Channel_Channel_WriteBit_382182, asm="UINT_TO_FLT$last $dst$write, $src0"),
-    Instruction("XOR_INT", Channel_Channel_Channel_ffcbad, asm="XOR_INT$last $dst$write, $src0, $src1"),
+    Instruction("ADD", Channel_Channel_Channel_4b9fc5, asm="ADD$last $dst$write, $src0, $src1"),
+    Instruction("ADD_INT", Channel_Channel_Channel_4b9fc5, asm="ADD_INT$last $dst$write, $src0, $src1"),
+    Instruction("AND_INT", Channel_Channel_Channel_4b9fc5, asm="AND_INT$last $dst$write, $src0, $src1"),
+    Instruction("CEIL", Channel_Channel_WriteBit_1f5677, asm="CEIL$last $dst$write, $src0"),
+    Instruction("CNDE_INT", Channel_Channel_Channel_68ebe6, asm="CNDE_INT$last $dst, $src0, $src1, $src2"),
+    Instruction("COPY", unknown_unknown_487cdb, flags=("isCodeGenOnly", "isPseudo")),
+    Instruction("COPY_TO_REGCLASS", unknown_unknown_i32imm_0c094c, flags=("isCodeGenOnly", "isPseudo")),
+    Instruction("EXTRACT_SUBREG", unknown_unknown_i32imm_fde74d, flags=("isCodeGenOnly", "isPseudo")),
+    Instruction("FLOOR", Channel_Channel_WriteBit_1f5677, asm="FLOOR$last $dst$write, $src0"),
+    Instruction("IMPLICIT_DEF", unknown_7bb8d1, flags=("isCodeGenOnly", "isPseudo")),
+    Instruction("INSERT_SUBREG", unknown_unknown_unknown_f6895a, flags=("isCodeGenOnly", "isPseudo")),
+    Instruction("INTERP_CONSTANT", FourChannels_i32imm_c40716, flags=("isPseudo",)),
+    Instruction("INTERP_LINEAR", FourChannels_i32imm_c40716, flags=("isPseudo",)),
+    Instruction("INTERP_LOAD_P0", Channel_Parameter_WriteBit_9fa40f, asm="INTERP_LOAD_P0$last $dst$write, $input"),
+    Instruction("INTERP_PERSPECTIVE", FourChannels_i32imm_c40716, flags=("isPseudo",)),
+    Instruction("INTERP_XY", Channel_Channel_Parameter_41371e, asm="INTERP_XY$last $dst$write, $src0, $input"),
+    Instruction("INTERP_ZW", Channel_Channel_Parameter_41371e, asm="INTERP_ZW$last $dst$write, $src0, $input"),
+    Instruction("LIVE_IN", Channel_i32imm_ef2f42, flags=("isPseudo",)),
+    Instruction("MAX_DX10", Channel_Channel_Channel_4b9fc5, asm="MAX_DX10$last $dst$write, $src0, $src1"),
+    Instruction("MIN_DX10", Channel_Channel_Channel_4b9fc5, asm="MIN_DX10$last $dst$write, $src0, $src1"),
+    Instruction("MOV", Channel_Channel_WriteBit_1f5677, asm="MOV$last $dst$write, $src0"),
+    Instruction("MOV_LITERAL", Channel_Literal_WriteBit_278cda, asm="MOV$last $dst$write, $value", flags=("isMoveImm",)),
+    Instruction("MUL_IEEE", Channel_Channel_Channel_4b9fc5, asm="MUL_IEEE$last $dst$write, $src0, $src1"),
+    Instruction("NOT_INT", Channel_Channel_WriteBit_1f5677, asm="NOT_INT$last $dst$write, $src0"),
+    Instruction("OR_INT", Channel_Channel_Channel_4b9fc5, asm="OR_INT$last $dst$write, $src0, $src1"),
+    Instruction("RECIPSQRT_IEEE", Channel_Channel_WriteBit_1f5677, asm="RECIPSQRT_IEEE$last $dst$write, $src0"),
+    Instruction("RECIP_IEEE", Channel_Channel_WriteBit_1f5677, asm="RECIP_IEEE$last $dst$write, $src0"),
+    Instruction("REG_SEQUENCE", unknown_unknown_90d386, flags=("isCodeGenOnly", "isPseudo", "isVariadic")),
+    Instruction("SETE_DX10", Channel_Channel_Channel_4b9fc5, asm="SETE_DX10$last $dst$write, $src0, $src1"),
+    Instruction("SETE_INT", Channel_Channel_Channel_4b9fc5, asm="SETE_INT$last $dst$write, $src0, $src1"),
+    Instruction("SETGE_DX10", Channel_Channel_Channel_4b9fc5, asm="SETGE_DX10$last $dst$write, $src0, $src1"),
+    Instruction("SETGT_DX10", Channel_Channel_Channel_4b9fc5, asm="SETGT_DX10$last $dst$write, $src0, $src1"),
+    Instruction("SETNE_DX10", Channel_Channel_Channel_4b9fc5, asm="SETNE_DX10$last $dst$write, $src0, $src1"),
+    Instruction("SETNE_INT", Channel_Channel_Channel_4b9fc5, asm="SETNE_INT$last $dst$write, $src0, $src1"),
+    Instruction("SUBREG_TO_REG", unknown_unknown_unknown_220d31, flags=("isCodeGenOnly", "isPseudo")),
+    Instruction("SUB_INT", Channel_Channel_Channel_4b9fc5, asm="SUB_INT$last $dst$write, $src0, $src1"),
+    Instruction("TRUNC", Channel_Channel_WriteBit_1f5677, asm="TRUNC$last $dst$write, $src0"),
+    Instruction("UINT_TO_FLT", Channel_Channel_WriteBit_1f5677, asm="UINT_TO_FLT$last $dst$write, $src0"),
+    Instruction("XOR_INT", Channel_Channel_Channel_4b9fc5, asm="XOR_INT$last $dst$write, $src0, $src1"),
 )

@@ -11,17 +11,18 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from tdgen.emit.literals import arguments, comment, literal
 from tdgen.emit.output import HEADER
-from tdgen.emit.rows import encoding_rows, feature_rows, instruction_rows, register_rows
+from tdgen.emit.rows import feature_rows
+from tdgen.emit.shortening import encoding_variables, instruction_variables, register_variables
 from tdgen.emit.tables import table_rows
 from tdgen.model.build import Model
 from tdgen.runtime import FORMAT
 
 # Each module of a package, and what makes the variables of its template, `MODULE.py.jinja`.
 _MODULES: Mapping[str, Callable[[Model], Mapping[str, object]]] = {
-    "encodings": encoding_rows,
+    "encodings": encoding_variables,
     "features": lambda model: feature_rows(model.target),
-    "instructions": instruction_rows,
-    "registers": lambda model: register_rows(model.target),
+    "instructions": instruction_variables,
+    "registers": register_variables,
     "selection": lambda model: {"selection": model.selection},
     "tables": table_rows,
 }

@@ -1,47 +1,22 @@
-"""The model as the runtime's rows: what the templates of features, registers, instructions and encodings lay out."""
+"""The model as the runtime's rows."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 from tdgen import runtime
-from tdgen.emit.literals import Hex, Name, Namespace, literal
+from tdgen.emit.literals import Hex
 from tdgen.model.build import Model
 from tdgen.model.encodings import Encoding
 from tdgen.model.features import DEFAULT_MODE, by_mode
 from tdgen.model.instructions import Instruction
-from tdgen.model.names import Names, digest
+from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandType
 from tdgen.model.registers import RegisterClass
 from tdgen.model.target import Target
 
-Variables = dict[str, object]
 
-
-class _SharedParts:
-    """Values that rows refer to by name.
-
-    A name comes from the value alone, never from a row that uses it, so that a new row renames nothing.
-    """
-
-    def __init__(self) -> None:
-        self._namespace = Namespace()
-        self._names: dict[object, Name] = {}
-
-    def name(self, value: object, words: Iterable[str]) -> Any:
-        """The result stands in a row in place of `value`."""
-        if not value:
-            return value
-        if value not in self._names:
-            self._names[value] = self._namespace.claim("_".join([*words, digest(literal(value))[:6]]))
-        return self._names[value]
-
-    def definitions(self) -> list[tuple[Name, object]]:
-        return sorted(((name, value) for value, name in self._names.items()), key=lambda item: item[0].text)
-
-
-def feature_rows(target: Target) -> Variables:
+def feature_rows(target: Target) -> dict[str, list[Any]]:
     return {
         "features": [runtime.Feature(f.name, f.flag, f.implies, f.description) for f in target.features.values()],
         "processors": [runtime.Processor(p.name, p.features) for p in target.processors.values()],
@@ -55,18 +30,22 @@ def feature_rows(target: Target) -> Variables:
     }
 
 
-def register_rows(target: Target) -> Variables:
-    return {
-        "indices": [runtime.SubRegIndex(i.name, i.size, i.offset) for i in target.subreg_indices.values()],
-        "registers": [
-            runtime.Register(
-                r.name, r.asm_name, r.encoding, r.alt_names, r.sub_registers, r.aliases, r.dwarf_numbers, r.constant
-            )
-            for r in target.registers.values()
-        ],
-        "classes": [(_class_row(each, target.names), each.members) for each in target.register_classes.values()],
-        "mode_classes": target.mode_classes,
-    }
+def index_rows(target: Target) -> list[runtime.SubRegIndex]:
+    indices = target.subreg_indices.values()
+    return [runtime.SubRegIndex(i.name, i.size, i.offset, i.composed_of, i.covered_by) for i in indices]
+
+
+def register_rows(target: Target) -> list[runtime.Register]:
+    return [
+        runtime.Register(
+            r.name, r.asm_name, r.encoding, r.alt_names, r.sub_registers, r.aliases, r.dwarf_numbers, r.constant
+        )
+        for r in target.registers.values()
+    ]
+
+
+def class_rows(target: Target) -> list[runtime.RegisterClass]:
+    return [_class_row(each, target.names) for each in target.register_classes.values()]
 
 
 def _class_row(registers: RegisterClass, names: Names) -> runtime.RegisterClass:
@@ -87,23 +66,24 @@ def _class_row(registers: RegisterClass, names: Names) -> runtime.RegisterClass:
         copy_cost=registers.copy_cost,
         ts_flags=Hex(registers.ts_flags),
         by_mode=tuple((mode, *in_mode(mode)) for mode in modes if in_mode(mode) != usual),
+        members=registers.members,
     )
 
 
-def instruction_rows(model: Model) -> Variables:
-    target = model.target
-    operands, lists = _SharedParts(), _SharedParts()
-    list_names = {}
-    for operand_list in dict.fromkeys(instruction.operand_list for instruction in target.instructions.values()):
-        own = operand_list.operands
-        named = tuple(operands.name(_operand_row(each), (each.name, each.type.name)) for each in own)
-        list_names[operand_list] = lists.name(named, [operand.type.name for operand in own[:3]])
-    return {
-        "operand_types": [_type_row(each, target.names) for each in target.operand_types.values()],
-        "operands": operands.definitions(),
-        "operand_lists": lists.definitions(),
-        "instructions": [_instruction_row(i, list_names[i.operand_list], model) for i in target.instructions.values()],
-    }
+def type_rows(target: Target) -> list[runtime.OperandType]:
+    return [_type_row(each, target.names) for each in target.operand_types.values()]
+
+
+def _type_row(operand_type: OperandType, names: Names) -> runtime.OperandType:
+    row = {field: getattr(operand_type, field) for field in runtime.OperandType._fields}
+    row["value_type"] = operand_type.value_type and names.of(operand_type.value_type)
+    return runtime.OperandType(**row)
+
+
+def instruction_rows(model: Model) -> list[runtime.Instruction]:
+    instructions = model.target.instructions.values()
+    lists = {each: tuple(map(_operand_row, each.operands)) for each in {i.operand_list for i in instructions}}
+    return [_instruction_row(each, lists[each.operand_list], model) for each in instructions]
 
 
 def _operand_row(operand: Operand) -> runtime.Operand:
@@ -113,13 +93,9 @@ def _operand_row(operand: Operand) -> runtime.Operand:
     )
 
 
-def _type_row(operand_type: OperandType, names: Names) -> runtime.OperandType:
-    row = {field: getattr(operand_type, field) for field in runtime.OperandType._fields}
-    row["value_type"] = operand_type.value_type and names.of(operand_type.value_type)
-    return runtime.OperandType(**row)
-
-
-def _instruction_row(instruction: Instruction, operands: Any, model: Model) -> runtime.Instruction:
+def _instruction_row(
+    instruction: Instruction, operands: tuple[runtime.Operand, ...], model: Model
+) -> runtime.Instruction:
     effects = model.selection.effects[instruction.name]
     return runtime.Instruction(
         instruction.name,
@@ -137,23 +113,13 @@ def _instruction_row(instruction: Instruction, operands: Any, model: Model) -> r
     )
 
 
-def encoding_rows(model: Model) -> Variables:
-    layouts = _SharedParts()
-    return {
-        "encodings": [_encoding_row(encoding, layouts) for encoding in model.encodings if encoding.is_default],
-        "alternatives": [_encoding_row(encoding, layouts) for encoding in model.encodings if not encoding.is_default],
-        "layouts": layouts.definitions(),
-    }
-
-
-def _encoding_row(encoding: Encoding, layouts: _SharedParts) -> runtime.Encoding:
-    operands = list(dict.fromkeys([field.operand for field in encoding.fields]))
+def encoding_row(encoding: Encoding) -> runtime.Encoding:
     return runtime.Encoding(
         encoding.name,
         encoding.size,
         Hex(encoding.value),
         Hex(encoding.mask),
-        layouts.name(encoding.fields, operands[:3]),
+        encoding.fields,
         encoding.decodable,
         encoding.namespace,
         encoding.mode,

@@ -62,12 +62,12 @@ def by_mode(record: Record) -> dict[str, Record]:
     modes, objects = record.get_list("Modes", Record), record.get_list("Objects", Record)
     if len(modes) != len(objects):
         refuse(record, f"'{record.name}' has {len(modes)} modes but {len(objects)} objects", field="Objects")
-    return {mode.name: item for mode, item in zip(modes, objects, strict=True)}
+    return {Names().of(mode): item for mode, item in zip(modes, objects, strict=True)}
 
 
 def read_features(records: RecordSet, names: Names) -> dict[str, Feature]:
     def read(record: Record) -> Feature:
-        implies = tuple(map(names.of, record.get_list("Implies", Record, ())))
+        implies = names.listed(record, "Implies")
         return Feature(names.of(record), record, record.get_str("Name", ""), implies, record.get_str("Desc", ""))
 
     return by_name(read_each(generic_defs(records, "SubtargetFeature"), read))
@@ -81,7 +81,7 @@ def read_processors(records: RecordSet, names: Names) -> dict[str, Processor]:
         first = seen.setdefault(name, record)
         if first is not record:
             raise TdgenError([record.error(f"processor '{name}' is defined twice", Note("also here", first.span))])
-        return Processor(name, record, tuple(map(names.of, record.get_list("Features", Record, ()))))
+        return Processor(name, record, names.listed(record, "Features"))
 
     return by_name(read_each(generic_defs(records, "Processor"), read))
 
@@ -96,7 +96,7 @@ def read_predicates(records: RecordSet, names: Names) -> dict[str, Predicate]:
 
 def predicates_of(record: Record, predicates: Mapping[str, Predicate], names: Names) -> tuple[Predicate, ...]:
     """The record's `Predicates`, each once."""
-    wanted = dict.fromkeys(map(names.of, record.get_list("Predicates", Record, ())))
+    wanted = dict.fromkeys(names.listed(record, "Predicates"))
     for name in wanted:
         if name not in predicates:
             refuse(record, f"'{name}' in the predicates of '{record.name}' is not a Predicate", field="Predicates")
@@ -116,7 +116,7 @@ def read_modes(
         if changes and all(change[1:] in flags for change in changes):
             terms = [("not", flags[change[1:]]) if change[0] == "-" else flags[change[1:]] for change in changes]
         declared = [term for term in terms if term is not None]
-        return HwMode(record.name, record, _combine("all_of", declared) if declared == terms else None, own)
+        return HwMode(names.of(record), record, _combine("all_of", declared) if declared == terms else None, own)
 
     return by_name(read_each((mode for mode in generic_defs(records, "HwMode") if mode.name != DEFAULT_MODE), read))
 

@@ -29,6 +29,10 @@ class Names:
             self._names[record] = self._invent(record)
         return self._names[record]
 
+    def listed(self, record: Record, field: str) -> tuple[str, ...]:
+        """The names of the records in a list field, which need not be there."""
+        return tuple(map(self.of, record.get_list(field, Record, ())))
+
     def text(self, text: str) -> str:
         """A string without the serial number that `NAME` gives it inside an anonymous record."""
         return _SERIAL_NUMBER.sub("anonymous", text) if "anonymous_" in text else text

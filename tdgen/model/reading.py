@@ -23,6 +23,7 @@ _TELLING_FIELD = {
     "Register": "AsmName",
     "RegisterClass": "MemberList",
     "RegisterTuples": "SubRegs",
+    "SearchableTable": "SearchableFields",
     "SearchIndex": "Table",
     "SubRegIndex": "Size",
     "SubtargetFeature": "Implies",

@@ -20,6 +20,8 @@ class SubRegIndex:
     record: Record
     size: int | None
     offset: int | None
+    composed_of: tuple[str, ...]
+    covered_by: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,14 @@ def read_mode_classes(records: RecordSet, names: Names) -> dict[str, dict[str, s
 def read_subreg_indices(records: RecordSet, names: Names) -> dict[str, SubRegIndex]:
     def read(record: Record) -> SubRegIndex:
         size, offset = record.get_int("Size", -1), record.get_int("Offset", -1)
-        return SubRegIndex(names.of(record), record, size if size >= 0 else None, offset if offset >= 0 else None)
+        return SubRegIndex(
+            names.of(record),
+            record,
+            size if size >= 0 else None,
+            offset if offset >= 0 else None,
+            names.listed(record, "ComposedOf"),
+            names.listed(record, "CoveringSubRegIndices"),
+        )
 
     return by_name(read_each(generic_defs(records, "SubRegIndex"), read))
 
@@ -88,7 +97,7 @@ class _Reader:
         self.registers = by_name(read_each(generic_defs(records, "Register"), self._register))
 
     def _register(self, record: Record) -> Register:
-        parts, indices = self._listed(record, "SubRegs"), self._listed(record, "SubRegIndices")
+        parts, indices = self._names.listed(record, "SubRegs"), self._names.listed(record, "SubRegIndices")
         if len(parts) != len(indices):
             message = f"'{record.name}' has {len(parts)} sub-registers but {len(indices)} indices for them"
             refuse(record, message, field="SubRegIndices")
@@ -99,13 +108,10 @@ class _Reader:
             known_bits(record, "HWEncoding"),
             record.get_list("AltNames", str, ()),
             tuple(zip(indices, parts, strict=True)),
-            self._listed(record, "Aliases"),
+            self._names.listed(record, "Aliases"),
             record.get_list("DwarfNumbers", int, ()),
             bool(record.get_int("isConstant", 0)),
         )
-
-    def _listed(self, record: Record, field: str) -> tuple[str, ...]:
-        return tuple(map(self._names.of, record.get_list(field, Record, ())))
 
     def register_class(self, record: Record) -> RegisterClass:
         types = record.get_list("RegTypes", Record)
@@ -147,7 +153,7 @@ class _Reader:
             self._open.pop()
 
     def _tuples(self, record: Record, columns: list[Members]) -> Members:
-        indices = self._listed(record, "SubRegIndices")
+        indices = self._names.listed(record, "SubRegIndices")
         if len(indices) != len(columns) or len(columns) < 2:
             message = f"'{record.name}' has {len(indices)} sub-register indices and {len(columns)} sets"
             refuse(record, message, help="a tuple needs one set for each index, and at least two")

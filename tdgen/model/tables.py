@@ -1,15 +1,18 @@
-"""Searchable tables: `GenericEnum`, `GenericTable` and `SearchIndex`."""
+"""Searchable tables: `GenericEnum`, `GenericTable`, `SearchIndex`, and the older `SearchableTable`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from tdgen.diagnostics import Note, TdgenError, suggest
 from tdgen.model.names import Names
 from tdgen.model.reading import by_name, defs_of_filter_class, generic_defs, read_each, refuse
 from tdgen.records import BIT, UNSET, Bits, Code, Dag, Record, RecordSet, Value, value_text
+from tdgen.records.history import Inheritance, assignments
+
+_OLDER_SETTINGS = ("SearchableFields", "EnumNameField", "EnumValueField")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +27,6 @@ class Enum:
     """`numbered` says that the definitions give the values. Otherwise members count from 0."""
 
     name: str
-    record: Record
     members: Mapping[Record, Member]
     numbered: bool
 
@@ -48,24 +50,50 @@ class Table:
     """`rows` has the cells of each def, in LLVM's order: by the primary key, then by all columns."""
 
     name: str
-    record: Record
     row_type: str
     columns: tuple[str, ...]
     rows: Mapping[Record, tuple[Cell, ...]]
     indices: tuple[Index, ...]
 
 
+class _OlderTable(NamedTuple):
+    """A class whose only parent is `SearchableTable`. Each of its `entries` has the settings that the class gave."""
+
+    name: str
+    columns: tuple[str, ...]
+    entries: list[Record]
+
+
 def read_enums(records: RecordSet, names: Names) -> dict[str, Enum]:
-    return by_name(read_each(generic_defs(records, "GenericEnum"), lambda record: _enum(record, records, names)))
+    def generic(record: Record) -> Enum:
+        entries = defs_of_filter_class(records, record)
+        return _enum(
+            names.of(record), entries, record.get_str("NameField", ""), record.get_str("ValueField", ""), names
+        )
+
+    def older(table: _OlderTable) -> Enum:
+        name_field, value_field = (table.entries[0].get_str(field, "") for field in ("EnumNameField", "EnumValueField"))
+        return _enum(f"{table.name}Values", table.entries, name_field, value_field, names)
+
+    with_enums = (table for table in _older_tables(records) if table.entries[0].get_str("EnumNameField", ""))
+    return by_name(read_each(generic_defs(records, "GenericEnum"), generic) + read_each(with_enums, older))
 
 
 def read_tables(records: RecordSet, names: Names, enums: Mapping[str, Enum]) -> dict[str, Table]:
     reader = _TableReader(records, names, enums)
-    return by_name(read_each(generic_defs(records, "GenericTable"), reader.table))
+    generic = read_each(generic_defs(records, "GenericTable"), reader.table)
+    return by_name(generic + read_each(_older_tables(records), reader.older_table))
 
 
-def _enum(record: Record, records: RecordSet, names: Names) -> Enum:
-    name, name_field, value_field = names.of(record), record.get_str("NameField", ""), record.get_str("ValueField", "")
+def _older_tables(records: RecordSet) -> Iterator[_OlderTable]:
+    for name in dict.fromkeys(name for entry in generic_defs(records, "SearchableTable") for name in entry.classes):
+        edits = records.classes[name].edits
+        if [edit.parent.name for edit in edits if isinstance(edit, Inheritance)] == ["SearchableTable"]:
+            fields = dict.fromkeys(each.field for each in assignments(edits) if each.field not in _OLDER_SETTINGS)
+            yield _OlderTable(name, tuple(fields), records.of_class(name))
+
+
+def _enum(name: str, entries: list[Record], name_field: str, value_field: str, names: Names) -> Enum:
     owners: dict[str, Record] = {}
 
     def add(entry: Record) -> None:
@@ -75,12 +103,12 @@ def _enum(record: Record, records: RecordSet, names: Names) -> Enum:
             message = f"the enum '{name}' has two members named '{label}'"
             raise TdgenError([entry.error(message, Note("the other is here", first.span))])
 
-    read_each(defs_of_filter_class(records, record), add)
+    read_each(entries, add)
     members = {
         entry: Member(name, label, entry.get_int(value_field) if value_field else place)
         for place, (label, entry) in enumerate(sorted(owners.items()))
     }
-    return Enum(name, record, dict(sorted(members.items(), key=lambda item: item[1].value)), bool(value_field))
+    return Enum(name, dict(sorted(members.items(), key=lambda item: item[1].value)), bool(value_field))
 
 
 class _TableReader:
@@ -99,25 +127,39 @@ class _TableReader:
         if switch := record.get_str("FilterClassField", ""):
             entries = [entry for entry in entries if entry.get_int(switch)]
         _check_columns(record, entries, columns)
-        cells = read_each(entries, lambda entry: tuple([self._cell(entry, *column) for column in enums.items()]))
-        rows = dict(zip(entries, cells, strict=True))
         primary_key = _key(record, "PrimaryKey", columns)
-        places = [columns.index(column) for column in (*primary_key, *columns)]
-        is_code = [record.get(f"TypeOf_{column}") == "code" for column in columns]
-        entries.sort(key=lambda entry: [_rank(entry[columns[i]], rows[entry][i], is_code[i]) for i in places])
+        code = [column for column in columns if record.get(f"TypeOf_{column}") == "code"]
+        rows = self._rows(entries, enums, primary_key, code)
         indices = [self._index(index, columns, entries) for index in self._indices if index.get("Table") is record]
         if primary_key:
             returns_range = bool(record.get_int("PrimaryKeyReturnRange", 0))
             indices.insert(0, Index(record.get_str("PrimaryKeyName"), primary_key, returns_range=returns_range))
         row_type = record.get_str("CppTypeName", record.get_str("FilterClass"))
-        return Table(self._names.of(record), record, row_type, columns, {e: rows[e] for e in entries}, tuple(indices))
+        return Table(self._names.of(record), row_type, columns, rows, tuple(indices))
+
+    def older_table(self, table: _OlderTable) -> Table:
+        name, columns, entries = table
+        keys = _key(entries[0], "SearchableFields", columns)
+        indices = tuple(Index(f"lookup{name}By{key}", (key,), _strings((key,), entries)) for key in keys)
+        return Table(f"{name}sList", name, columns, self._rows(entries, dict.fromkeys(columns), (), []), indices)
+
+    def _rows(
+        self, entries: list[Record], enums: Mapping[str, Enum | None], key: tuple[str, ...], code: list[str]
+    ) -> dict[Record, tuple[Cell, ...]]:
+        """`enums` has every column. Those in `code` hold C++, which sorts without quotes."""
+        cells = read_each(entries, lambda entry: tuple([self._cell(entry, *column) for column in enums.items()]))
+        order = [(column, list(enums).index(column), column in code) for column in (*key, *enums)]
+
+        def rank(row: tuple[Record, tuple[Cell, ...]]) -> list[tuple[int, str, str]]:
+            return [_rank(row[0][column], row[1][place], is_code) for column, place, is_code in order]
+
+        return dict(sorted(zip(entries, cells, strict=True), key=rank))
 
     def _index(self, record: Record, columns: tuple[str, ...], entries: list[Record]) -> Index:
         key = _key(record, "Key", columns)
         if not key:
             refuse(record, f"the index '{record.name}' has no key", field="Key")
-        strings = tuple(column for column in key if any(isinstance(entry[column], str) for entry in entries))
-        return Index(self._names.of(record), key, strings, bool(record.get_int("ReturnRange", 0)))
+        return Index(self._names.of(record), key, _strings(key, entries), bool(record.get_int("ReturnRange", 0)))
 
     def _column_enum(self, table: Record, column: str) -> Enum | None:
         field = f"TypeOf_{column}"
@@ -166,9 +208,13 @@ def _key(record: Record, field: str, columns: tuple[str, ...]) -> tuple[str, ...
     key = record.get_list(field, str, ())
     for column in key:
         if column not in columns:
-            message = f"the {field} of '{record.name}' names '{column}', which is not among the table's Fields"
+            message = f"the {field} of '{record.name}' names '{column}', which is not among the table's fields"
             refuse(record, message, help=suggest(column, columns))
     return key
+
+
+def _strings(columns: tuple[str, ...], entries: list[Record]) -> tuple[str, ...]:
+    return tuple(column for column in columns if any(isinstance(entry[column], str) for entry in entries))
 
 
 def _rank(value: Value, cell: Cell, is_code: bool) -> tuple[int, str, str]:

@@ -6,13 +6,13 @@ Its modules import each other relatively, because `--standalone` copies this fol
 from .codec import Codec, Decoded
 from .cover import Selection
 from .dag import MachineNode, Memory, Node, Result, Value
-from .encodings import CodecError, DecodeError, EncodeError, Encoding, Field, MissingHookError
+from .encodings import CodecError, DecodeError, EncodeError, Encoding, Field, Layout, MissingHookError, in_modes
 from .features import Feature, HwMode, Predicate, Processor, enabled_features
 from .instructions import Instruction, Operand, OperandType
 from .near_misses import NearMiss, SelectionError
 from .operand_coding import Site
 from .package import FORMAT, FormatError, by_name, check_format
-from .registers import Register, RegisterClass, SubRegIndex
+from .registers import Register, RegisterClass, SubRegIndex, SubRegisters, register_tuple
 from .selection_rows import Check, ComplexPattern, Operator, Rule
 from .selector import MissingHooksError, Selector
 from .tables import Enumeration, InstrMapping, Lookup, Member, RangeLookup
@@ -34,6 +34,7 @@ __all__ = [
     "HwMode",
     "InstrMapping",
     "Instruction",
+    "Layout",
     "Lookup",
     "MachineNode",
     "Member",
@@ -57,8 +58,11 @@ __all__ = [
     "Selector",
     "Site",
     "SubRegIndex",
+    "SubRegisters",
     "Value",
     "by_name",
     "check_format",
     "enabled_features",
+    "in_modes",
+    "register_tuple",
 ]

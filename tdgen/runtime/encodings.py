@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class CodecError(ValueError):
@@ -94,3 +94,18 @@ class Encoding(NamedTuple):
         for name, offset, width, start, _, _ in self.fields:
             operands[name] = operands.get(name, 0) | (word >> offset & (1 << width) - 1) << start
         return operands
+
+
+class Layout(NamedTuple):
+    """What the encodings of many instructions have in common."""
+
+    size: int = 0
+    mask: int = 0
+    fields: tuple[Field, ...] = ()
+
+
+def in_modes(name: str, *modes: tuple[str | None, int, Layout], **common: Any) -> list[Encoding]:
+    """An instruction's encodings, from a hardware mode, a value and a layout for each."""
+    return [
+        Encoding(name, size, value, mask, fields, mode=mode, **common) for mode, value, (size, mask, fields) in modes
+    ]

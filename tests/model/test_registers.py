@@ -45,7 +45,31 @@ def test_tuples_are_named_after_their_parts_and_encoded_as_the_first(package_of)
     assert (pair.asm_name, pair.encoding, pair.sub_registers) == ("b", 2, (("lo", "R2"), ("hi", "R3")))
     assert registers.REGISTER_CLASSES["Wide"].members == ("R0_R1", "R2_R3", "R4_R5", "R6_R7")
     assert registers.REGISTER_CLASSES["Wide"].size == 64
-    assert registers.SUBREG_INDICES["hi"][1:] == (32, 32)
+    assert registers.SUBREG_INDICES["hi"][1:3] == (32, 32)
+
+
+NESTED = """
+let Namespace = "T" in {
+  def first : SubRegIndex<64>;
+  def second : SubRegIndex<64, 64>;
+  def third_word : ComposedSubRegIndex<second, lo>;
+  def middle : SubRegIndex<64, 32> { let CoveringSubRegIndices = [hi, third_word]; }
+  let CoveredBySubRegs = true in {
+    foreach i = 0...2 in def D#i : RegisterWithSubRegs<"d", !foreach(j, [i, !add(i, 1)], !cast<Register>("R"#j))> {
+      let SubRegIndices = [lo, hi];
+    }
+    def Q : RegisterWithSubRegs<"q", [D0, D2]> { let SubRegIndices = [first, second]; }
+  }
+}
+"""
+# As `llvm-tblgen -gen-register-info -register-info-debug` lists them.
+PARTS_OF_Q = {"first": "D0", "second": "D2", "lo": "R0", "hi": "R1", "third_word": "R2", "middle": "D1"}
+
+
+def test_a_part_is_found_by_its_index_at_any_depth(package_of):
+    registers = package_of(REGISTERS.partition("def Pairs")[0] + NESTED).registers
+    assert {index: registers.sub_register("Q", index) for index in registers.SUBREG_INDICES} == PARTS_OF_Q
+    assert registers.sub_register("D0", "middle") is registers.sub_register("R0", "lo") is None
 
 
 def test_types_and_sizes_by_hardware_mode(package_of):

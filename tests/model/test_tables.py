@@ -35,6 +35,18 @@ def byKind : SearchIndex { let Table = Rows; let Key = ["K", "Size"]; }
 """
 ORDER = ["z", "A!", "A", "A_", "b"]  # As llvm-tblgen sorts them, which the test below checks.
 
+OLDER = """
+class Reg<string name, bits<4> number> : SearchableTable {
+  let SearchableFields = ["Name", "Number"];
+  let EnumValueField = "Number";
+  string Name = name;
+  bits<4> Number = number;
+}
+class Special<string name> : Reg<name, 9> { bit NotAColumn = true; }
+def : Reg<"sp", 2>;
+def : Special<"pc">;
+"""
+
 MAPPING = """
 class I<string base, int width> : Instruction {
   let OutOperandList = (outs); let InOperandList = (ins); string Base = base; int Width = width;
@@ -67,6 +79,14 @@ def test_order_agrees_with_llvm(with_llvm):
         TABLE + "def Info : InstrInfo; def T : Target { let InstructionSet = Info; }", "searchable-tables"
     )
     assert re.findall(r'\{ "(.*)", \w+, 0x', cpp) == [row.Name for row in package.tables.Rows] == ORDER
+
+
+def test_the_older_searchable_table(package_of):
+    tables = package_of(OLDER).tables
+    assert tables.TABLES == {"RegsList": (("pc", 9), ("sp", 2))}
+    assert tables.lookupRegByName("SP") is tables.lookupRegByNumber(2) is tables.RegsList[1]
+    assert (tables.RegValues.sp, tables.RegValues.pc) == (2, 9)
+    assert not package_of(OLDER.replace('EnumValueField = "Number"', "EnumNameField = ?")).tables.ENUMS
 
 
 def test_enums(package_of):
@@ -106,11 +126,12 @@ def test_mappings(package_of):
         (TABLE, 'FilterClass = "Row"', 'FilterClass = "Roww"', "did you mean 'Row'?"),
         (TABLE, '["Name", "K",', '["Nme", "K",', "did you mean 'Name'?"),
         (TABLE, '["Name", "K",', '["Name", "Name", "K",', "lists a field twice"),
-        (TABLE, 'Key = ["Name"]', 'Key = ["Nam"]', "not among the table's Fields"),
+        (TABLE, 'Key = ["Name"]', 'Key = ["Nam"]', "not among the table's fields"),
         (TABLE, 'Key = ["Name"]', "Key = []", "has no key"),
         (TABLE, '_K = "Kinds"', '_K = "Kind"', "did you mean 'Kinds'?"),
         (TABLE, 'Row<"z"', "Row<?", "is not set, but a table lists it"),
         (TABLE, 'let PrimaryKeyName = "bySize";', "", "'PrimaryKeyName' of 'Rows' is not set"),
+        (OLDER, '"Name", "Number"]', '"Nme"]', "did you mean 'Name'?"),
         (MAPPING, 'I<"sub", 32>', 'I<"add", 32>', "finds 2 relatives of 'ADD8'"),
         (MAPPING, '["Base"]', '["Bass"]', "did you mean 'Base'?"),
         (MAPPING, 'KeyCol = ["8"]', "KeyCol = []", "one string for each of ColFields"),

@@ -8,12 +8,14 @@ A *form* is one instruction on one GPU. A *notation* parses and prints one kind 
 """
 
 from tdgen.backend.assembler.assembling import assemble
+from tdgen.backend.assembler.codec import GpuCodec
 from tdgen.backend.assembler.disassembling import disassemble, disassemble_text
 from tdgen.backend.assembler.instruction_set import InstructionSet
 from tdgen.backend.assembler.listing import MAX_INPUT_SIZE, ListedInstruction, Listing
 
 __all__ = [
     "MAX_INPUT_SIZE",
+    "GpuCodec",
     "InstructionSet",
     "ListedInstruction",
     "Listing",

@@ -16,9 +16,13 @@ Row = Any
 """A row of a searchable table. Its type is generated along with the table."""
 
 
+def own_package() -> ModuleType:
+    return importlib.import_module("tdgen.generated.gcn")
+
+
 class Gpu:
     def __init__(self, package: ModuleType | None, name: str, changes: Iterable[str] = ()) -> None:
-        self.package = package or importlib.import_module("tdgen.generated.gcn")
+        self.package = package or own_package()
         self.name = name
         processors = self.package.features.PROCESSORS
         if name not in processors:

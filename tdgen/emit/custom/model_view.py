@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -37,34 +36,30 @@ class ModelView:
 
     @cached_property
     def registers(self) -> dict[str, runtime.Register]:
-        return runtime.by_name(*self._registers["registers"])
+        return runtime.by_name(*rows.register_rows(self._model.target))
 
     @cached_property
     def register_classes(self) -> dict[str, runtime.RegisterClass]:
-        return {row.name: row._replace(members=members) for row, members in self._registers["classes"]}
+        return runtime.by_name(*rows.class_rows(self._model.target))
 
     @cached_property
     def subreg_indices(self) -> dict[str, runtime.SubRegIndex]:
-        return runtime.by_name(*self._registers["indices"])
+        return runtime.by_name(*rows.index_rows(self._model.target))
 
     @cached_property
     def operand_types(self) -> dict[str, runtime.OperandType]:
-        return runtime.by_name(*self._instructions["operand_types"])
+        return runtime.by_name(*rows.type_rows(self._model.target))
 
     @cached_property
     def instructions(self) -> dict[str, runtime.Instruction]:
-        operands = dict(self._instructions["operands"])
-        lists = {name: tuple(operands[each] for each in names) for name, names in self._instructions["operand_lists"]}
-        return runtime.by_name(*_written_out(self._instructions["instructions"], "operands", lists))
+        return runtime.by_name(*rows.instruction_rows(self._model))
 
     @cached_property
     def encodings(self) -> dict[str, list[runtime.Encoding]]:
         """Those of each instruction, the default first."""
-        variables: dict[str, Any] = rows.encoding_rows(self._model)
         found: dict[str, list[runtime.Encoding]] = {name: [] for name in self._model.target.instructions}
-        every = [*variables["encodings"], *variables["alternatives"]]
-        for row in _written_out(every, "fields", dict(variables["layouts"])):
-            found[row.name].append(row)
+        for encoding in sorted(self._model.encodings, key=lambda encoding: not encoding.is_default):
+            found[encoding.name].append(rows.encoding_row(encoding))
         return found
 
     @cached_property
@@ -86,19 +81,6 @@ class ModelView:
     @cached_property
     def _features(self) -> dict[str, Any]:
         return rows.feature_rows(self._model.target)
-
-    @cached_property
-    def _registers(self) -> dict[str, Any]:
-        return rows.register_rows(self._model.target)
-
-    @cached_property
-    def _instructions(self) -> dict[str, Any]:
-        return rows.instruction_rows(self._model)
-
-
-def _written_out(named: Iterable[Any], field: str, shared: dict[Any, Any]) -> list[Any]:
-    """The rows, with the shared part itself in place of its name."""
-    return [row._replace(**{field: shared.get(getattr(row, field), ())}) for row in named]
 
 
 def _cell(cell: object) -> object:

@@ -5,6 +5,16 @@ class SubRegIndex<int size, int offset = 0> {
   string Namespace = "";
   int Size = size;
   int Offset = offset;
+  list<SubRegIndex> ComposedOf = [];
+  // The indices that make it up, so that it also finds the tuple of those parts.
+  list<SubRegIndex> CoveringSubRegIndices = [];
+}
+
+// The part `inner` of the part `outer`. -1 is an unknown size or offset.
+class ComposedSubRegIndex<SubRegIndex outer, SubRegIndex inner>
+    : SubRegIndex<inner.Size, !if(!or(!eq(outer.Offset, -1), !eq(inner.Offset, -1)), -1,
+                                  !add(outer.Offset, inner.Offset))> {
+  let ComposedOf = [outer, inner];
 }
 
 class Register<string name, list<string> altNames = []> {

@@ -35,6 +35,14 @@ class SearchIndex {
   list<string> Key;
 }
 
+// The older way to a table. `class Reg : SearchableTable` makes the table RegsList of all its fields, a
+// function lookupRegByFIELD for each of SearchableFields, and the enum RegValues unless EnumNameField is unset.
+class SearchableTable {
+  list<string> SearchableFields;
+  string EnumNameField = "Name";
+  string EnumValueField;
+}
+
 // A function, named after the def, from an instruction to its relatives. Instructions of FilterClass
 // that agree in RowFields are related. The one whose ColFields read KeyCol is the argument, and those
 // whose ColFields read one of ValueCols are the results.

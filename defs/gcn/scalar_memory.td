@@ -4,6 +4,9 @@
 def ScalarOffset      : Immediate<i32, "hex">;
 def ScalarExtraOffset : Modifier<i32, "hex", "offset"> { let Required = true; }
 
+def ScalarResult32 : ScalarBut<SReg_32, [M0, EXEC_LO, EXEC_HI]>;
+def ScalarResult64 : ScalarBut<SReg_64, [EXEC]>;
+
 // What is added to the base: an immediate, a register, or from gfx9 on both.
 class ScalarAddressing<dag operands, string text> {
   dag Operands = operands;
@@ -61,7 +64,9 @@ class ScalarLoadGfx10<bits<8> opcode, ScalarAddressing addressing> : ScalarLoadF
 //===--- The instructions ---===//
 
 class ScalarLoad<Op op, int dwords, RegisterClass base, ScalarAddressing addressing> : GcnInstruction<SMEM, op> {
-  let OutOperandList = (outs SReg<dwords>.Class:$sdst);
+  let OutOperandList = !cond(!eq(dwords, 1): (outs ScalarResult32:$sdst),
+                             !eq(dwords, 2): (outs ScalarResult64:$sdst),
+                             true: (outs SReg<dwords>.Class:$sdst));
   let InOperandList = !con((ins base:$sbase), addressing.Operands, (ins GLC:$glc, DLC:$dlc));
   let Operands = " $sdst, $sbase, " # addressing.Text # "$glc$dlc";
   let mayLoad = true;

@@ -69,3 +69,10 @@ def VSrc_f64 : Source<AnyReg_64, f64>;
 
 // What a buffer instruction adds to its address. There is no room for a literal after it.
 def SOffset : Source<SReg_32, i32> { let Literal = false; }
+
+// Scalar registers in a place where the hardware forbids a few.
+class ScalarBut<Registers registers, list<Register> barred> : RegisterOperand<registers>, Syntax<"register"> {
+  let Dwords = registers.Dwords;
+  let Scalar = true;
+  let Barred = !foreach(register, barred, register.AsmName);
+}

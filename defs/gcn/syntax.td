@@ -18,6 +18,8 @@ class Syntax<string notation, string keyword = ""> {
   bit Scalar = false;
   bit Inline = false;
   bit Literal = false;
+  // Named registers of its class that cannot stand there.
+  list<string> Barred = [];
   // The size of a constant. One that is floating point and wider than a literal keeps its high half.
   int ConstantBits = 32;
   bit Float = false;
@@ -26,7 +28,7 @@ class Syntax<string notation, string keyword = ""> {
 def OperandSyntax : GenericTable {
   let FilterClass = "Syntax";
   let Fields = ["Name", "Notation", "Keyword", "Default", "Required", "Signed", "Dwords", "Vector", "Scalar",
-                "Inline", "Literal", "ConstantBits", "Float"];
+                "Inline", "Literal", "Barred", "ConstantBits", "Float"];
   let PrimaryKey = ["Name"];
   let PrimaryKeyName = "operand_syntax";
 }

@@ -59,10 +59,18 @@ offset_3cf298 = (Field("offset", 0, 16),)
 offset_addr_data0_24e9e8 = (Field("offset", 0, 16), Field("addr", 32, 8), Field("data0", 40, 8), Field("vdst", 56, 8))
 offset_addr_f92131 = (Field("offset", 0, 16), Field("addr", 32, 8))
 offset_addr_vdst_50a0d6 = (Field("offset", 0, 16), Field("addr", 32, 8), Field("vdst", 56, 8))
+offset_dlc_glc_2f1245 = (Field("offset", 0, 12), Field("dlc", 12, 1), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("saddr", 48, 7), Field("vdst", 56, 8))
 offset_dlc_glc_6e38d7 = (Field("offset", 0, 11), Field("dlc", 12, 1), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdst", 56, 8))
 offset_dlc_glc_7862d5 = (Field("offset", 0, 12), Field("dlc", 12, 1), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdst", 56, 8))
+offset_dlc_glc_865d67 = (Field("offset", 0, 12), Field("dlc", 12, 1), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("saddr", 48, 7))
 offset_dlc_glc_b79ff9 = (Field("offset", 0, 11), Field("dlc", 12, 1), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8))
 offset_dlc_glc_fa4312 = (Field("offset", 0, 12), Field("dlc", 12, 1), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8))
+offset_dlc_slc_386f14 = (Field("offset", 0, 12), Field("dlc", 12, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("saddr", 48, 7))
+offset_dlc_slc_3a5206 = (Field("offset", 0, 12), Field("dlc", 12, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("saddr", 48, 7), Field("vdst", 56, 8))
+offset_dlc_slc_66f3c9 = (Field("offset", 0, 11), Field("dlc", 12, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8))
+offset_dlc_slc_78ba6d = (Field("offset", 0, 12), Field("dlc", 12, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8))
+offset_dlc_slc_9d227e = (Field("offset", 0, 11), Field("dlc", 12, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("vdst", 56, 8))
+offset_dlc_slc_a857cd = (Field("offset", 0, 12), Field("dlc", 12, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("vdst", 56, 8))
 offset_gds_addr_0efbc9 = (Field("offset", 0, 16), Field("gds", 17, 1), Field("addr", 32, 8), Field("data0", 40, 8), Field("vdst", 56, 8))
 offset_gds_addr_2edd8d = (Field("offset", 0, 16), Field("gds", 17, 1), Field("addr", 32, 8))
 offset_gds_addr_497dae = (Field("offset", 0, 16), Field("gds", 16, 1), Field("addr", 32, 8), Field("data0", 40, 8), Field("vdst", 56, 8))
@@ -93,17 +101,19 @@ offset_glc_slc_0b4f86 = (Field("offset", 0, 13), Field("glc", 16, 1), Field("slc
 offset_glc_slc_1ba8da = (Field("offset", 0, 12), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdst", 56, 8))
 offset_glc_slc_48ac53 = (Field("offset", 0, 12), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8))
 offset_glc_slc_5e33e3 = (Field("offset", 0, 12), Field("glc", 14, 1), Field("slc", 17, 1), Field("vdata", 40, 8), Field("srsrc", 48, 5, start=2), Field("soffset", 56, 8))
+offset_glc_slc_63a41a = (Field("offset", 0, 13), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("saddr", 48, 7), Field("vdst", 56, 8))
 offset_glc_slc_66127e = (Field("offset", 0, 13), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8))
+offset_glc_slc_7ee69e = (Field("offset", 0, 13), Field("glc", 16, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("saddr", 48, 7))
 offset_glc_slc_ab0a63 = (Field("offset", 0, 12), Field("glc", 14, 1), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("srsrc", 48, 5, start=2), Field("soffset", 56, 8))
 offset_glc_vaddr_4d0552 = (Field("offset", 0, 12), Field("glc", 14, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("srsrc", 48, 5, start=2), Field("slc", 54, 1), Field("soffset", 56, 8))
 offset_glc_vdata_926b3f = (Field("offset", 0, 12), Field("glc", 14, 1), Field("vdata", 40, 8), Field("srsrc", 48, 5, start=2), Field("slc", 54, 1), Field("soffset", 56, 8))
 offset_sbase_sdst_ed22fe = (Field("offset", 0, 8), Field("sbase", 9, 6, start=1), Field("sdst", 15, 7))
-offset_slc_vaddr_397fa6 = (Field("offset", 0, 11), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8))
 offset_slc_vaddr_4c7ef1 = (Field("offset", 0, 13), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8))
 offset_slc_vaddr_514d55 = (Field("offset", 0, 12), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8))
 offset_slc_vaddr_7f60e2 = (Field("offset", 0, 12), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("vdst", 56, 8))
 offset_slc_vaddr_cf5be4 = (Field("offset", 0, 13), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("vdst", 56, 8))
-offset_slc_vaddr_f13d58 = (Field("offset", 0, 11), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("vdst", 56, 8))
+offset_slc_vaddr_dca129 = (Field("offset", 0, 13), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("saddr", 48, 7))
+offset_slc_vaddr_e32f69 = (Field("offset", 0, 13), Field("slc", 17, 1), Field("vaddr", 32, 8), Field("vdata", 40, 8), Field("saddr", 48, 7), Field("vdst", 56, 8))
 sbase_sdst_dlc_6341fa = (Field("sbase", 0, 6, start=1), Field("sdst", 6, 7), Field("dlc", 14, 1), Field("glc", 16, 1), Field("soffset", 57, 7))
 sbase_sdst_dlc_809450 = (Field("sbase", 0, 6, start=1), Field("sdst", 6, 7), Field("dlc", 14, 1), Field("glc", 16, 1), Field("offset", 32, 20))
 sbase_sdst_dlc_e4fa4c = (Field("sbase", 0, 6, start=1), Field("sdst", 6, 7), Field("dlc", 14, 1), Field("glc", 16, 1), Field("offset", 32, 20), Field("soffset", 57, 7))
@@ -186,6 +196,14 @@ offset_addr_1ffa3e = Layout(size=8, mask=0xff0000ffff0000, fields=offset_addr_da
 offset_addr_923a47 = Layout(size=8, mask=0xffff00ffff0000, fields=offset_addr_vdst_50a0d6)
 offset_addr_fac31e = Layout(size=8, mask=0xffffff00ffff0000, fields=offset_addr_f92131)
 offset_dlc_0eb6ec = Layout(size=8, mask=0xffff00fffce000, fields=offset_dlc_glc_7862d5)
+offset_dlc_12379d = Layout(size=8, mask=0x800000fffde000, fields=offset_dlc_slc_3a5206)
+offset_dlc_2f709e = Layout(size=8, mask=0xffff0000fffde000, fields=offset_dlc_slc_78ba6d)
+offset_dlc_2f8783 = Layout(size=8, mask=0xff800000fffde000, fields=offset_dlc_slc_386f14)
+offset_dlc_60487f = Layout(size=8, mask=0xff0000fffde000, fields=offset_dlc_slc_a857cd)
+offset_dlc_622c05 = Layout(size=8, mask=0xffff0000fffde800, fields=offset_dlc_slc_66f3c9)
+offset_dlc_79860d = Layout(size=8, mask=0xff800000fffce000, fields=offset_dlc_glc_865d67)
+offset_dlc_7a5c99 = Layout(size=8, mask=0xff0000fffde800, fields=offset_dlc_slc_9d227e)
+offset_dlc_8ff713 = Layout(size=8, mask=0x80ff00fffce000, fields=offset_dlc_glc_2f1245)
 offset_dlc_9bd439 = Layout(size=8, mask=0xffff0000fffce800, fields=offset_dlc_glc_b79ff9)
 offset_dlc_a757e8 = Layout(size=8, mask=0xffff00fffce800, fields=offset_dlc_glc_6e38d7)
 offset_dlc_c9c2e4 = Layout(size=8, mask=0xffff0000fffce000, fields=offset_dlc_glc_fa4312)
@@ -212,11 +230,13 @@ offset_glc_102f39 = Layout(size=8, mask=0xa00000fc07b000, fields=offset_glc_form
 offset_glc_208d99 = Layout(size=8, mask=0xe00000fffdb000, fields=offset_glc_slc_ab0a63)
 offset_glc_291929 = Layout(size=8, mask=0x2000fffc07b000, fields=offset_glc_format_ce5736)
 offset_glc_2c0842 = Layout(size=8, mask=0xffff00fffcf000, fields=offset_glc_slc_1ba8da)
+offset_glc_4d6959 = Layout(size=8, mask=0x80ff00fffce000, fields=offset_glc_slc_63a41a)
 offset_glc_5b0e8b = Layout(size=8, mask=0xa00000ffffb000, fields=offset_glc_vaddr_4d0552)
 offset_glc_5fdb08 = Layout(size=8, mask=0xa00000fc073000, fields=offset_glc_dlc_f970f8)
 offset_glc_64423a = Layout(size=8, mask=0x2000fffc073000, fields=offset_glc_dlc_9910aa)
 offset_glc_67623b = Layout(size=8, mask=0xe000fffffdb000, fields=offset_glc_slc_5e33e3)
 offset_glc_7baa8a = Layout(size=8, mask=0xffff0000fffce000, fields=offset_glc_slc_66127e)
+offset_glc_901479 = Layout(size=8, mask=0xff800000fffce000, fields=offset_glc_slc_7ee69e)
 offset_glc_9993ba = Layout(size=8, mask=0xffff00fffce000, fields=offset_glc_slc_0b4f86)
 offset_glc_9a8005 = Layout(size=8, mask=0xa000fffc073000, fields=offset_glc_dlc_889b30)
 offset_glc_9bc493 = Layout(size=8, mask=0xa000ffffffb000, fields=offset_glc_vdata_926b3f)
@@ -226,11 +246,11 @@ offset_glc_c6d0ab = Layout(size=8, mask=0x200000fc073000, fields=offset_glc_dlc_
 offset_glc_e87ba5 = Layout(size=8, mask=0xa00000ffff3000, fields=offset_glc_dlc_390319)
 offset_sbase_b4b998 = Layout(size=4, mask=0xffc00100, fields=offset_sbase_sdst_ed22fe)
 offset_slc_03f77a = Layout(size=8, mask=0xffff0000fffdf000, fields=offset_slc_vaddr_514d55)
+offset_slc_275480 = Layout(size=8, mask=0x800000fffde000, fields=offset_slc_vaddr_e32f69)
 offset_slc_33be02 = Layout(size=8, mask=0xff0000fffdf000, fields=offset_slc_vaddr_7f60e2)
 offset_slc_5055d8 = Layout(size=8, mask=0xff0000fffde000, fields=offset_slc_vaddr_cf5be4)
 offset_slc_7d1ddb = Layout(size=8, mask=0xffff0000fffde000, fields=offset_slc_vaddr_4c7ef1)
-offset_slc_8ea1b2 = Layout(size=8, mask=0xffff0000fffdf800, fields=offset_slc_vaddr_397fa6)
-offset_slc_9127d0 = Layout(size=8, mask=0xff0000fffdf800, fields=offset_slc_vaddr_f13d58)
+offset_slc_817756 = Layout(size=8, mask=0xff800000fffde000, fields=offset_slc_vaddr_dca129)
 sbase_sdst_15d756 = Layout(size=8, mask=0x1fffffffffea000, fields=sbase_sdst_dlc_6341fa)
 sbase_sdst_186825 = Layout(size=8, mask=0xfff00000fffee000, fields=sbase_sdst_glc_0bdad0)
 sbase_sdst_4f9195 = Layout(size=8, mask=0x1f00000fffea000, fields=sbase_sdst_dlc_e4fa4c)
@@ -646,32 +666,32 @@ ALTERNATIVES: tuple[Encoding, ...] = (
     *in_modes("DS_XOR_RTN_B64", ("Gfx6", 0xd9ac0000, offset_gds_a410a5), ("Gfx8", 0xd8d60000, offset_gds_bdcfca), ("Gfx9", 0xd8d60000, offset_gds_bdcfca), ("Gfx10", 0xd9ac0000, offset_gds_a410a5)),
     *in_modes("DS_XOR_SRC2_B32", ("Gfx6", 0xda2c0000, offset_gds_097857), ("Gfx8", 0xd9160000, offset_gds_13af35), ("Gfx9", 0xd9160000, offset_gds_13af35), ("Gfx10", 0xda2c0000, offset_gds_097857)),
     *in_modes("DS_XOR_SRC2_B64", ("Gfx6", 0xdb2c0000, offset_gds_097857), ("Gfx8", 0xd9960000, offset_gds_13af35), ("Gfx9", 0xd9960000, offset_gds_13af35), ("Gfx10", 0xdb2c0000, offset_gds_097857)),
-    *in_modes("FLAT_ATOMIC_ADD", ("Gfx8", 0xdd080000, slc_vaddr_e54af1), ("Gfx9", 0xdd080000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcc80000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_ADD_RTN", ("Gfx8", 0xdd090000, slc_vaddr_fe90a2), ("Gfx9", 0xdd090000, offset_slc_33be02), ("Gfx10", 0x7d0000dcc90000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_AND", ("Gfx8", 0xdd200000, slc_vaddr_e54af1), ("Gfx9", 0xdd200000, offset_slc_03f77a), ("Gfx10", 0x7d0000dce40000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_AND_RTN", ("Gfx8", 0xdd210000, slc_vaddr_fe90a2), ("Gfx9", 0xdd210000, offset_slc_33be02), ("Gfx10", 0x7d0000dce50000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_CMPSWAP", ("Gfx8", 0xdd040000, slc_vaddr_e54af1), ("Gfx9", 0xdd040000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcc40000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_CMPSWAP_RTN", ("Gfx8", 0xdd050000, slc_vaddr_fe90a2), ("Gfx9", 0xdd050000, offset_slc_33be02), ("Gfx10", 0x7d0000dcc50000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_DEC", ("Gfx8", 0xdd300000, slc_vaddr_e54af1), ("Gfx9", 0xdd300000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcf40000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_DEC_RTN", ("Gfx8", 0xdd310000, slc_vaddr_fe90a2), ("Gfx9", 0xdd310000, offset_slc_33be02), ("Gfx10", 0x7d0000dcf50000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_INC", ("Gfx8", 0xdd2c0000, slc_vaddr_e54af1), ("Gfx9", 0xdd2c0000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcf00000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_INC_RTN", ("Gfx8", 0xdd2d0000, slc_vaddr_fe90a2), ("Gfx9", 0xdd2d0000, offset_slc_33be02), ("Gfx10", 0x7d0000dcf10000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_OR", ("Gfx8", 0xdd240000, slc_vaddr_e54af1), ("Gfx9", 0xdd240000, offset_slc_03f77a), ("Gfx10", 0x7d0000dce80000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_OR_RTN", ("Gfx8", 0xdd250000, slc_vaddr_fe90a2), ("Gfx9", 0xdd250000, offset_slc_33be02), ("Gfx10", 0x7d0000dce90000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_SMAX", ("Gfx8", 0xdd180000, slc_vaddr_e54af1), ("Gfx9", 0xdd180000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcdc0000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_SMAX_RTN", ("Gfx8", 0xdd190000, slc_vaddr_fe90a2), ("Gfx9", 0xdd190000, offset_slc_33be02), ("Gfx10", 0x7d0000dcdd0000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_SMIN", ("Gfx8", 0xdd100000, slc_vaddr_e54af1), ("Gfx9", 0xdd100000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcd40000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_SMIN_RTN", ("Gfx8", 0xdd110000, slc_vaddr_fe90a2), ("Gfx9", 0xdd110000, offset_slc_33be02), ("Gfx10", 0x7d0000dcd50000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_SUB", ("Gfx8", 0xdd0c0000, slc_vaddr_e54af1), ("Gfx9", 0xdd0c0000, offset_slc_03f77a), ("Gfx10", 0x7d0000dccc0000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_SUB_RTN", ("Gfx8", 0xdd0d0000, slc_vaddr_fe90a2), ("Gfx9", 0xdd0d0000, offset_slc_33be02), ("Gfx10", 0x7d0000dccd0000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_SWAP", ("Gfx8", 0xdd000000, slc_vaddr_e54af1), ("Gfx9", 0xdd000000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcc00000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_SWAP_RTN", ("Gfx8", 0xdd010000, slc_vaddr_fe90a2), ("Gfx9", 0xdd010000, offset_slc_33be02), ("Gfx10", 0x7d0000dcc10000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_UMAX", ("Gfx8", 0xdd1c0000, slc_vaddr_e54af1), ("Gfx9", 0xdd1c0000, offset_slc_03f77a), ("Gfx10", 0x7d0000dce00000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_UMAX_RTN", ("Gfx8", 0xdd1d0000, slc_vaddr_fe90a2), ("Gfx9", 0xdd1d0000, offset_slc_33be02), ("Gfx10", 0x7d0000dce10000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_UMIN", ("Gfx8", 0xdd140000, slc_vaddr_e54af1), ("Gfx9", 0xdd140000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcd80000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_UMIN_RTN", ("Gfx8", 0xdd150000, slc_vaddr_fe90a2), ("Gfx9", 0xdd150000, offset_slc_33be02), ("Gfx10", 0x7d0000dcd90000, offset_slc_9127d0)),
-    *in_modes("FLAT_ATOMIC_XOR", ("Gfx8", 0xdd280000, slc_vaddr_e54af1), ("Gfx9", 0xdd280000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcec0000, offset_slc_8ea1b2)),
-    *in_modes("FLAT_ATOMIC_XOR_RTN", ("Gfx8", 0xdd290000, slc_vaddr_fe90a2), ("Gfx9", 0xdd290000, offset_slc_33be02), ("Gfx10", 0x7d0000dced0000, offset_slc_9127d0)),
+    *in_modes("FLAT_ATOMIC_ADD", ("Gfx8", 0xdd080000, slc_vaddr_e54af1), ("Gfx9", 0xdd080000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcc80000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_ADD_RTN", ("Gfx8", 0xdd090000, slc_vaddr_fe90a2), ("Gfx9", 0xdd090000, offset_slc_33be02), ("Gfx10", 0x7d0000dcc90000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_AND", ("Gfx8", 0xdd200000, slc_vaddr_e54af1), ("Gfx9", 0xdd200000, offset_slc_03f77a), ("Gfx10", 0x7d0000dce40000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_AND_RTN", ("Gfx8", 0xdd210000, slc_vaddr_fe90a2), ("Gfx9", 0xdd210000, offset_slc_33be02), ("Gfx10", 0x7d0000dce50000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_CMPSWAP", ("Gfx8", 0xdd040000, slc_vaddr_e54af1), ("Gfx9", 0xdd040000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcc40000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_CMPSWAP_RTN", ("Gfx8", 0xdd050000, slc_vaddr_fe90a2), ("Gfx9", 0xdd050000, offset_slc_33be02), ("Gfx10", 0x7d0000dcc50000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_DEC", ("Gfx8", 0xdd300000, slc_vaddr_e54af1), ("Gfx9", 0xdd300000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcf40000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_DEC_RTN", ("Gfx8", 0xdd310000, slc_vaddr_fe90a2), ("Gfx9", 0xdd310000, offset_slc_33be02), ("Gfx10", 0x7d0000dcf50000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_INC", ("Gfx8", 0xdd2c0000, slc_vaddr_e54af1), ("Gfx9", 0xdd2c0000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcf00000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_INC_RTN", ("Gfx8", 0xdd2d0000, slc_vaddr_fe90a2), ("Gfx9", 0xdd2d0000, offset_slc_33be02), ("Gfx10", 0x7d0000dcf10000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_OR", ("Gfx8", 0xdd240000, slc_vaddr_e54af1), ("Gfx9", 0xdd240000, offset_slc_03f77a), ("Gfx10", 0x7d0000dce80000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_OR_RTN", ("Gfx8", 0xdd250000, slc_vaddr_fe90a2), ("Gfx9", 0xdd250000, offset_slc_33be02), ("Gfx10", 0x7d0000dce90000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_SMAX", ("Gfx8", 0xdd180000, slc_vaddr_e54af1), ("Gfx9", 0xdd180000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcdc0000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_SMAX_RTN", ("Gfx8", 0xdd190000, slc_vaddr_fe90a2), ("Gfx9", 0xdd190000, offset_slc_33be02), ("Gfx10", 0x7d0000dcdd0000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_SMIN", ("Gfx8", 0xdd100000, slc_vaddr_e54af1), ("Gfx9", 0xdd100000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcd40000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_SMIN_RTN", ("Gfx8", 0xdd110000, slc_vaddr_fe90a2), ("Gfx9", 0xdd110000, offset_slc_33be02), ("Gfx10", 0x7d0000dcd50000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_SUB", ("Gfx8", 0xdd0c0000, slc_vaddr_e54af1), ("Gfx9", 0xdd0c0000, offset_slc_03f77a), ("Gfx10", 0x7d0000dccc0000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_SUB_RTN", ("Gfx8", 0xdd0d0000, slc_vaddr_fe90a2), ("Gfx9", 0xdd0d0000, offset_slc_33be02), ("Gfx10", 0x7d0000dccd0000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_SWAP", ("Gfx8", 0xdd000000, slc_vaddr_e54af1), ("Gfx9", 0xdd000000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcc00000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_SWAP_RTN", ("Gfx8", 0xdd010000, slc_vaddr_fe90a2), ("Gfx9", 0xdd010000, offset_slc_33be02), ("Gfx10", 0x7d0000dcc10000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_UMAX", ("Gfx8", 0xdd1c0000, slc_vaddr_e54af1), ("Gfx9", 0xdd1c0000, offset_slc_03f77a), ("Gfx10", 0x7d0000dce00000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_UMAX_RTN", ("Gfx8", 0xdd1d0000, slc_vaddr_fe90a2), ("Gfx9", 0xdd1d0000, offset_slc_33be02), ("Gfx10", 0x7d0000dce10000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_UMIN", ("Gfx8", 0xdd140000, slc_vaddr_e54af1), ("Gfx9", 0xdd140000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcd80000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_UMIN_RTN", ("Gfx8", 0xdd150000, slc_vaddr_fe90a2), ("Gfx9", 0xdd150000, offset_slc_33be02), ("Gfx10", 0x7d0000dcd90000, offset_dlc_7a5c99)),
+    *in_modes("FLAT_ATOMIC_XOR", ("Gfx8", 0xdd280000, slc_vaddr_e54af1), ("Gfx9", 0xdd280000, offset_slc_03f77a), ("Gfx10", 0x7d0000dcec0000, offset_dlc_622c05)),
+    *in_modes("FLAT_ATOMIC_XOR_RTN", ("Gfx8", 0xdd290000, slc_vaddr_fe90a2), ("Gfx9", 0xdd290000, offset_slc_33be02), ("Gfx10", 0x7d0000dced0000, offset_dlc_7a5c99)),
     *in_modes("FLAT_LOAD_DWORD", ("Gfx8", 0xdc500000, glc_slc_d3d035), ("Gfx9", 0xdc500000, offset_glc_2c0842), ("Gfx10", 0x7d0000dc300000, offset_dlc_a757e8)),
     *in_modes("FLAT_LOAD_DWORDX2", ("Gfx8", 0xdc540000, glc_slc_d3d035), ("Gfx9", 0xdc540000, offset_glc_2c0842), ("Gfx10", 0x7d0000dc340000, offset_dlc_a757e8)),
     *in_modes("FLAT_LOAD_DWORDX3", ("Gfx8", 0xdc580000, glc_slc_d3d035), ("Gfx9", 0xdc580000, offset_glc_2c0842), ("Gfx10", 0x7d0000dc3c0000, offset_dlc_a757e8)),
@@ -686,46 +706,86 @@ ALTERNATIVES: tuple[Encoding, ...] = (
     *in_modes("FLAT_STORE_DWORDX3", ("Gfx8", 0xdc780000, glc_slc_c584bb), ("Gfx9", 0xdc780000, offset_glc_b1408d), ("Gfx10", 0x7d0000dc7c0000, offset_dlc_9bd439)),
     *in_modes("FLAT_STORE_DWORDX4", ("Gfx8", 0xdc7c0000, glc_slc_c584bb), ("Gfx9", 0xdc7c0000, offset_glc_b1408d), ("Gfx10", 0x7d0000dc780000, offset_dlc_9bd439)),
     *in_modes("FLAT_STORE_SHORT", ("Gfx8", 0xdc680000, glc_slc_c584bb), ("Gfx9", 0xdc680000, offset_glc_b1408d), ("Gfx10", 0x7d0000dc680000, offset_dlc_9bd439)),
-    *in_modes("GLOBAL_ATOMIC_ADD", ("Gfx9", 0x7f0000dd088000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcc88000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_ADD_RTN", ("Gfx9", 0x7f0000dd098000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcc98000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_AND", ("Gfx9", 0x7f0000dd208000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dce48000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_AND_RTN", ("Gfx9", 0x7f0000dd218000, offset_slc_5055d8), ("Gfx10", 0x7d0000dce58000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_CMPSWAP", ("Gfx9", 0x7f0000dd048000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcc48000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_CMPSWAP_RTN", ("Gfx9", 0x7f0000dd058000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcc58000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_DEC", ("Gfx9", 0x7f0000dd308000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcf48000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_DEC_RTN", ("Gfx9", 0x7f0000dd318000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcf58000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_INC", ("Gfx9", 0x7f0000dd2c8000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcf08000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_INC_RTN", ("Gfx9", 0x7f0000dd2d8000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcf18000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_OR", ("Gfx9", 0x7f0000dd248000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dce88000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_OR_RTN", ("Gfx9", 0x7f0000dd258000, offset_slc_5055d8), ("Gfx10", 0x7d0000dce98000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_SMAX", ("Gfx9", 0x7f0000dd188000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcdc8000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_SMAX_RTN", ("Gfx9", 0x7f0000dd198000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcdd8000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_SMIN", ("Gfx9", 0x7f0000dd108000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcd48000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_SMIN_RTN", ("Gfx9", 0x7f0000dd118000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcd58000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_SUB", ("Gfx9", 0x7f0000dd0c8000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dccc8000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_SUB_RTN", ("Gfx9", 0x7f0000dd0d8000, offset_slc_5055d8), ("Gfx10", 0x7d0000dccd8000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_SWAP", ("Gfx9", 0x7f0000dd008000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcc08000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_SWAP_RTN", ("Gfx9", 0x7f0000dd018000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcc18000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_UMAX", ("Gfx9", 0x7f0000dd1c8000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dce08000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_UMAX_RTN", ("Gfx9", 0x7f0000dd1d8000, offset_slc_5055d8), ("Gfx10", 0x7d0000dce18000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_UMIN", ("Gfx9", 0x7f0000dd148000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcd88000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_UMIN_RTN", ("Gfx9", 0x7f0000dd158000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcd98000, offset_slc_33be02)),
-    *in_modes("GLOBAL_ATOMIC_XOR", ("Gfx9", 0x7f0000dd288000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcec8000, offset_slc_03f77a)),
-    *in_modes("GLOBAL_ATOMIC_XOR_RTN", ("Gfx9", 0x7f0000dd298000, offset_slc_5055d8), ("Gfx10", 0x7d0000dced8000, offset_slc_33be02)),
+    *in_modes("GLOBAL_ATOMIC_ADD", ("Gfx9", 0x7f0000dd088000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcc88000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_ADD_RTN", ("Gfx9", 0x7f0000dd098000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcc98000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_ADD_SADDR", ("Gfx9", 0xdd088000, offset_slc_817756), ("Gfx10", 0xdcc88000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_ADD_SADDR_RTN", ("Gfx9", 0xdd098000, offset_slc_275480), ("Gfx10", 0xdcc98000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_AND", ("Gfx9", 0x7f0000dd208000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dce48000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_AND_RTN", ("Gfx9", 0x7f0000dd218000, offset_slc_5055d8), ("Gfx10", 0x7d0000dce58000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_AND_SADDR", ("Gfx9", 0xdd208000, offset_slc_817756), ("Gfx10", 0xdce48000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_AND_SADDR_RTN", ("Gfx9", 0xdd218000, offset_slc_275480), ("Gfx10", 0xdce58000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_CMPSWAP", ("Gfx9", 0x7f0000dd048000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcc48000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_CMPSWAP_RTN", ("Gfx9", 0x7f0000dd058000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcc58000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_CMPSWAP_SADDR", ("Gfx9", 0xdd048000, offset_slc_817756), ("Gfx10", 0xdcc48000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_CMPSWAP_SADDR_RTN", ("Gfx9", 0xdd058000, offset_slc_275480), ("Gfx10", 0xdcc58000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_DEC", ("Gfx9", 0x7f0000dd308000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcf48000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_DEC_RTN", ("Gfx9", 0x7f0000dd318000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcf58000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_DEC_SADDR", ("Gfx9", 0xdd308000, offset_slc_817756), ("Gfx10", 0xdcf48000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_DEC_SADDR_RTN", ("Gfx9", 0xdd318000, offset_slc_275480), ("Gfx10", 0xdcf58000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_INC", ("Gfx9", 0x7f0000dd2c8000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcf08000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_INC_RTN", ("Gfx9", 0x7f0000dd2d8000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcf18000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_INC_SADDR", ("Gfx9", 0xdd2c8000, offset_slc_817756), ("Gfx10", 0xdcf08000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_INC_SADDR_RTN", ("Gfx9", 0xdd2d8000, offset_slc_275480), ("Gfx10", 0xdcf18000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_OR", ("Gfx9", 0x7f0000dd248000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dce88000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_OR_RTN", ("Gfx9", 0x7f0000dd258000, offset_slc_5055d8), ("Gfx10", 0x7d0000dce98000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_OR_SADDR", ("Gfx9", 0xdd248000, offset_slc_817756), ("Gfx10", 0xdce88000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_OR_SADDR_RTN", ("Gfx9", 0xdd258000, offset_slc_275480), ("Gfx10", 0xdce98000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_SMAX", ("Gfx9", 0x7f0000dd188000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcdc8000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_SMAX_RTN", ("Gfx9", 0x7f0000dd198000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcdd8000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_SMAX_SADDR", ("Gfx9", 0xdd188000, offset_slc_817756), ("Gfx10", 0xdcdc8000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_SMAX_SADDR_RTN", ("Gfx9", 0xdd198000, offset_slc_275480), ("Gfx10", 0xdcdd8000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_SMIN", ("Gfx9", 0x7f0000dd108000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcd48000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_SMIN_RTN", ("Gfx9", 0x7f0000dd118000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcd58000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_SMIN_SADDR", ("Gfx9", 0xdd108000, offset_slc_817756), ("Gfx10", 0xdcd48000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_SMIN_SADDR_RTN", ("Gfx9", 0xdd118000, offset_slc_275480), ("Gfx10", 0xdcd58000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_SUB", ("Gfx9", 0x7f0000dd0c8000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dccc8000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_SUB_RTN", ("Gfx9", 0x7f0000dd0d8000, offset_slc_5055d8), ("Gfx10", 0x7d0000dccd8000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_SUB_SADDR", ("Gfx9", 0xdd0c8000, offset_slc_817756), ("Gfx10", 0xdccc8000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_SUB_SADDR_RTN", ("Gfx9", 0xdd0d8000, offset_slc_275480), ("Gfx10", 0xdccd8000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_SWAP", ("Gfx9", 0x7f0000dd008000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcc08000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_SWAP_RTN", ("Gfx9", 0x7f0000dd018000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcc18000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_SWAP_SADDR", ("Gfx9", 0xdd008000, offset_slc_817756), ("Gfx10", 0xdcc08000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_SWAP_SADDR_RTN", ("Gfx9", 0xdd018000, offset_slc_275480), ("Gfx10", 0xdcc18000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_UMAX", ("Gfx9", 0x7f0000dd1c8000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dce08000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_UMAX_RTN", ("Gfx9", 0x7f0000dd1d8000, offset_slc_5055d8), ("Gfx10", 0x7d0000dce18000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_UMAX_SADDR", ("Gfx9", 0xdd1c8000, offset_slc_817756), ("Gfx10", 0xdce08000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_UMAX_SADDR_RTN", ("Gfx9", 0xdd1d8000, offset_slc_275480), ("Gfx10", 0xdce18000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_UMIN", ("Gfx9", 0x7f0000dd148000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcd88000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_UMIN_RTN", ("Gfx9", 0x7f0000dd158000, offset_slc_5055d8), ("Gfx10", 0x7d0000dcd98000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_UMIN_SADDR", ("Gfx9", 0xdd148000, offset_slc_817756), ("Gfx10", 0xdcd88000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_UMIN_SADDR_RTN", ("Gfx9", 0xdd158000, offset_slc_275480), ("Gfx10", 0xdcd98000, offset_dlc_12379d)),
+    *in_modes("GLOBAL_ATOMIC_XOR", ("Gfx9", 0x7f0000dd288000, offset_slc_7d1ddb), ("Gfx10", 0x7d0000dcec8000, offset_dlc_2f709e)),
+    *in_modes("GLOBAL_ATOMIC_XOR_RTN", ("Gfx9", 0x7f0000dd298000, offset_slc_5055d8), ("Gfx10", 0x7d0000dced8000, offset_dlc_60487f)),
+    *in_modes("GLOBAL_ATOMIC_XOR_SADDR", ("Gfx9", 0xdd288000, offset_slc_817756), ("Gfx10", 0xdcec8000, offset_dlc_2f8783)),
+    *in_modes("GLOBAL_ATOMIC_XOR_SADDR_RTN", ("Gfx9", 0xdd298000, offset_slc_275480), ("Gfx10", 0xdced8000, offset_dlc_12379d)),
     *in_modes("GLOBAL_LOAD_DWORD", ("Gfx9", 0x7f0000dc508000, offset_glc_9993ba), ("Gfx10", 0x7d0000dc308000, offset_dlc_0eb6ec)),
     *in_modes("GLOBAL_LOAD_DWORDX2", ("Gfx9", 0x7f0000dc548000, offset_glc_9993ba), ("Gfx10", 0x7d0000dc348000, offset_dlc_0eb6ec)),
+    *in_modes("GLOBAL_LOAD_DWORDX2_SADDR", ("Gfx9", 0xdc548000, offset_glc_4d6959), ("Gfx10", 0xdc348000, offset_dlc_8ff713)),
     *in_modes("GLOBAL_LOAD_DWORDX3", ("Gfx9", 0x7f0000dc588000, offset_glc_9993ba), ("Gfx10", 0x7d0000dc3c8000, offset_dlc_0eb6ec)),
+    *in_modes("GLOBAL_LOAD_DWORDX3_SADDR", ("Gfx9", 0xdc588000, offset_glc_4d6959), ("Gfx10", 0xdc3c8000, offset_dlc_8ff713)),
     *in_modes("GLOBAL_LOAD_DWORDX4", ("Gfx9", 0x7f0000dc5c8000, offset_glc_9993ba), ("Gfx10", 0x7d0000dc388000, offset_dlc_0eb6ec)),
+    *in_modes("GLOBAL_LOAD_DWORDX4_SADDR", ("Gfx9", 0xdc5c8000, offset_glc_4d6959), ("Gfx10", 0xdc388000, offset_dlc_8ff713)),
+    *in_modes("GLOBAL_LOAD_DWORD_SADDR", ("Gfx9", 0xdc508000, offset_glc_4d6959), ("Gfx10", 0xdc308000, offset_dlc_8ff713)),
     *in_modes("GLOBAL_LOAD_SBYTE", ("Gfx9", 0x7f0000dc448000, offset_glc_9993ba), ("Gfx10", 0x7d0000dc248000, offset_dlc_0eb6ec)),
+    *in_modes("GLOBAL_LOAD_SBYTE_SADDR", ("Gfx9", 0xdc448000, offset_glc_4d6959), ("Gfx10", 0xdc248000, offset_dlc_8ff713)),
     *in_modes("GLOBAL_LOAD_SSHORT", ("Gfx9", 0x7f0000dc4c8000, offset_glc_9993ba), ("Gfx10", 0x7d0000dc2c8000, offset_dlc_0eb6ec)),
+    *in_modes("GLOBAL_LOAD_SSHORT_SADDR", ("Gfx9", 0xdc4c8000, offset_glc_4d6959), ("Gfx10", 0xdc2c8000, offset_dlc_8ff713)),
     *in_modes("GLOBAL_LOAD_UBYTE", ("Gfx9", 0x7f0000dc408000, offset_glc_9993ba), ("Gfx10", 0x7d0000dc208000, offset_dlc_0eb6ec)),
+    *in_modes("GLOBAL_LOAD_UBYTE_SADDR", ("Gfx9", 0xdc408000, offset_glc_4d6959), ("Gfx10", 0xdc208000, offset_dlc_8ff713)),
     *in_modes("GLOBAL_LOAD_USHORT", ("Gfx9", 0x7f0000dc488000, offset_glc_9993ba), ("Gfx10", 0x7d0000dc288000, offset_dlc_0eb6ec)),
+    *in_modes("GLOBAL_LOAD_USHORT_SADDR", ("Gfx9", 0xdc488000, offset_glc_4d6959), ("Gfx10", 0xdc288000, offset_dlc_8ff713)),
     *in_modes("GLOBAL_STORE_BYTE", ("Gfx9", 0x7f0000dc608000, offset_glc_7baa8a), ("Gfx10", 0x7d0000dc608000, offset_dlc_c9c2e4)),
+    *in_modes("GLOBAL_STORE_BYTE_SADDR", ("Gfx9", 0xdc608000, offset_glc_901479), ("Gfx10", 0xdc608000, offset_dlc_79860d)),
     *in_modes("GLOBAL_STORE_DWORD", ("Gfx9", 0x7f0000dc708000, offset_glc_7baa8a), ("Gfx10", 0x7d0000dc708000, offset_dlc_c9c2e4)),
     *in_modes("GLOBAL_STORE_DWORDX2", ("Gfx9", 0x7f0000dc748000, offset_glc_7baa8a), ("Gfx10", 0x7d0000dc748000, offset_dlc_c9c2e4)),
+    *in_modes("GLOBAL_STORE_DWORDX2_SADDR", ("Gfx9", 0xdc748000, offset_glc_901479), ("Gfx10", 0xdc748000, offset_dlc_79860d)),
     *in_modes("GLOBAL_STORE_DWORDX3", ("Gfx9", 0x7f0000dc788000, offset_glc_7baa8a), ("Gfx10", 0x7d0000dc7c8000, offset_dlc_c9c2e4)),
+    *in_modes("GLOBAL_STORE_DWORDX3_SADDR", ("Gfx9", 0xdc788000, offset_glc_901479), ("Gfx10", 0xdc7c8000, offset_dlc_79860d)),
     *in_modes("GLOBAL_STORE_DWORDX4", ("Gfx9", 0x7f0000dc7c8000, offset_glc_7baa8a), ("Gfx10", 0x7d0000dc788000, offset_dlc_c9c2e4)),
+    *in_modes("GLOBAL_STORE_DWORDX4_SADDR", ("Gfx9", 0xdc7c8000, offset_glc_901479), ("Gfx10", 0xdc788000, offset_dlc_79860d)),
+    *in_modes("GLOBAL_STORE_DWORD_SADDR", ("Gfx9", 0xdc708000, offset_glc_901479), ("Gfx10", 0xdc708000, offset_dlc_79860d)),
     *in_modes("GLOBAL_STORE_SHORT", ("Gfx9", 0x7f0000dc688000, offset_glc_7baa8a), ("Gfx10", 0x7d0000dc688000, offset_dlc_c9c2e4)),
+    *in_modes("GLOBAL_STORE_SHORT_SADDR", ("Gfx9", 0xdc688000, offset_glc_901479), ("Gfx10", 0xdc688000, offset_dlc_79860d)),
     *in_modes("IMAGE_ATOMIC_ADD_V1_V1", ("Gfx6", 0xf0440000, dmask_unorm_8b276c), ("Gfx8", 0xf0480000, dmask_unorm_8b276c), ("Gfx9", 0xf0480000, dmask_unorm_0510f8), ("Gfx10", 0xf0440000, dim_dlc_b92573)),
     *in_modes("IMAGE_ATOMIC_ADD_V1_V2", ("Gfx6", 0xf0440000, dmask_unorm_8b276c), ("Gfx8", 0xf0480000, dmask_unorm_8b276c), ("Gfx9", 0xf0480000, dmask_unorm_0510f8), ("Gfx10", 0xf0440000, dim_dlc_b92573), decodable=False),
     *in_modes("IMAGE_ATOMIC_ADD_V1_V2_nsa", ("Gfx10", 0xf0440002, dim_dlc_5f7133), decodable=False),

@@ -1059,45 +1059,45 @@ RULES: tuple[Rule, ...] = (
     # (i64 (AtomicOn_ec98cc63 (LocalAddress i32:$base, i32:$offset), i64:$expected, i64:$value))
     Rule("(atomic_cmp_swap:i64[AtomicOn_ec98cc63] (@LocalAddress:i32 $base, $offset), $expected:i64, $value:i64)", "(DS_CMPST_B64 $base, $expected, $value, $offset, 0)", complexity=9),
     # (i32 (AtomicOn_7f84cb0c (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SWAP $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
+    Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SWAP $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_7f84cb0c (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SWAP $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
+    Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SWAP $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_3f59a85d (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_ADD $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
+    Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_ADD $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_3f59a85d (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_ADD $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
+    Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_ADD $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_ff9e888e (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SUB $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
+    Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SUB $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_ff9e888e (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SUB $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
+    Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SUB $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_988908f9 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMIN $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
+    Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_988908f9 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMIN $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
+    Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_4a36e197 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMAX $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
+    Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_4a36e197 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMAX $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
+    Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_f64a1613 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMIN $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
+    Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_f64a1613 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMIN $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
+    Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_d11ddc27 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMAX $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
+    Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_d11ddc27 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMAX $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
+    Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_25859b89 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_AND $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
+    Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_AND $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_25859b89 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_AND $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
+    Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_AND $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_c982e3f9 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_OR $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
+    Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_OR $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_c982e3f9 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_OR $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
+    Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_OR $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_4e1e5eba (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_XOR $base, $value, $offset, 0)", complexity=9, predicates=("IsGfx8",)),
+    Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_XOR $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_4e1e5eba (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_XOR $base, $value, $offset, 0)", complexity=9, predicates=("HasGlobal",)),
+    Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_XOR $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
     # (i32 (LoadFrom_ffe7bb32 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
     # (i32 (LoadFrom_9f2c7bba (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
@@ -1281,45 +1281,45 @@ RULES: tuple[Rule, ...] = (
     # (StoreTo_2726b986 v4i32:$value, (GlobalAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_824d7184 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_824d7184] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
+    Rule("(atomic_swap:i32[AtomicOn_824d7184] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_824d7184 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_824d7184] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
+    Rule("(atomic_swap:i32[AtomicOn_824d7184] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_eba8798e (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
+    Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_eba8798e (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
+    Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_0643d0c2 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
+    Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_0643d0c2 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
+    Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_5573fb59 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
+    Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_5573fb59 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
+    Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_3309e496 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
+    Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_3309e496 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
+    Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_f2318835 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
+    Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_f2318835 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
+    Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_63dacbd2 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
+    Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_63dacbd2 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
+    Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_6ac42ff3 (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
+    Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_6ac42ff3 (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
+    Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_d4dce42e (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
+    Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_d4dce42e (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
+    Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (AtomicOn_d9bcd4ed (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("IsGfx8",)),
+    Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
     # (i32 (AtomicOn_d9bcd4ed (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0)", complexity=8, predicates=("HasGlobal",)),
+    Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
     # (i32 (LoadFrom_ffe7bb32 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
     # (i32 (LoadFrom_9f2c7bba (Addr64Address i64:$base, i32:$soffset, i32:$offset)))

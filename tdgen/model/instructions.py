@@ -77,8 +77,8 @@ def read_instructions(
             _declared(record, "hasSideEffects"),
             _flags(record, operand_list),
             known_bits(record, "TSFlags"),
-            tuple(map(names.of, record.get_list("Uses", Record, ()))),
-            tuple(map(names.of, record.get_list("Defs", Record, ()))),
+            names.listed(record, "Uses"),
+            names.listed(record, "Defs"),
             predicates_of(record, predicates, names),
         )
 

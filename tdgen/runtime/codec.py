@@ -119,6 +119,13 @@ class Codec:
         return encodings
 
     @cached_property
+    def _in_all_modes(self) -> dict[str, list[Encoding]]:
+        found: dict[str, list[Encoding]] = {}
+        for row in (*self._package.encodings.ENCODINGS.values(), *self._package.encodings.ALTERNATIVES):
+            found.setdefault(row.name, []).append(row)
+        return found
+
+    @cached_property
     def _dispatcher(self) -> Dispatcher:
         additional = [row for row in self._package.encodings.ALTERNATIVES if row.decode_only]
         usable = (
@@ -150,7 +157,9 @@ class Codec:
         # By identity, since hashing a row with all its fields would cost more than decoding it.
         if id(encoding) not in self._by_identity:
             instruction = self._instructions[encoding.name]
-            self._by_identity[id(encoding)] = WordCoding(encoding, instruction, self._coding, self._hooks)
+            fields = (field for each in self._in_all_modes[encoding.name] for field in each.fields)
+            absent = {field.operand for field in fields} - encoding.operand_masks().keys()
+            self._by_identity[id(encoding)] = WordCoding(encoding, instruction, self._coding, self._hooks, absent)
         return self._by_identity[id(encoding)]
 
 

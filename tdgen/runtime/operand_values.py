@@ -19,13 +19,13 @@ class OperandValues:
         self._groups = [(o.name, tuple(part.name for part in o.parts)) for o in instruction.operands if o.parts]
         self._names = {each.name for operand in instruction.operands for each in (operand, *operand.parts)}
         self._ties = [(operand.name, operand.tied_to) for operand in instruction.flat_operands if operand.tied_to]
-        self._defaults: dict[str, Any] = {}
+        self.defaults: dict[str, Any] = {}
         self._only_choices: dict[str, str] = {}
         for operand in instruction.operands:
             whole = coding.site(instruction, operand).type
             parts = operand.parts or (operand,)
             defaults = whole.defaults or ((0,) * len(parts) if whole.optional else ())
-            self._defaults |= {part.name: v for part, v in zip(parts, defaults, strict=False) if v is not None}
+            self.defaults |= {part.name: v for part, v in zip(parts, defaults, strict=False) if v is not None}
             if whole.register_class and not whole.decoder and len(members := coding.members(whole.register_class)) == 1:
                 self._only_choices[operand.name] = members[0]
 
@@ -40,7 +40,7 @@ class OperandValues:
                 values = dict(zip(parts, whole, strict=True)) | values
         if tie := self._broken_tie(values):
             raise EncodeError(f"'{tie[0]}' of {self._name} is tied to '{tie[1]}', and must be the same", tie[0])
-        values = self._only_choices | self._defaults | values
+        values = self._only_choices | self.defaults | values
         for name, parts in self._groups:
             if name not in values and all(part in values for part in parts):
                 values[name] = tuple([values[part] for part in parts]) if len(parts) > 1 else values[parts[0]]

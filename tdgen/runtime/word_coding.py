@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -16,13 +16,21 @@ _Run = tuple[str, int, int, int]
 
 
 class WordCoding:
+    """`absent` has the operands that only other hardware modes have bits for."""
+
     def __init__(
-        self, encoding: Encoding, instruction: Instruction, coding: OperandCoding, hooks: Mapping[str, Hook]
+        self,
+        encoding: Encoding,
+        instruction: Instruction,
+        coding: OperandCoding,
+        hooks: Mapping[str, Hook],
+        absent: Collection[str],
     ) -> None:
         self.encoding = encoding
         self._instruction = instruction
         self._coding = coding
         self._values = OperandValues(instruction, coding)
+        self._held = [(name, default) for name, default in self._values.defaults.items() if name in absent]
         self._decoder = find_hook(hooks, encoding.decoder, encoding.name)[0] if encoding.decoder else None
         self._finish = find_hook(hooks, encoding.post_encoder, encoding.name)[0] if encoding.post_encoder else None
         masks = encoding.operand_masks()
@@ -51,6 +59,10 @@ class WordCoding:
 
     def encode(self, operands: Mapping[str, Any]) -> int:
         values, bits, word = self._values.from_caller(operands), {}, self.encoding.value
+        for name, default in self._held:
+            if values[name] != default:
+                message = f"'{name}' of {self.encoding.name} has no bits in this hardware mode, and must be {default}"
+                raise EncodeError(message, name)
         for name, encode in self._encoders:
             if name not in values:
                 raise EncodeError(f"{self.encoding.name} needs the operand '{name}'", name)

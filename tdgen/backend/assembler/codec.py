@@ -8,7 +8,7 @@ from typing import Any
 
 from tdgen.backend.assembler.gpu import own_package
 from tdgen.backend.assembler.instruction_set import InstructionSet
-from tdgen.runtime import Codec
+from tdgen.runtime import Codec, EncodeError
 
 
 class GpuCodec(Codec):
@@ -23,4 +23,8 @@ class GpuCodec(Codec):
         super().__init__(package, self._instruction_set.features)
 
     def format(self, name: str, operands: Mapping[str, Any] | None = None) -> str:
+        instruction = self._instruction(name)
+        for operand in operands or {}:
+            if instruction.operand(operand) is None:
+                raise EncodeError(f"{name} has no operand '{operand}'", operand)
         return self._instruction_set.format(name, operands or {})

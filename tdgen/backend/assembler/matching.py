@@ -13,6 +13,7 @@ from tdgen.backend.assembler.forms import Forms
 from tdgen.backend.assembler.notation import Shape
 from tdgen.backend.assembler.numbers import Branch
 from tdgen.backend.assembler.words import LABEL
+from tdgen.runtime.features import hint
 
 _KEYWORD = re.compile(r"([A-Za-z_]\w*+)\s*+:")
 _COUNT = re.compile(r"\d+(?= )")
@@ -157,15 +158,18 @@ class _FormMatcher:
         if keyword in self._form.absent:
             return _Mismatch(place, problem=f"{self._form.mnemonic} has no {keyword} on {self._gpu}")
         if slot is None and (shape.modifier or keyword not in self._form.keywords):
-            return _Mismatch(
-                place, problem=f"'{keyword}' is not a modifier of {self._form.mnemonic} with these operands"
-            )
+            return _Mismatch(place, problem=self._unknown(shape))
         earlier = [each for each, filled in self._given.items() if slot and filled is slot]
         if keyword in self._given or (slot and earlier and not {keyword, *earlier} <= {*slot.notation.part_keywords}):
             return _Mismatch(place, problem=f"{slot.notation.syntax.Keyword if slot else keyword} is given twice")
         self._given[keyword] = slot
         self._slots.append(slot)
         return None
+
+    def _unknown(self, shape: Shape) -> str:
+        # A bare word gets no hint, as `offen` with the wrong operands is no slip for `offset`.
+        nearest = hint(shape.name, self._form.modifiers) if shape.modifier or shape.name.isupper() else ""
+        return f"'{shape.name}' is not a modifier of {self._form.mnemonic} with these operands{nearest}"
 
 
 def _expectation(operand: Slot | str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import struct
 from functools import cached_property
@@ -16,6 +17,7 @@ LITERAL_SHIFT = 16
 """A source's value holds its literal, if it has one, above the bits of its field."""
 
 _FLOAT = re.compile(r"[-+]?(?:(?:[0-9]++\.[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|[0-9]++[eE][-+]?[0-9]++)")
+_SOURCE_MODIFIER = re.compile(r"-\s*+[a-z[|]|\||(?:abs|neg|sext)\(")
 _FLOAT_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
 
 
@@ -28,10 +30,15 @@ def inline_constants(gpu: Gpu, size: int) -> dict[int, tuple[int, str]]:
 def _constant_bits(text: str, size: int) -> int:
     if not _FLOAT.fullmatch(text):
         return _within(evaluate(text), size)
+    number, layout = float(text), _FLOAT_FORMATS[size]
     try:
-        return int.from_bytes(struct.pack(_FLOAT_FORMATS[size], float(text)), "little")
+        data = struct.pack(layout, number)
     except OverflowError:
-        raise InvalidError(f"{text} is too large for {size} bits") from None
+        data = struct.pack(layout, math.inf)
+    (stored,) = struct.unpack(layout, data)
+    if math.isinf(stored) or (number and not stored):
+        raise InvalidError(f"{text} is too {'large' if stored else 'small'} for {size} bits")
+    return int.from_bytes(data, "little")
 
 
 def _within(value: int, size: int) -> int:
@@ -83,8 +90,11 @@ class Register(Notation):
     def _parse(self, word: str) -> int:
         run = self.registers.parse(word)
         if run is None:
+            if _SOURCE_MODIFIER.match(word):
+                raise InvalidError("source modifiers, such as -v1 and |v1|, are not supported")
             return self._constant(_constant_bits(word, self.syntax.ConstantBits), floating=bool(_FLOAT.fullmatch(word)))
-        if not self.fits(Shape(run.widths, run.vector)) or (run.encoding - self._base) & ~self.mask:
+        barred = self.registers.text(run.encoding, self.width) in self.syntax.Barred
+        if barred or not self.fits(Shape(run.widths, run.vector)) or (run.encoding - self._base) & ~self.mask:
             raise InvalidError(f"expected {self.expectation}, and {word} cannot be used here")
         return run.encoding - self._base
 
@@ -108,7 +118,7 @@ class Register(Notation):
             return hex(value >> LITERAL_SHIFT)
         text = self._inline_texts.get(value) or self.registers.text(value + self._base, self.width)
         vector = value + self._base >= self.registers.vector_base
-        if text is None or not (self.syntax.Vector if vector else self.syntax.Scalar):
+        if text is None or text in self.syntax.Barred or not (self.syntax.Vector if vector else self.syntax.Scalar):
             raise InvalidError(f"{value + self._base} is not the number of {self.expectation}")
         return text
 

@@ -97,6 +97,7 @@ v_mov_b32 v0, -17
 v_mov_b32 v0, 0.15915494
 v_mov_b32 v0, 1e3
 v_mov_b32 v0, 1e39
+v_mov_b32 v0, 1e-70
 v_mov_b32 v0, -0.0
 v_mov_b32 v0, 0x100000000
 v_mov_b32 v0, 010
@@ -149,6 +150,9 @@ s_waitcnt vmcnt_sat(99)
 s_waitcnt vmcnt(0) bogus(1)
 s_waitcnt_depctr 0xffe3
 s_waitcnt_depctr depctr_vm_vsrc(0)
+s_load_dword m0, s[2:3], 4
+s_load_dwordx2 exec, s[2:3], 4
+s_load_dwordx2 vcc, s[2:3], 4
 s_load_dword s0, s[2:3], 255
 s_load_dword s0, s[2:3], 0x1000
 ds_read_b32 v0, v1 offset : 4 * 4
@@ -171,6 +175,11 @@ tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_NUM_FORMAT_FLOAT]
 tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_FMT_16_UINT]
 global_load_dword v0, v[2:3], off offset:-2048
 global_load_dword v0, v[2:3], off offset:-2049
+global_load_dword v0, v2, s[4:5] offset:-8
+global_load_dword v0, v2, exec
+global_load_dword v0, v2, null
+global_atomic_add v0, v2, v3, vcc glc
+flat_atomic_add v[2:3], v4 dlc
 flat_load_dword v0, v[2:3] offset:-1
 flat_load_dword v0, v[2:3] offset:4095
 image_load v0, [v1], s[0:7] dmask:1 dim:1D

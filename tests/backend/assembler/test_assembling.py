@@ -112,6 +112,9 @@ def test_a_label_out_of_reach_is_refused():
         ("gfx900", "s_mov_b32 s0, 1/0", "1/0", "division by zero"),
         ("gfx900", "v_rcp_f64 v[0:1], 0.1", "0.1", "a literal has 32 bits, which cannot hold this number exactly"),
         ("gfx900", "v_add_f32 v0, s1, s2", "s2", "too many scalar registers and literals: on gfx900 this can read 1"),
+        ("gfx900", "v_add_f32 v0, -v1, v2", "-v1", "source modifiers, such as -v1 and |v1|, are not supported"),
+        ("gfx900", "v_mov_b32 v0, 1e999", "1e999", "1e999 is too large for 32 bits"),
+        ("gfx900", "v_cvt_f32_f16 v0, 1e-9", "1e-9", "1e-9 is too small for 16 bits"),
         ("gfx900", "s_branch nowhere", "nowhere", "the label 'nowhere' is not defined"),
         ("gfx900", "a:\na:", "a", "the label 'a' is already defined"),
         ("gfx900", ".long 1", ".long", "the directive .long is not supported"),
@@ -124,6 +127,11 @@ def test_a_bad_line_has_its_place_and_cause(gpu, line, marked, message):
 def test_a_misspelt_mnemonic_gets_a_hint():
     (diagnostic,) = assemble("ds_raed_b32 v0, v1", "tonga", keep_going=True).diagnostics
     assert diagnostic.help == "did you mean 'ds_read_b32'?"
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("ofset:4", "offset"), ("OFFSET:4", "offset"), ("GDS", "gds")])
+def test_a_misspelt_modifier_gets_a_hint(typed, meant):
+    assert complaint(f"ds_read_b32 v0, v1 {typed}")[1].endswith(f"did you mean '{meant}'?")
 
 
 def test_every_bad_line_is_raised_or_with_keep_going_listed():

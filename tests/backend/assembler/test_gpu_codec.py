@@ -3,6 +3,7 @@
 import pytest
 
 from tdgen.backend import GpuCodec
+from tdgen.runtime import EncodeError
 
 
 @pytest.mark.parametrize(
@@ -18,3 +19,15 @@ def test_what_it_decodes_it_prints_and_encodes(gpu, data, text):
     codec = GpuCodec(gpu)
     name, operands, _ = codec.decode(bytes.fromhex(data))
     assert (codec.format(name, operands), codec.encode(name, operands).hex()) == (text, data)
+
+
+def test_an_operand_that_only_other_generations_encode_is_not_dropped():
+    operands = {"vdst": "V0", "vaddr": "V2_V3", "offset": 16}
+    assert GpuCodec("gfx900").encode("FLAT_LOAD_DWORD", operands).hex() == "100050dc02000000"
+    with pytest.raises(EncodeError, match="'offset' of FLAT_LOAD_DWORD has no bits in this hardware mode"):
+        GpuCodec("tonga").encode("FLAT_LOAD_DWORD", operands)
+
+
+def test_a_misspelt_operand_is_not_left_out_of_the_text():
+    with pytest.raises(EncodeError, match="has no operand 'ofset'"):
+        GpuCodec("gfx900").format("DS_READ_B32", {"vdst": "V1", "addr": "V2", "ofset": 16})

@@ -12,7 +12,7 @@ _EXPLANATIONS = [
     ("LLVM refuses a default with ? inside an operator", r"only llvm.*value not specified.*:(p\d+)'", r"\1 = .*\?"),
     ("LLVM refuses !head and !tail of a list that starts with ?", r"only llvm.*untyped list element", r"\?"),
     ("LLVM reports an error in a value that nothing needs", r"only llvm.*Expected type.*!getdagop", ""),
-    ("LLVM keeps a narrower type, which !foldl then refuses", r"only llvm.*!foldl .*Rare", ""),
+    ("LLVM keeps a narrower type, and refuses a wider one", r"only llvm.*(?:!foldl|Element type) .*Rare", ""),
     (
         "LLVM confuses a loop variable with a field or a variable of its name",
         r"only llvm-tblgen refuses: (?:Recursion|def already exists)",

@@ -2,8 +2,8 @@
 
     python -m benchmarks.scaling [DIMENSION...]
 
-Each figure is the least of several fresh runs of `tdgen FILE -o DIR`. The growth leaves out what a run costs on an
-input of size 1, which would otherwise flatter it.
+Each figure is the least of several fresh runs of `tdgen FILE -o DIR`. The net growth leaves out what a run costs on
+an input of size 1.
 """
 
 from __future__ import annotations
@@ -65,7 +65,7 @@ def _list(count: int, folder: Path) -> str:
 
 
 _DIMENSIONS: dict[str, tuple[Callable[[int, Path], str], int]] = {
-    "records": (_records, 2_000),
+    "records": (_records, 4_000),
     "fields": (_fields, 5_000),
     "patterns": (_patterns, 1_000),
     "includes": (_includes, 2_000),
@@ -81,16 +81,18 @@ def _cost(make: Callable[[int, Path], str], count: int) -> tuple[float, float]:
     return min(seconds for seconds, _ in runs), min(megabytes for _, megabytes in runs)
 
 
+def _growth(base: float, usual: float, larger: float, unit: str) -> str:
+    net = (larger - base) / (usual - base)
+    return f"{usual:7.2f} -> {larger:7.2f} {unit:2} (x{larger / usual:.1f}, net x{net:.1f})"
+
+
 def main(names: list[str]) -> None:
     base = _cost(_records, 1)
     print(f"size 1: {base[0]:.2f} s, {base[1]:.0f} MB")
     for name in names:
         make, count = _DIMENSIONS[name]
         usual, larger = _cost(make, count), _cost(make, 10 * count)
-        cells = [
-            f"{before:7.2f} -> {after:7.2f} {unit:2} (x{(after - start) / (before - start):.1f})"
-            for start, before, after, unit in zip(base, usual, larger, ("s", "MB"), strict=True)
-        ]
+        cells = map(_growth, base, usual, larger, ("s", "MB"))
         print(f"{name:9}{count:7,} -> {10 * count:7,}", *cells, flush=True)
 
 

@@ -53,7 +53,7 @@ PAST_A_LIMIT = {
     "doubled nested lists": ("list-size", doubling("[1]", "[v~, v~]")),
     "doubled dags": ("list-size", doubling("(op)", "(op v~, v~)")),
     "doubled dag fields": ("list-size", chain("def op; def { dag v0 = (op);", "dag v@ = (op v~, v~);") + "}"),
-    "joined dags": ("list-size", doubling("(op !range(4000))", "!con(v~, v~)", 3)),
+    "joined dags": ("list-size", doubling("(op !range(4000))", "!con(v~, v~)", 5)),
     "a list of one list": ("list-size", "defvar r = !range(1000); defvar v = !foreach(i, r, r);"),
     "a list of one string": ("list-size", f'defvar v = !listsplat("{"a" * 1000}", 1000);'),
     "many ranges": ("list-size", "foreach i = {0...5000, 0...5000, 0...5000} in {}"),

@@ -62,14 +62,14 @@ class Analyser:
             return Const(Code(value) if type(node) is tree.CodeLiteral else value, STRING, node.pos)
         if type(node) is tree.Range:
             raise Failure("expected a value, found a range", node.pos)
-        return self._nested(node, lambda: self._methods[type(node)](node, expected))
+        return self._nested(self._methods[type(node)], node, expected)
 
-    def _nested(self, node: tree.Piece, analyse: Callable[[], Expr]) -> Expr:
+    def _nested(self, analyse: Callable[[Any, Type | None], Expr], node: tree.Piece, expected: Type | None) -> Expr:
         if self._depth >= self.run.limits.nesting:
             raise self.run.past_limit("nesting", node.pos)
         self._depth += 1
         try:
-            return self.run.allow_expression(analyse())
+            return self.run.allow_expression(analyse(node, expected))
         finally:
             self._depth -= 1
 
@@ -81,7 +81,7 @@ class Analyser:
                 self._suspect_typo(node)
             return self._name(node) if local else Const(node.text, STRING, node.pos)
         if type(node) is tree.Paste:
-            return self._nested(node, lambda: self._paste(node, None, self.text_or_value(node.left)))
+            return self._nested(lambda paste, _: self._paste(paste, None, self.text_or_value(paste.left)), node, None)
         return self.value(node)
 
     def _suspect_typo(self, node: tree.Name) -> None:

@@ -241,7 +241,8 @@ class _Call:
             if self.name == "listremove":
                 total = OPERATORS[self.name](self.run, args[0], *lists)
             else:
-                total = weighed(self.run, joined_lists(self.run, lists, self.node.pos), self.node.pos)
+                joining = Operation(self.name, common, tuple(args), self.node.pos)
+                total = weighed(self.run, joined_lists(self.run, lists, joining.pos), joining)
             is_exact = all(converts(arg.type, args[0].type or ANY_RECORD) for arg in args) or not self.expected
             return lift(self.run, total, args[0].type if is_exact else common, self.node.pos)
         return self._fold(common, tuple(args))

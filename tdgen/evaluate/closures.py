@@ -45,7 +45,7 @@ def _operand(run: Run, expr: Expr, parent: Expr | None) -> Closure:
     assert type(expr) is Operation
     closure = _COMPILERS.get(expr.op, _generic)(run, expr)
     if can_grow(expr):
-        closure = _weighing(run, closure, expr.pos)
+        closure = _weighing(run, closure, expr)
     if expr.size >= _MEMO_SIZE and (parent is None or expr.free != parent.free):
         closure = _memoised(run, closure, expr)
     expr.closure = closure
@@ -71,8 +71,8 @@ def _field_variable(name: str) -> Closure:
     return read
 
 
-def _weighing(run: Run, closure: Closure, pos: int) -> Closure:
-    return lambda frame: weighed(run, closure(frame), pos)
+def _weighing(run: Run, closure: Closure, expr: Expr) -> Closure:
+    return lambda frame: weighed(run, closure(frame), expr)
 
 
 def _memoised(run: Run, closure: Closure, expr: Expr) -> Closure:

@@ -178,8 +178,9 @@ class Expander:
         finally:
             self._run.horizon = None
         entries = entry.then if holds else entry.otherwise
-        self._run.spend(len(entries) * _STATEMENT_COST, entry.condition.pos)
-        self._entries(entries, environment, around, origin)
+        if entries:
+            self._run.spend(len(entries) * _STATEMENT_COST, entry.condition.pos)
+            self._entries(entries, environment, around, origin)
 
     def _foreach(self, entry: Foreach, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
         key, names = entry.variable.name, (entry.variable.field,)

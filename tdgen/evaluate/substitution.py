@@ -133,7 +133,7 @@ class Substitution:
     def _bind(self, expr: Operation) -> Expr:
         operands = [self.apply(arg) for arg in expr.args[:-1]]
         try:
-            return lift(self._run, weighed(self._run, self._loop(expr, operands), expr.pos), expr.type, expr.pos)
+            return lift(self._run, weighed(self._run, self._loop(expr, operands), expr), expr.type, expr.pos)
         except Stuck:
             bound = {variable.name for variable in expr.data}
             body = Substitution(self._run, lambda v: None if v.name in bound else self._lookup(v), self._final, True)

@@ -6,39 +6,36 @@ from typing import Any
 
 from tdgen.evaluate.expressions import Expr
 from tdgen.evaluate.run import Run
-from tdgen.records import BIT, DAG, INT, STRING, Bits, Dag, ListType, RecordType, Type
+from tdgen.records import BIT, DAG, INT, Bits, Dag, ListType, RecordType
 
 _CHARACTERS_PER_ELEMENT = 16
-_SHORT_LITERAL = 8
+_FEW_PARTS = 16
 _SHALLOW = 50
-_GROWING = frozenset(
-    {"list", "listconcat", "listsplat", "slice", "foreach", "append", "prepend", "cast", "fit", "adapt"}
-    | {"dag_literal", "con", "dag", "setdagarg"}
-)
+_NESTING = frozenset({"list", "listsplat", "foreach", "dag_literal", "dag", "setdagarg"})
+_JOINING = frozenset({"listconcat", "slice", "append", "prepend", "con", "cast", "fit", "adapt"})
 
 
 def can_grow(expr: Expr) -> bool:
-    """Whether its value can outweigh its operands by more than a count of its own elements shows."""
-    if expr.op not in _GROWING:
+    """Whether its value needs weighing. A literal of a few parts need not, if it cannot take in its own result."""
+    if expr.op not in _NESTING and expr.op not in _JOINING:
         return False
-    if expr.op == "dag_literal":
-        return any(arg.op != "dag_literal" and _can_be_heavy(arg.type) for arg in expr.args)
+    is_short = len(expr.args) <= _FEW_PARTS
+    if expr.op == "dag_literal" and is_short:
+        settled = ("dag_literal", "const") if expr.free else ("dag_literal",)
+        return any(arg.op not in settled and (arg.type is DAG or type(arg.type) is ListType) for arg in expr.args)
     if type(expr.type) is not ListType:
         return expr.type is DAG
     element = expr.type.element
-    if expr.op == "list" and len(expr.args) <= _SHORT_LITERAL:  # to grow further, it must pass another operator
+    if expr.op == "list" and is_short:
         return type(element) is ListType
     return element is not INT and element is not BIT and type(element) is not RecordType
 
 
-def _can_be_heavy(of: Type | None) -> bool:
-    return of is DAG or of is STRING or type(of) is ListType
-
-
-def weighed(run: Run, value: Any, pos: int) -> Any:
-    """Refuses a value that is too large or too deep as a tree."""
-    if type(value) is Dag or type(value) is tuple:
-        _weight(run, value, pos)
+def weighed(run: Run, value: Any, expr: Expr) -> Any:
+    """Refuses the value of an expression if it is too large or too deep as a tree."""
+    parts = value.args if type(value) is Dag else value
+    if type(parts) is tuple and (len(parts) > _FEW_PARTS or expr.op in _NESTING):
+        _weight(run, value, expr.pos)
     return value
 
 

@@ -25,7 +25,8 @@ def value_text(value: Value, name_of: Callable[[Record], str] | None = None) -> 
 def _tree_text(tree: tuple[Value, ...] | Dag, name_of: Callable[[Record], str] | None) -> str:
     """Keeps its own stack, as a dag may be deeper than Python's."""
     outer: list[tuple[tuple[Value, ...] | Dag, Iterator[Value], list[str]]] = []
-    parts, texts = _parts(tree), []
+    parts = _parts(tree)
+    texts: list[str] = []
     while True:
         for part in parts:
             if isinstance(part, (tuple, Dag)):

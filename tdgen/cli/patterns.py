@@ -51,7 +51,7 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
         operators.update(record.name for record in records.of_class("SDPatternOperator"))
         operators.update(rule.root for rule in selection.rules)
         instructions.update(target.instructions)
-        rules = [rule for rule in selection.rules if _is_wanted(rule, args.root, args.instruction)]
+        rules = [rule for rule in selection.table if _is_wanted(rule, args.root, args.instruction)]
         entries += _as_json(rules, records) if args.json else _as_text(rules, records)
     _check_known(args.root, operators, "operator")
     _check_known(args.instruction, instructions, "instruction")

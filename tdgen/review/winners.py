@@ -14,7 +14,6 @@ from tdgen.runtime import selection_rows as rows
 from tdgen.runtime.notation import Form, Term, parse
 
 _ROOT = re.compile(r"[^\s\[)]*")
-_VARIABLE = re.compile(r"(?<=[$#])[^\s(),:\[]+")
 _ANY_VALUE = (Form.VALUE, Form.UNNAMED, Form.REGISTER)
 
 
@@ -22,16 +21,6 @@ def root_of(row: rows.Rule) -> str:
     """The root operator and its types. Rules with different ones never compete."""
     match = _ROOT.match(row.source)
     return match[0] if match else ""
-
-
-def canonical(row: rows.Rule) -> rows.Rule:
-    """A row with its variables numbered, so that rows which differ only in their names are equal."""
-    numbers: dict[str, str] = {}
-
-    def number(match: re.Match[str]) -> str:
-        return numbers.setdefault(match[0], f"v{len(numbers)}")
-
-    return row._replace(source=_VARIABLE.sub(number, row.source), result=_VARIABLE.sub(number, row.result))
 
 
 def conditions_of(row: rows.Rule) -> list[str]:

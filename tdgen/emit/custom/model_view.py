@@ -64,7 +64,7 @@ class ModelView:
 
     @cached_property
     def rules(self) -> list[runtime.Rule]:
-        return [rule.row for rule in self._model.selection.rules]
+        return [rule.row for rule in self._model.selection.table]
 
     @cached_property
     def enums(self) -> dict[str, dict[str, int]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -18,6 +19,8 @@ from tdgen.model.patterns.trees import Kind, PatternError, Tree
 from tdgen.model.patterns.variants import Variants
 from tdgen.records import Record, value_text
 from tdgen.runtime import selection_rows
+
+_VARIABLE = re.compile(r"(?<=[$#])[^\s(),:\[]+")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -137,6 +140,16 @@ class RuleMaker:
             return True
         self._leave_out(record, "the constant of a commutative operator must be on its right")
         return False
+
+
+def canonical(row: selection_rows.Rule) -> selection_rows.Rule:
+    """A row with its variables numbered, so that rows which differ only in their names are equal."""
+    numbers: dict[str, str] = {}
+
+    def number(match: re.Match[str]) -> str:
+        return numbers.setdefault(match[0], f"v{len(numbers)}")
+
+    return row._replace(source=_VARIABLE.sub(number, row.source), result=_VARIABLE.sub(number, row.result))
 
 
 def without_needless_variants(rules: Iterable[Rule]) -> list[Rule]:

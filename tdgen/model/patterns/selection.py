@@ -10,7 +10,7 @@ from tdgen.diagnostics import Diagnostic, TdgenError
 from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.effects import Effects, infer_effects
 from tdgen.model.patterns.operators import Operator, property_names
-from tdgen.model.patterns.rules import Rule, RuleMaker, without_needless_variants
+from tdgen.model.patterns.rules import Rule, RuleMaker, canonical, without_needless_variants
 from tdgen.model.patterns.sources import read_own_pattern, read_pat
 from tdgen.model.patterns.terms import Term
 from tdgen.model.patterns.trees import Kind, PatternError
@@ -36,6 +36,14 @@ class Selection:
     effects: Mapping[str, Effects]
     """For every instruction."""
     warnings: tuple[Diagnostic, ...]
+
+    @property
+    def table(self) -> list[Rule]:
+        """The rules without those whose row repeats a higher one up to names, and so can never win."""
+        first: dict[rows.Rule, Rule] = {}
+        for rule in self.rules:
+            first.setdefault(canonical(rule.row), rule)
+        return list(first.values())
 
 
 def build_selection(target: Target) -> Selection:

@@ -73,6 +73,8 @@ class Tree(NamedTuple):
         if self.operands:
             inner = ", ".join(operand.text(depth - 1) for operand in self.operands) if depth else "..."
             text = f"({text} {inner})"
+        elif self.kind is Kind.INSTRUCTION:
+            text = f"({text})"
         if self.name:
             return f"${self.name}" if text == "?" else f"{text}:${self.name}"
         return text

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tdgen.model.patterns import Rule, Selection
+from tdgen.model.patterns import Rule, Selection, canonical
 from tdgen.review.diff.effects import Effect, Renames
 from tdgen.review.grouping import grouped
-from tdgen.review.winners import Winners, canonical, conditions_of, root_of
+from tdgen.review.winners import Winners, conditions_of, root_of
 from tdgen.runtime import selection_rows as rows
 
 

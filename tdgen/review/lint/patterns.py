@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tdgen.diagnostics import Note
-from tdgen.model.patterns import Rule, Selection
+from tdgen.model.patterns import Rule, Selection, canonical
 from tdgen.records import Record
 from tdgen.records.graph import references
 from tdgen.review.lint.rules import Finding, warn_of
-from tdgen.review.winners import Winners, canonical
+from tdgen.review.winners import Winners
 from tdgen.review.wording import place, shortened
 
 RULES = frozenset({"duplicate-pattern", "shadowed-pattern", "dropped-pattern"})

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from typing import Any
 
-from .dag import INPUT, MachineNode, Node, Value
+from .dag import MachineNode, Node, Value
 
 
 class Block:
-    """Nodes in program order. `chained` and `passive` are operators: see `Selector`."""
+    """Nodes in program order. `chained` and `passive` are operators: see `Vocabulary`."""
 
     def __init__(self, chained: Collection[str], passive: Collection[str]) -> None:
         self._chained = chained
-        self._passive = passive
+        self.passive = passive
         self._epoch = 0
         self.epochs: dict[Node, int] = {}
         """For each node that needs selecting, how many ordered nodes come before it."""
@@ -22,49 +21,51 @@ class Block:
         """The nodes that the instructions chosen so far have as operands."""
         self.ordered: set[Node] = set()
         """The nodes that are emitted in their place even without users, unless they are folded."""
-        self.replacements: dict[Value, Any] = {}
-        """What each finished value has become."""
 
     def place_listed(self, nodes: Iterable[Node]) -> list[Node]:
         """Adds the caller's nodes and their operands, and returns those that need selecting, operands first."""
         order: list[Node] = []
         for node in nodes:
-            if node in self.ordered:
-                raise ValueError(f"{node!r} must keep its order, but is listed twice or after a node that uses it")
+            if not isinstance(node, Node):
+                raise TypeError(f"a block lists nodes, but one is {node!r}")
             if node not in self.epochs:
                 self.place(node, order)
+            elif node in self.ordered:
+                raise ValueError(f"{node!r} must keep its order, but is listed twice or after a node that uses it")
             # The caller's own instructions may have any effect.
-            if isinstance(node, MachineNode) and node not in self.ordered:
+            if type(node) is not Node and isinstance(node, MachineNode) and node not in self.ordered:
                 self.ordered.add(node)
                 self._epoch += 1
         return order
 
-    def place(self, root: Node, order: list[Node]) -> None:
+    def place(self, node: Node, order: list[Node]) -> None:
         """Adds a node after those of its operands that are new. A loop, because a DAG can be very deep."""
-        epochs, uses, replacements, passive = self.epochs, self.uses, self.replacements, self._passive
-        if root.op in passive:
-            replacements[root] = root if root.op == INPUT else root.value
+        epochs, uses, passive = self.epochs, self.uses, self.passive
+        if node.op in passive:
             return
-        stack = [(root, iter(root.operands))]
-        while stack:
-            node, operands = stack[-1]
+        operands, waiting = iter(node.operands), []
+        while True:
             for operand in operands:
                 if not isinstance(operand, Value):
                     _check_literal(operand, node)
-                elif operand.op in passive:
-                    replacements[operand] = operand if operand.op == INPUT else operand.value
-                else:
+                elif operand.op not in passive:
                     uses[operand] = uses.get(operand, 0) + 1
-                    if operand not in epochs and operand.node not in epochs:
-                        stack.append((operand.node, iter(operand.node.operands)))
+                    if operand not in epochs and (inner := operand.node) not in epochs and inner.op not in passive:
+                        waiting.append((node, operands))
+                        node, operands = inner, iter(inner.operands)
                         break
             else:
-                stack.pop()
                 order.append(node)
                 epochs[node] = self._epoch
                 if node.op in self._chained or node.memory is not None:
                     self.ordered.add(node)
                     self._epoch += 1
+                if not waiting:
+                    return
+                node, operands = waiting.pop()
+
+    def unused(self, nodes: Iterable[Node]) -> list[Node]:
+        return [node for node in nodes if node not in self.uses and (len(node.types) < 2 or not self.users(node))]
 
     def users(self, node: Node) -> int:
         """The uses of all its results."""

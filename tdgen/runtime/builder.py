@@ -2,103 +2,112 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Iterable
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from .conditions import Slots
-from .dag import MachineNode, Node, Value
-from .matcher import Matcher, Vocabulary
+from .dag import INPUT, MachineNode, Value
+from .matcher import Getter, Matcher, Vocabulary
 from .notation import Form, Term
 
 COPY_TO_REGISTER = "CopyToReg"
-_CONSTANTS = ("imm", "timm", "fpimm")
+_CONSTANTS = frozenset(["imm", "timm", "fpimm"])
 
+Hole: TypeAlias = tuple[list[Any], int, Value]
+"""A place in a list of operands that waits for what a value of the old DAG becomes."""
 
-class Draft:
-    """What a node becomes, while its operands are not yet selected."""
+Draft: TypeAlias = tuple[list[Any], list[Hole], list[Any] | None]
+"""What a node becomes while its operands are not yet selected: its instructions, their holes, and its replacement.
 
-    __slots__ = ("holes", "instructions", "results", "root")
+Until the holes are filled, each instruction's `operands` is a list. The replacement is None for the last instruction.
+Otherwise it is a list of one operand, since it can be a hole too.
+"""
 
-    def __init__(self, results: Sequence[int] = ()) -> None:
-        self.instructions: list[tuple[MachineNode, list[Any]]] = []
-        """Each with its operands so far, and after those that it uses."""
-        self.holes: list[tuple[list[Any], int, Value]] = []
-        """The places in lists of operands that wait for a value of the old DAG."""
-        self.root: list[Any] = [None]
-        """What replaces the node. A list, because that can be a hole too."""
-        self.results = results
-
-    def add(self, instruction: MachineNode, operands: list[Any], inputs: Collection[int]) -> MachineNode:
-        """`inputs` are the indexes of the operands that may be values of the old DAG."""
-        self.instructions.append((instruction, operands))
-        for index in inputs:
-            if isinstance(operands[index], Value):
-                self.holes.append((operands, index, operands[index]))
-        return instruction
-
-
-_Build: TypeAlias = Callable[[Slots, Draft], Any]
+_Computed: TypeAlias = tuple[tuple[int, Getter], ...]
+_Step: TypeAlias = tuple[int, str, tuple[str, ...], list[Any], _Computed, _Computed, str | None]
+"""An instruction to make: the slot to leave it in, its name and types, its literal operands, the operands that come
+from the source, those that are earlier instructions, and the path of the node whose `memory` it takes."""
 
 
 class Builder:
     def __init__(self, matcher: Matcher, vocabulary: Vocabulary) -> None:
-        self._matcher, self._vocabulary = matcher, vocabulary
-        self._root_operator = vocabulary.operators.get(matcher.source.head)
-        self._build_root = self._compile(matcher.result)
+        self.rule, self.folded = matcher.rule, tuple(matcher.folded)
+        self._matcher, self._vocabulary, self._passive = matcher, vocabulary, vocabulary.passive
+        self._root_operator = root = vocabulary.operators.get(matcher.source.head)
+        self._fixed_operands = len(matcher.source.operands) if root and root.variadic else None
+        self._steps: list[_Step] = []
+        result = self._compile(matcher.result)
+        self._replacement = None if matcher.result.form is Form.OPERATOR else result
 
     def build(self, slots: Slots) -> Draft:
-        draft = Draft(self._matcher.rule.results)
-        root = draft.root[0] = self._build_root(slots, draft)
-        if not draft.instructions and isinstance(root, Value):
-            draft.holes.append((draft.root, 0, root))
-        return draft
+        """The selector's inner loop, so it makes no call that it can do without."""
+        source, instructions, holes = slots[""], [], []
+        for slot, op, types, literals, from_source, from_result, memory_path in self._steps:
+            operands = literals.copy()
+            for index, get in from_source:
+                operand = operands[index] = get(slots)
+                if isinstance(operand, Value) and operand.op != INPUT:
+                    if operand.op in self._passive:
+                        operands[index] = operand.value
+                    else:
+                        holes.append((operands, index, operand))
+            for index, get in from_result:
+                operands[index] = get(slots)
+            instruction: Any = object.__new__(MachineNode)
+            instruction.op, instruction.types, instruction.operands = op, types, operands
+            instruction.value, instruction.origin = None, source.origin
+            instruction.memory = None if memory_path is None else slots[memory_path].memory
+            slots[slot] = instruction
+            instructions.append(instruction)
+        if self._replacement:
+            replacement: list[Any] = []
+            return instructions, holes + append_operands(replacement, [self._replacement(slots)]), replacement
+        if self._fixed_operands is not None:
+            holes += append_operands(operands, source.operands[self._fixed_operands :])
+        return instructions, holes, None
 
-    def _compile(self, term: Term) -> _Build:
+    def _compile(self, term: Term) -> Getter:
         if term.form is Form.OPERATOR:
             return self._compile_instruction(term)
         if term.form is Form.HOOK:
-            hook, argument = self._vocabulary.hook(term.head), self._compile(term.operands[0])
-            return lambda slots, draft: hook(_unwrapped(argument(slots, draft)))
+            return self._vocabulary.shared(_transform, self._vocabulary, term.head, self._compile(term.operands[0]))
         if term.name is None:
-            return lambda slots, draft: _literal(term)
+            return lambda slots: _literal(term)
         bound = self._matcher.bindings[term.name]
-        if term.form is Form.IMMEDIATE:
-            return lambda slots, draft: _unwrapped(bound(slots))
-        return lambda slots, draft: bound(slots)
+        return self._vocabulary.shared(_number_in, bound) if term.form is Form.IMMEDIATE else bound
 
-    def _compile_instruction(self, term: Term) -> _Build:
-        literals = [_literal(operand) for operand in term.operands]
-        computed = [(index, self._compile(term.operands[index])) for index, item in enumerate(literals) if item is None]
-        inputs = [index for index, _ in computed if term.operands[index].form is not Form.OPERATOR]
-        op, types, memory_path = term.head, term.types, self._memory_path(term)
-        is_root = term is self._matcher.result
-        copies = self._matcher.register_inputs if is_root else []
-        is_variadic = is_root and self._root_operator and self._root_operator.variadic
-        fixed = len(self._matcher.source.operands)
-
-        def build(slots: Slots, draft: Draft) -> MachineNode:
-            source: Node = slots[""]
-            operands = literals.copy()
-            for index, compute in computed:
-                operands[index] = compute(slots, draft)
-            for register, path in copies:
-                draft.add(MachineNode(COPY_TO_REGISTER, origin=source.origin), [register, slots[path]], [1])
-            memory = None if memory_path is None else slots[memory_path].memory
-            instruction = MachineNode(op, types, (), None, memory, source.origin)
-            if is_variadic:
-                operands += source.operands[fixed:]
-                return draft.add(instruction, operands, [*inputs, *range(len(literals), len(operands))])
-            return draft.add(instruction, operands, inputs)
-
-        return build
+    def _compile_instruction(self, term: Term) -> Getter:
+        shared, steps = self._vocabulary.shared, self._steps
+        literals = tuple([_literal(operand) for operand in term.operands])
+        from_source: _Computed = ()
+        from_result: _Computed = ()
+        for index, operand in enumerate(term.operands):
+            if operand.form is Form.OPERATOR:
+                from_result += (shared(tuple, (index, self._compile(operand))),)
+            elif literals[index] is None:
+                from_source += (shared(tuple, (index, self._compile(operand))),)
+        for register, path in self._matcher.register_inputs if term is self._matcher.result else ():
+            steps.append((len(steps), COPY_TO_REGISTER, (), [register, None], ((1, itemgetter(path)),), (), None))
+        slot, types, memory_path = len(steps), shared(tuple, term.types), self._memory_path(term)
+        from_source, from_result = shared(tuple, from_source), shared(tuple, from_result)
+        steps.append((slot, term.head, types, shared(list, literals), from_source, from_result, memory_path))
+        return shared(itemgetter, slot)
 
     def _memory_path(self, instruction: Term) -> str | None:
         """The node whose `memory` an instruction takes over, if it is one that can touch memory."""
-        path = "" if self._root_operator and self._root_operator.chain else next(iter(self._matcher.folded), None)
+        path = "" if self._root_operator and self._root_operator.chain else next(iter(self.folded), None)
         if path is not None and sum(term.form is Form.OPERATOR for term in self._matcher.result.walk()) > 1:
             row = self._vocabulary.package.instructions.INSTRUCTIONS[instruction.head]
             return path if row.may_load or row.may_store else None
         return path
+
+
+def append_operands(operands: list[Any], more: Iterable[Any]) -> list[Hole]:
+    """Returns the holes among the new operands."""
+    start = len(operands)
+    operands += more
+    return [(operands, index, item) for index, item in enumerate(operands[start:], start) if isinstance(item, Value)]
 
 
 def _literal(term: Term) -> Any:
@@ -106,5 +115,10 @@ def _literal(term: Term) -> Any:
     return int(term.head) if term.form is Form.NUMBER else term.head if term.form is Form.WORD else None
 
 
-def _unwrapped(operand: Any) -> Any:
-    return operand.value if isinstance(operand, Value) and operand.op in _CONSTANTS else operand
+def _number_in(get: Getter) -> Getter:
+    return lambda slots: item.value if isinstance(item := get(slots), Value) and item.op in _CONSTANTS else item
+
+
+def _transform(vocabulary: Vocabulary, name: str, get: Getter) -> Getter:
+    hook = vocabulary.hook(name)
+    return lambda slots: hook(item.value if isinstance(item := get(slots), Value) and item.op in _CONSTANTS else item)

@@ -7,6 +7,7 @@ conditions with the same `key`. `accepts` judges what was seen, and is called on
 from __future__ import annotations
 
 import re
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import Any, TypeAlias
@@ -31,6 +32,9 @@ _LANES = re.compile(r"^(?:nx)?v[0-9]+")
 
 
 class Condition(ABC):
+    known: Collection[int | str] = ()
+    """See `Known`. Conditions with the same `key` and `known` observe alike."""
+
     def __init__(self, path: str, *key: Hashable) -> None:
         self.path = path
         self.key = (type(self), path, *key)
@@ -58,23 +62,25 @@ class HasShape(Condition):
         operands: range | None = None,
     ) -> None:
         super().__init__(path)
-        self._parent, _, index = path.rpartition(".")
-        self._index = int(index) if path else None
+        parent, _, index = path.rpartition(".")
+        self._parent, self._index = sys.intern(parent), int(index) if path else None
         self._types, self._operators, self._operands = types, operators, operands
-        self._known = known.setdefault(self.key, set())
-        self._known.update(operators)
+        known.setdefault(self.key, set()).update(operators)
+        self.known = known[self.key]
 
-    def observe(self, slots: Slots, block: Block) -> Shape:
+    def observe(self, slots: Slots, block: Block) -> Shape | str:
+        """Of an operand whose operator no rule asks for, only the type matters, and that is quicker to look up."""
         if self._index is None:
             value = slots[""]
         else:
             value = slots[self.path] = slots[self._parent].operands[self._index]
-            if value.op not in self._known:
-                return "", value.types, 0
+            if value.op not in self.known and value.types:
+                type: str = value.types[0]
+                return type
         return value.op, value.types, len(value.operands)
 
-    def accepts(self, seen: Shape) -> bool:
-        op, types, count = seen
+    def accepts(self, seen: Shape | str) -> bool:
+        op, types, count = ("", (seen,), 0) if isinstance(seen, str) else seen
         if self._operators and op not in self._operators:
             return False
         if self._operands is None:
@@ -85,12 +91,12 @@ class HasShape(Condition):
             return types == self._types
         return len(types) == len(self._types) and all(map(_is_type, types, self._types))
 
-    def complaint(self, seen: Shape, value: Value) -> str:
-        op, types, count = seen
+    def complaint(self, seen: Shape | str, value: Value) -> str:
+        op, types, count = value.op, value.types, len(value.operands)
         if self._operators and op not in self._operators:
             return f"is {value.op}, not {self._operators[0]}"
         if self._operands is not None and count not in self._operands:
-            return f"has {count} operands, not {self._operands.start}"
+            return f"has {count} operand{'' if count == 1 else 's'}, not {self._operands.start}"
         return f"has type {', '.join(types) or 'void'}, not {', '.join(self._types) or 'void'}"
 
 
@@ -99,18 +105,19 @@ class HasValue(Condition):
 
     def __init__(self, path: str, known: Known, wanted: int | str, type: str | None) -> None:
         super().__init__(path)
-        self._wanted, self._known = wanted, known.setdefault(self.key, set())
+        self._wanted = wanted
         sized = _INTEGER_TYPE.fullmatch(type or "")
         self._spellings = {wanted}
         if sized and isinstance(wanted, int):
             # A constant may be given signed or unsigned.
             modulus = 1 << int(sized[1])
             self._spellings = {wanted % modulus, wanted % modulus - modulus}
-        self._known |= self._spellings
+        known.setdefault(self.key, set()).update(self._spellings)
+        self.known = known[self.key]
 
     def observe(self, slots: Slots, block: Block) -> Hashable:
         value = slots[self.path].value
-        return value if isinstance(value, (int, str)) and value in self._known else None
+        return value if isinstance(value, (int, str)) and value in self.known else None
 
     def accepts(self, seen: Hashable) -> bool:
         return seen in self._spellings
@@ -260,7 +267,7 @@ class Decomposes(Condition):
 
     def __init__(self, path: str, name: str, hook: Hook, pattern: ComplexPattern) -> None:
         super().__init__(path, name)
-        self.output = f"{path}@{name}"
+        self.output = sys.intern(f"{path}@{name}")
         self._name, self._hook, self._count = name, hook, pattern.operands
         wishes = [("root", "", pattern.wants_root), ("parent", path.rpartition(".")[0], pattern.wants_parent)]
         self._keywords = {keyword: source for keyword, source, wanted in wishes if wanted}

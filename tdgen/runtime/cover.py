@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .block import Block
-from .builder import Builder, Draft
+from .builder import Builder, Draft, append_operands
 from .conditions import Slots
-from .dag import MachineNode, Node, Value
-from .matcher import Matcher
+from .dag import INPUT, MachineNode, Node, Value
 from .near_misses import SelectionError
 from .selection_rows import Rule
 
@@ -26,84 +25,108 @@ class Selection(NamedTuple):
 class Cover:
     """One run of the selector. `choose` finds the rule for the node in the root slot, or raises."""
 
-    def __init__(self, block: Block, choose: Callable[[Slots, Block], tuple[Matcher, Builder]]) -> None:
+    def __init__(self, block: Block, choose: Callable[[Slots, Block], Builder]) -> None:
         self._block = block
         self._choose = choose
         self._drafts: dict[Node, Draft] = {}
         self._rules: dict[Node, Rule] = {}
+        self._passed_over: set[Node] = set()
+        self._replacements: dict[Value, Any] = {}
         self._emitted: list[MachineNode] = []
 
     def run(self, nodes: Iterable[Node], live_out: Sequence[Value]) -> Selection:
         block = self._block
         order = block.place_listed(nodes)
         for value in live_out:
-            if value.node not in block.epochs:
-                block.place(value.node, order)
+            if not isinstance(value, Value):
+                raise TypeError(f"live_out lists nodes and their results, but one is {value!r}")
+            self._want(value.node, order)
             block.uses[value] = block.uses.get(value, 0) + 1
-            block.wanted.add(value.node)
-        block.wanted.update([node for node in order if node not in block.uses and not block.users(node)])
+        block.wanted.update(block.unused(order))
         self._draft_all(order.copy())
         for node in order:
-            if node in self._drafts:
-                self._emit(node)
+            if draft := self._drafts.pop(node, None):
+                self._emit(node, draft)
         return Selection(tuple(self._emitted), tuple(map(self._finished, live_out)), self._rules)
 
     def _draft_all(self, work: list[Node]) -> None:
         """Users come first, so that a node's turn comes only when it is known whether anything still wants it."""
-        block = self._block
-        wanted, finished = block.wanted, block.replacements
-        passed_over: set[Node] = set()
+        block, passed_over = self._block, self._passed_over
+        wanted: set[Any] = block.wanted
         while work:
             node = work.pop()
             if node not in wanted and node not in block.ordered:
                 passed_over.add(node)
                 continue
-            draft = self._drafts[node] = self._draft(node)
-            for _, _, value in draft.holes:
-                if value not in finished:
-                    operand = value.node
-                    wanted.add(operand)
-                    # A hook may give nodes that it has just made, or made for an earlier call.
-                    if operand not in block.epochs:
-                        block.place(operand, work)
-                    elif operand in passed_over:
-                        passed_over.remove(operand)
-                        work.append(operand)
+            if type(node) is not Node and isinstance(node, MachineNode):
+                draft = _copy_of(node)
+            else:
+                slots: Slots = {"": node}
+                builder = self._choose(slots, block)
+                self._rules[node] = builder.rule
+                for path in builder.folded:
+                    block.ordered.remove(slots[path])
+                draft = builder.build(slots)
+            self._drafts[node] = draft
+            for _, _, value in draft[1]:
+                if value in block.epochs and value not in passed_over:
+                    wanted.add(value)
+                else:
+                    self._want(value.node, work)
 
-    def _draft(self, node: Node) -> Draft:
-        if isinstance(node, MachineNode):
-            draft = Draft()
-            copy = MachineNode(node.op, node.types, (), node.value, node.memory, node.origin)
-            draft.root[0] = draft.add(copy, list(node.operands), range(len(node.operands)))
-            return draft
-        slots: Slots = {"": node}
-        matcher, builder = self._choose(slots, self._block)
-        self._rules[node] = matcher.rule
-        for path in matcher.folded:
-            self._block.ordered.remove(slots[path])
-        return builder.build(slots)
+    def _want(self, node: Node, work: list[Node]) -> None:
+        """A hook may give nodes that it has just made, or made for an earlier call."""
+        self._block.wanted.add(node)
+        if node not in self._block.epochs:
+            self._block.place(node, work)
+        elif node in self._passed_over:
+            self._passed_over.remove(node)
+            work.append(node)
 
-    def _emit(self, node: Node) -> None:
-        draft, finished = self._drafts.pop(node), self._block.replacements
-        for operands, index, value in draft.holes:
+    def _emit(self, node: Node, draft: Draft) -> None:
+        finished = self._replacements
+        instructions, holes, replacement = draft
+        for operands, index, value in holes:
             operands[index] = finished[value] if value in finished else self._finished(value)
-        for instruction, operands in draft.instructions:
-            instruction.operands = tuple(operands)
-            self._emitted.append(instruction)
-        root = draft.root[0]
-        if not draft.instructions or (len(node.types) == 1 == len(root.types) and not draft.results):
-            finished[node] = root
-            return
-        for index, source in enumerate(draft.results or range(len(node.types))):
+        for instruction in instructions:
+            instruction.operands = tuple(instruction.operands)
+        self._emitted += instructions
+        if replacement:
+            finished[node] = replacement[0]
+        elif len(node.types) == 1 == len(instruction.types):
+            finished[node] = instruction
+        elif node.types:
+            self._finish_results(node, instruction)
+
+    def _finish_results(self, node: Node, root: MachineNode) -> None:
+        rule = self._rules.get(node)
+        for index, source in enumerate((rule and rule.results) or range(len(node.types))):
             if source < len(root.types):
-                finished[node.result(index)] = root.result(source)
+                self._replacements[node.result(index)] = root.result(source)
 
     def _finished(self, value: Value) -> Any:
-        """A node that a hook made has no place in the order, and goes just before its first user."""
-        finished = self._block.replacements
-        if value.node in self._drafts:
-            self._emit(value.node)
-        if value not in finished:
+        node = value.node
+        if node.op in self._block.passive:
+            return value if node.op == INPUT else node.value
+        if node in self._drafts:
+            self._emit_early(node)
+        if value not in self._replacements:
             problem = "its result is used, but its rule gives none, or has the node itself as an operand"
-            raise SelectionError(value.node, problem)
-        return finished[value]
+            raise SelectionError(node, problem)
+        return self._replacements[value]
+
+    def _emit_early(self, root: Node) -> None:
+        """A node that a hook made has no place in the order, and goes just before its first user."""
+        waiting = [(root, self._drafts.pop(root))]
+        while waiting:
+            _, (_, holes, _) = waiting[-1]
+            if operand := next((value.node for _, _, value in holes if value.node in self._drafts), None):
+                waiting.append((operand, self._drafts.pop(operand)))
+            else:
+                self._emit(*waiting.pop())
+
+
+def _copy_of(own: MachineNode) -> Draft:
+    copy: Any = MachineNode(own.op, own.types, (), own.value, own.memory, own.origin)
+    copy.operands = []
+    return [copy], append_operands(copy.operands, own.operands), None

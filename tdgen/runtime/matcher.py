@@ -6,16 +6,19 @@ import sys
 from collections.abc import Callable, Hashable, Mapping
 from operator import itemgetter
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from . import conditions as ask
 from .conditions import Condition, Hook, Known, Slots
+from .dag import INPUT
 from .notation import CheckCall, Form, Term, parse
 from .selection_rows import Check, Operator, Rule
 
 Getter: TypeAlias = Callable[[Slots], Any]
+_T = TypeVar("_T")
 
 SPLATS = ("immAllZerosV", "immAllOnesV")
+_PASSIVE_OPCODES = ("ISD::Target", "ISD::BasicBlock", "ISD::CONDCODE", "ISD::VALUETYPE", "ISD::MCSymbol")
 # Hooks go last, so that they see only nodes of the shape that their pattern describes.
 _STAGES = {ask.HasShape: 0, ask.HasValue: 0, ask.PassesHook: 2, ask.Decomposes: 3}
 
@@ -28,11 +31,27 @@ class Vocabulary:
         self.table = package.selection
         self.hooks = hooks
         self.operators: Mapping[str, Operator] = self.table.OPERATORS
+        self.chained: set[str] = set()
+        """The operators whose nodes keep their order."""
+        self.passive = {INPUT}
+        """The leaves that need no instruction: they end as the operand that they carry."""
         synonyms: dict[str, list[str]] = {}
         for operator in self.operators.values():
+            if operator.chain:
+                self.chained.update((operator.name, operator.opcode))
+            elif operator.opcode.startswith(_PASSIVE_OPCODES):
+                self.passive.update((operator.name, operator.opcode))
             synonyms.setdefault(operator.opcode, [operator.opcode]).append(operator.name)
         self.spellings = {name: (name, *synonyms[operator.opcode]) for name, operator in self.operators.items()}
         """For each operator, every `op` that matches it."""
+        self.atoms: dict[str, Term] = {}
+        self._shared: dict[Hashable, Any] = {}
+
+    def shared(self, make: Callable[..., _T], *arguments: Hashable) -> _T:
+        """`make(*arguments)`, made once. With parts of their own, a large table's rules outgrow the CPU's caches."""
+        key = make, arguments
+        made: _T = self._shared[key] if key in self._shared else self._shared.setdefault(key, make(*arguments))
+        return made
 
     def hook(self, name: str) -> Hook:
         """Looked up late if it is missing: a rule that is switched off is compiled only to explain a failure."""
@@ -46,7 +65,7 @@ class Matcher:
         """The paths of the ordered nodes that the result stands in for."""
         self.conditions: list[Condition] = []
         self._vocabulary, self._known = vocabulary, known
-        self.source, self.result = parse(rule.source), parse(rule.result)
+        self.source, self.result = parse(rule.source, vocabulary.atoms), parse(rule.result, vocabulary.atoms)
         self._paths: dict[str, str] = {}
         self._decomposed: dict[Hashable, str] = {}
         self.bindings: dict[str, Getter] = {}
@@ -57,16 +76,6 @@ class Matcher:
         if self.folded:
             self.conditions.append(ask.KeepsOrder(tuple(self.folded)))
         self.conditions.sort(key=lambda condition: _STAGES.get(type(condition), 1))
-        self._by_key: dict[Hashable, list[Condition]] = {}
-        for condition in self.conditions:
-            self._by_key.setdefault(condition.key, []).append(condition)
-
-    def survives(self, key: Hashable, seen: Hashable) -> bool:
-        """Whether the rule can still match, after the conditions with this key have seen something."""
-        for condition in self._by_key.get(key, ()):  # noqa: SIM110 (a generator is twice as slow)
-            if not condition.accepts(seen):
-                return False
-        return True
 
     def _add_term(self, term: Term, path: str, folding: bool) -> None:
         if term.name in self._paths:
@@ -74,7 +83,7 @@ class Matcher:
             folding = False
         elif term.name is not None:
             self._paths[term.name] = path
-            self.bindings.setdefault(term.name, itemgetter(path))
+            self.bindings.setdefault(term.name, self._vocabulary.shared(itemgetter, path))
         if term.form is Form.OPERATOR:
             # A node that the result takes as an operand is only looked at, and is still selected on its own.
             self._add_operator(term, path, folding and not (path and term.name in self._operands))
@@ -120,17 +129,21 @@ class Matcher:
         condition = ask.Decomposes(path, term.head, self._vocabulary.hook(term.head), pattern)
         self.conditions.append(condition)
         for index, operand in enumerate(term.operands):
-            self.bindings[operand.head] = _item_of(condition.output, index)
+            self.bindings[operand.head] = self._vocabulary.shared(_item_of, condition.output, index)
 
     def _add_check(self, call: CheckCall, path: str) -> None:
         check: Check = self._vocabulary.table.CHECKS[call.name]
-        if check._replace(uses=None, hook=None, code="") != Check():
+        if self._vocabulary.shared(_asks_of_memory, check):
             self.conditions.append(ask.AccessesMemory(path, call.name, check))
         if check.uses is not None:
             self.conditions.append(ask.HasUses(path, call.name, check.uses))
         if check.hook:
             hook, paths = self._vocabulary.hook(call.name), tuple(_join(path, inner) for inner in call.paths)
             self.conditions.append(ask.PassesHook(path, call.name, hook, check.hook == "value", paths))
+
+
+def _asks_of_memory(check: Check) -> bool:
+    return check._replace(uses=None, hook=None, code="") != Check()
 
 
 def _direct_operands(result: Term) -> set[str | None]:
@@ -141,7 +154,7 @@ def _direct_operands(result: Term) -> set[str | None]:
 
 
 def _join(path: str, inner: int | str) -> str:
-    return f"{path}.{inner}".strip(".")
+    return sys.intern(f"{path}.{inner}".strip("."))
 
 
 def _item_of(slot: str, index: int) -> Getter:

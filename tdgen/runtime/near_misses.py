@@ -40,8 +40,6 @@ def explain_failure(
 ) -> SelectionError:
     """`matchers` has every rule for the node's operator, and `obstacle` says what switches one off."""
     misses = [_examine(matcher, node, block, obstacle(matcher.rule)) for matcher in matchers]
-    if not misses:
-        return SelectionError(node, f"no rule has {node.op} at its root")
     misses.sort(key=lambda miss: -miss[0])
     return SelectionError(node, "no rule matches; these came closest", tuple(miss for _, miss in misses[:_SHOWN]))
 

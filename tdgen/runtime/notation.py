@@ -13,6 +13,7 @@ percent-encoded.
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import NamedTuple
@@ -53,7 +54,9 @@ class Term(NamedTuple):
             yield from operand.walk()
 
 
-def parse(text: str) -> Term:
+def parse(text: str, atoms: dict[str, Term] | None = None) -> Term:
+    """`atoms` keeps the leaves and heads that have been read, for a caller that has many trees to read."""
+    atoms = {} if atoms is None else atoms
     open_lists: list[list[Term]] = [[]]
     for token in _TOKEN.findall(text):
         if token == "(":
@@ -63,9 +66,9 @@ def parse(text: str) -> Term:
             form = Form.HOOK if head.form is Form.HOOK else Form.OPERATOR
             open_lists[-1].append(Term(form, head.head, head.types, head.checks, tuple(operands), None))
         elif token.startswith(":$"):
-            open_lists[-1][-1] = open_lists[-1][-1]._replace(name=_name(token[2:]))
+            open_lists[-1][-1] = Term(*open_lists[-1][-1][:-1], _name(token[2:]))
         else:
-            open_lists[-1].append(_atom(token))
+            open_lists[-1].append(atoms.get(token) or atoms.setdefault(token, _atom(token)))
     return open_lists[0][0]
 
 
@@ -103,7 +106,7 @@ def _calls(listed: str) -> tuple[CheckCall, ...]:
 
 def _name(word: str) -> str:
     if "%" not in word:
-        return word
+        return sys.intern(word)  # The index then compares names by address.
     from urllib.parse import unquote  # Slow to import, and seldom needed.
 
     return unquote(word)

@@ -7,27 +7,98 @@ the next question of the best of them, and branches on the answer, which also se
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from typing import TypeAlias
 
 from .block import Block
-from .conditions import Known, Shape, Slots
+from .conditions import Condition, Known, Shape, Slots
 from .matcher import SPLATS, Matcher, Vocabulary
 from .notation import Form, parse, root_operator
 from .selection_rows import Rule
 
+_Observer: TypeAlias = Callable[[Slots, Block], Hashable]
+_NOTHING = object()
+
+
+class _Question:
+    """All the conditions that have one key, each with the bit of its rule."""
+
+    __slots__ = ("bit", "conditions", "losers", "observe")
+
+    def __init__(self, bit: int, observe: _Observer) -> None:
+        self.bit = bit
+        self.observe = observe
+        self.conditions: list[tuple[Condition, int]] = []
+        self.losers: dict[Hashable, int] = {}
+
+    def lost_by(self, seen: Hashable) -> int:
+        """The rules that an answer puts out of the running."""
+        if seen not in self.losers:
+            self.losers[seen] = sum({rule for condition, rule in self.conditions if not condition.accepts(seen)})
+        return self.losers[seen]
+
 
 class _State:
-    """If `observe` is None nothing is left to ask, and the first of `matchers`, if any, has won."""
+    """If `observe` is None nothing is left to ask, and `best`, if there is one, has won.
 
-    __slots__ = ("asked", "branches", "key", "matchers", "observe")
+    Most states only ever see one answer. So the first is kept in `usual`, which is quicker to compare than to hash.
+    """
 
-    def __init__(self, matchers: tuple[Matcher, ...], asked: frozenset[Hashable]) -> None:
-        self.matchers = matchers
-        self.asked = asked
+    __slots__ = ("after_usual", "asked", "best", "branches", "observe", "question", "running", "usual")
+
+    def __init__(self, running: int, asked: int, best: Matcher | None, question: _Question | None) -> None:
+        self.running, self.asked = running, asked
+        self.best = best
+        self.question = question
+        self.observe = question.observe if question else None
+        self.usual: Hashable = _NOTHING
+        self.after_usual = self
         self.branches: dict[Hashable, _State] = {}
-        conditions = matchers[0].conditions if matchers else []
-        pending = next((condition for condition in conditions if condition.key not in asked), None)
-        self.key = pending.key if pending else None
-        self.observe: Callable[[Slots, Block], Hashable] | None = pending.observe if pending else None
+
+
+class _Tree:
+    """The part of the index for one operator. Sets of its rules, and of their questions, are bit masks."""
+
+    def __init__(self, matchers: tuple[Matcher, ...], observers: dict[Hashable, _Observer]) -> None:
+        self.matchers = matchers
+        self._states: dict[tuple[int, int], _State] = {}
+        self._questions: dict[Hashable, _Question] = {}
+        for rank, matcher in enumerate(matchers):
+            rule = 1 << rank
+            for condition in matcher.conditions:
+                question = self._questions.get(condition.key)
+                if question is None:
+                    observe = observers.setdefault((condition.key, frozenset(condition.known)), condition.observe)
+                    question = self._questions[condition.key] = _Question(1 << len(self._questions), observe)
+                question.conditions.append((condition, rule))
+
+    def start(self, shape: Shape) -> _State:
+        """Every rule's first question is the shape of the root."""
+        return self.follow(self._state((1 << len(self.matchers)) - 1, 0), shape)
+
+    def follow(self, state: _State, seen: Hashable) -> _State:
+        if state.question is None:
+            return state
+        following = self._state(state.running & ~state.question.lost_by(seen), state.asked | state.question.bit)
+        if state.usual is _NOTHING:
+            state.usual, state.after_usual = seen, following
+        else:
+            state.branches[seen] = following
+        return following
+
+    def _state(self, running: int, asked: int) -> _State:
+        """Answers that leave the same rules share a state, or the tree would have one for each mix of operands."""
+        state = self._states.get((running, asked))
+        if state is None:
+            best = self.matchers[(running & -running).bit_length() - 1] if running else None
+            state = self._states[running, asked] = _State(running, asked, best, self._next(best, asked))
+        return state
+
+    def _next(self, matcher: Matcher | None, asked: int) -> _Question | None:
+        for condition in matcher.conditions if matcher else ():
+            question = self._questions[condition.key]
+            if not asked & question.bit:
+                return question
+        return None
 
 
 class RuleIndex:
@@ -38,17 +109,13 @@ class RuleIndex:
             spellings = {op for root in _roots(rule, vocabulary) for op in vocabulary.spellings.get(root, ())}
             for op in spellings:
                 self._rules_by_op.setdefault(op, []).append(rule)
-        self._matchers_by_op: dict[str, tuple[Matcher, ...]] = {}
-        self._states: dict[Hashable, _State] = {}
+        self._trees: dict[str, _Tree] = {}
         self._starts: dict[Shape, _State] = {}
+        self._observers: dict[Hashable, _Observer] = {}
 
     def matchers(self, op: str) -> tuple[Matcher, ...]:
-        """The rules for an operator, by priority. They are compiled when its first node arrives."""
-        if op not in self._matchers_by_op:
-            known: Known = {}
-            rules = self._rules_by_op.get(op, ())
-            self._matchers_by_op[op] = tuple(Matcher(rule, self._vocabulary, known) for rule in rules)
-        return self._matchers_by_op[op]
+        """The rules for an operator, by priority."""
+        return self._tree(op).matchers
 
     def find(self, slots: Slots, block: Block) -> Matcher | None:
         """The best rule for the node in the root slot. The other slots are filled on the way."""
@@ -56,19 +123,22 @@ class RuleIndex:
         shape = node.op, node.types, len(node.operands)
         state = self._starts.get(shape)
         if state is None:
-            state = self._starts[shape] = self._follow(_State(self.matchers(node.op), frozenset()), shape)
+            state = self._starts[shape] = self._tree(node.op).start(shape)
         while observe := state.observe:
             seen = observe(slots, block)
-            state = state.branches.get(seen) or self._follow(state, seen)
-        return state.matchers[0] if state.matchers else None
+            if seen == state.usual:
+                state = state.after_usual
+            else:
+                state = state.branches.get(seen) or self._trees[node.op].follow(state, seen)
+        return state.best
 
-    def _follow(self, state: _State, seen: Hashable) -> _State:
-        survivors = tuple([matcher for matcher in state.matchers if matcher.survives(state.key, seen)])
-        # Answers that leave the same rules share a state, or the tree would have one for each mix of operands.
-        identity = survivors, state.asked | {state.key}
-        following = self._states.get(identity) or self._states.setdefault(identity, _State(*identity))
-        state.branches[seen] = following
-        return following
+    def _tree(self, op: str) -> _Tree:
+        """An operator's rules are compiled when its first node arrives."""
+        if op not in self._trees:
+            known: Known = {}
+            matchers = tuple([Matcher(rule, self._vocabulary, known) for rule in self._rules_by_op.get(op, ())])
+            self._trees[op] = _Tree(matchers, self._observers)
+        return self._trees[op]
 
 
 def _roots(rule: Rule, vocabulary: Vocabulary) -> tuple[str, ...]:

@@ -10,15 +10,13 @@ from .block import Block
 from .builder import Builder
 from .conditions import Hook, Slots
 from .cover import Cover, Selection
-from .dag import INPUT, Node, Value
+from .dag import Node, Value
+from .features import hint
 from .matcher import Matcher, Vocabulary
-from .near_misses import explain_failure
+from .near_misses import SelectionError, explain_failure
 from .notation import checks_in, hooks_in
 from .rule_index import RuleIndex
 from .selection_rows import Rule
-
-# Leaves that need no instruction: they end as the operand that they carry.
-_PASSIVE_OPCODES = ("ISD::Target", "ISD::BasicBlock", "ISD::CONDCODE", "ISD::VALUETYPE", "ISD::MCSymbol")
 
 
 class MissingHooksError(LookupError):
@@ -39,7 +37,7 @@ class Selector:
         self, package: ModuleType, features: Iterable[str] = (), hooks: Mapping[str, Hook] | None = None
     ) -> None:
         self._vocabulary = vocabulary = Vocabulary(package, dict(hooks or {}))
-        self._switches = _Switches(package, frozenset(features), vocabulary.hooks)
+        self._switches = _Switches(package, _known_features(package, features), vocabulary.hooks)
         self.rules = tuple(rule for rule in vocabulary.table.RULES if self._switches.obstacle(rule) is None)
         """The rules that are switched on, by priority."""
         missing = self._switches.missing | (self._needed_hooks() - vocabulary.hooks.keys())
@@ -47,13 +45,6 @@ class Selector:
             raise MissingHooksError(missing)
         self._index = RuleIndex(self.rules, vocabulary)
         self._builders: dict[Matcher, Builder] = {}
-        self._chained: set[str] = set()
-        self._passive = {INPUT}
-        for name, operator in vocabulary.operators.items():
-            if operator.chain:
-                self._chained.update((name, operator.opcode))
-            elif operator.opcode.startswith(_PASSIVE_OPCODES):
-                self._passive.update((name, operator.opcode))
 
     def select(self, block: Iterable[Node], live_out: Iterable[Value] = ()) -> Selection:
         """Covers a block with instructions, or raises `SelectionError`. The nodes are left as they were.
@@ -61,23 +52,35 @@ class Selector:
         `block` lists nodes in program order. Those that it leaves out go just before their first user.
         `live_out` has the values that are used after the block.
         """
-        return Cover(Block(self._chained, self._passive), self._choose).run(block, tuple(live_out))
+        return Cover(self._new_block(), self._choose).run(block, tuple(live_out))
 
     def match(self, node: Node) -> Rule | None:
         """The rule that wins for a node that has no users, in a block of its own."""
-        block = Block(self._chained, self._passive)
+        block = self._new_block()
         block.place_listed([node])
         matcher = self._index.find({"": node}, block)
         return matcher.rule if matcher else None
 
-    def _choose(self, slots: Slots, block: Block) -> tuple[Matcher, Builder]:
+    def _new_block(self) -> Block:
+        return Block(self._vocabulary.chained, self._vocabulary.passive)
+
+    def _choose(self, slots: Slots, block: Block) -> Builder:
         matcher = self._index.find(slots, block)
         if matcher is None:
-            node = slots[""]
-            raise explain_failure(node, block, self._all_rules.matchers(node.op), self._switches.obstacle)
+            raise self._failure(slots[""], block)
         if matcher not in self._builders:
             self._builders[matcher] = Builder(matcher, self._vocabulary)
-        return matcher, self._builders[matcher]
+        return self._builders[matcher]
+
+    def _failure(self, node: Node, block: Block) -> SelectionError:
+        if matchers := self._all_rules.matchers(node.op):
+            return explain_failure(node, block, matchers, self._switches.obstacle)
+        problem, vocabulary = f"no rule has {node.op} at its root", self._vocabulary
+        if node.op in vocabulary.table.CHECKS:
+            problem += "; that is a fragment, so use the operator that it is made of"
+        elif not any(node.op in spellings for spellings in vocabulary.spellings.values()):
+            problem += hint(node.op, vocabulary.operators)
+        return SelectionError(node, problem)
 
     @cached_property
     def _all_rules(self) -> RuleIndex:
@@ -89,8 +92,16 @@ class Selector:
         return checks | hooks_in(sources) | hooks_in(rule.result for rule in self.rules)
 
 
+def _known_features(package: ModuleType, features: Iterable[str]) -> frozenset[str]:
+    """A misspelt feature would switch rules off in silence."""
+    names, table = frozenset([features] if isinstance(features, str) else features), package.features.FEATURES
+    for name in sorted(names - table.keys()):
+        raise ValueError(f"unknown feature '{name}'{hint(name, table)}")
+    return names
+
+
 class _Switches:
-    """Which predicates and hardware modes hold. Each is worked out once."""
+    """Which predicates and hardware modes hold. Each is worked out once, and is None if its hook is missing."""
 
     def __init__(self, package: ModuleType, features: frozenset[str], hooks: Mapping[str, Hook]) -> None:
         self._table, self._features, self._hooks = package.features, features, hooks
@@ -102,12 +113,12 @@ class _Switches:
         for name in rule.predicates:
             if self._declared(name) is False:
                 return f"the predicate {name} does not hold"
-        if rule.modes and not any(self._is_on(mode) for mode in rule.modes):
+        if rule.modes and {self._is_on(mode) for mode in rule.modes} == {False}:
             return f"it is for the hardware mode {' or '.join(rule.modes)}"
         for mode in rule.unless_modes:
             if self._is_on(mode):
                 return f"it is not for the hardware mode {mode}"
-        failed = next((name for name in rule.predicates if not self._holds(name)), None)
+        failed = next((name for name in rule.predicates if self._holds(name) is False), None)
         return failed and f"the predicate {failed} does not hold"
 
     def _declared(self, predicate: str) -> bool | None:
@@ -115,22 +126,27 @@ class _Switches:
             self._answers[predicate] = self._table.PREDICATES[predicate].holds(self._features)
         return self._answers[predicate]
 
-    def _holds(self, predicate: str) -> bool:
+    def _holds(self, predicate: str) -> bool | None:
         answer = self._declared(predicate)
         return self._ask(predicate) if answer is None else answer
 
-    def _is_on(self, name: str) -> bool:
-        if self._answers.get(name) is None:
+    def _is_on(self, name: str) -> bool | None:
+        if name not in self._answers:
             mode = self._table.HW_MODES[name]
-            declared = mode.holds(self._features)
-            if declared is None and not mode.predicates:
-                return self._ask(name)
-            self._answers[name] = all(map(self._holds, mode.predicates)) if declared is None else declared
-        return bool(self._answers[name])
+            answer = mode.holds(self._features)
+            if answer is None:
+                answer = self._all_hold(mode.predicates) if mode.predicates else self._ask(name)
+            self._answers[name] = answer
+        return self._answers[name]
 
-    def _ask(self, name: str) -> bool:
+    def _all_hold(self, predicates: tuple[str, ...]) -> bool | None:
+        if any(self._holds(name) is False for name in predicates):
+            return False
+        return all(map(self._holds, predicates)) or None
+
+    def _ask(self, name: str) -> bool | None:
         if name not in self._hooks:
             self.missing.add(name)
-            return True
+            return None
         answer = self._answers[name] = bool(self._hooks[name]())
         return answer

@@ -44,6 +44,12 @@ def test_memory_operations_keep_their_order(selector_of):
     assert listing(select([first, own, op("sub", a, first)])) == ["LD p", "ST b q", "SUB a %0"]
 
 
+def test_a_live_out_value_goes_last_unless_it_is_listed(selector_of):
+    select, total, write = selector_of().select, op("add", a, b), store(a, p)
+    assert listing(select([write], live_out=[total])) == ["ST a p", "ADD a b"]
+    assert listing(select([total, write], live_out=[total])) == ["ADD a b", "ST a p"]
+
+
 def test_read_modify_write_needs_one_address(selector_of):
     select = selector_of("""
         def INC : I<(outs), (ins GPR:$p), [(store (i32 (add (load GPR:$p), 1)), GPR:$p)]>;
@@ -186,10 +192,29 @@ def test_features_choose_rules_and_the_hooks_that_they_need(package_of):
     with pytest.raises(MissingHooksError) as missing:
         Selector(package, ["Wide"])
     assert missing.value.names == ("IsFast", "odd")
+    with pytest.raises(ValueError, match="unknown feature 'wide'; did you mean 'Wide'"):
+        Selector(package, "wide")
     narrow, wide = Selector(package), Selector(package, ["Wide"], {"IsFast": lambda: True, "odd": lambda v: v % 2})
     nodes = [op("abs", a), op("abs", given("x", "i64"), type="i64"), op("or", a, imm(1))]
     assert [narrow.match(node) is not None for node in nodes] == [True, False, False]
     assert [wide.match(node) is not None for node in nodes] == [False, True, True]
+
+
+def test_a_mode_without_its_hook_hides_no_other_hook(package_of):
+    package = package_of(
+        BASE
+        + """
+        def IsLarge : Predicate<"large">;
+        def Large : HwMode<[IsLarge]>;
+        def Word : ValueTypeByHwMode<[DefaultMode, Large], [i32, i64]>;
+        def Words : RegisterClass<"Test", [Word], 32, (add R0)>;
+        def odd : ImmLeaf<i32, [{ odd }]>;
+        def ORI : I<(outs Words:$d), (ins Words:$a, i32imm:$b), [(set Words:$d, (or Words:$a, odd:$b))]>;
+        """
+    )
+    with pytest.raises(MissingHooksError) as missing:
+        Selector(package)
+    assert missing.value.names == ("IsLarge", "odd")
 
 
 def test_a_failure_says_which_rules_came_closest_and_why(selector_of):
@@ -215,6 +240,14 @@ def test_mistakes_in_a_block_are_refused(selector_of):
     ).select
     with pytest.raises(TypeError, match="must be nodes, but one is 5"):
         select([op("add", a, 5)])
+    with pytest.raises(TypeError, match="a block lists nodes, but one is 5"):
+        select([5])
+    with pytest.raises(TypeError, match="live_out lists nodes and their results, but one is 5"):
+        select([], live_out=[5])
+    with pytest.raises(SelectionError, match="no rule has load at its root; that is a fragment"):
+        select([op("load", p)])
+    with pytest.raises(SelectionError, match="did you mean 'mul'"):
+        select([op("mull", a, b)])
     with pytest.raises(TypeError, match="Address must return None or 2 operands"):
         select([load(p, "i8", extension="sign")])
     with pytest.raises(SelectionError, match="has the node itself as an operand"):
@@ -229,6 +262,36 @@ def test_a_very_deep_dag(selector_of):
     for _ in range(20_000):
         value = op("sub", value, value)
     assert len(selector_of().select([value]).instructions) == 20_000
+
+
+def test_a_very_deep_dag_that_a_hook_makes(selector_of):
+    def address(value):
+        for _ in range(3000):
+            value = op("sub", value, b)
+        return value, 0
+
+    selection = selector_of(ADDRESSED, Address=address).select([load(p, "i8", extension="sign")])
+    assert [instruction.op for instruction in selection.instructions] == ["SUB"] * 3000 + ["LB"]
+
+
+def test_any_result_of_an_input_comes_back_as_it_is(selector_of):
+    pair = Node("input", ["i32", "i32"], value="pair")
+    selection = selector_of().select([op("sub", pair, pair.result(1))], live_out=[pair.result(1)])
+    assert listing(selection) == ["SUB pair pair.1"]
+    assert selection.live_out == (pair.result(1),)
+
+
+def test_a_row_that_repeats_a_higher_one_is_written_once(package_of):
+    patterns = """
+        def ABS : Unary;
+        def OTHER : Unary;
+        def : Pat<(abs GPR:$a), (ABS $a)>;
+        def : Pat<(abs GPR:$a), (OTHER $a)>;
+        def : Pat<(abs GPR:$a), (ABS $a)>;
+        def : Pat<(abs GPR:$renamed), (ABS $renamed)>;
+    """
+    rules = package_of(BASE + patterns).selection.RULES
+    assert [rule.result for rule in rules] == ["(ABS:i32 $a)", "(OTHER:i32 $a)"]
 
 
 def test_awkward_names_survive_the_notation(selector_of):

@@ -10,6 +10,7 @@ from tdgen.backend import compile_ir
 from tdgen.backend.limits import Limits
 from tdgen.cli.gpu_options import add_gpu_options, gpu_arguments, read_text, write_output
 from tdgen.cli.report import Reporter
+from tdgen.diagnostics import warning
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,5 +33,7 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
         **gpu_arguments(args, packages=("gcn", "r600")),
     )
     reporter.report(compilation.diagnostics)
+    if not compilation.text and not compilation.diagnostics:
+        reporter.report([warning("the input defines no function, so there is nothing to compile", None)])
     write_output(args, compilation.text.encode(), complete=not compilation.diagnostics)
     return 1 if compilation.diagnostics else 0

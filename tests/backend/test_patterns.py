@@ -5,6 +5,8 @@ import re
 import pytest
 from shader_testing.snippets import GPUS, compiled, mnemonics, only, refusal
 
+from tdgen.backend import compile_ir
+
 LOCAL, GLOBAL, CONSTANT = (f"ptr addrspace({number})" for number in (3, 1, 4))
 
 
@@ -261,3 +263,24 @@ def test_on_gfx10_an_older_address_is_cut_to_its_dimension(target, width):
     assert widths(only(old_image("samplel", 8, target, "gfx1010"), "image_")).startswith(
         f"image_sample_l v4, v{width},"
     )
+
+
+@pytest.mark.parametrize("target", range(18))
+def test_the_older_resinfo_of_an_array(target):
+    assert only(old_image("resinfo", 1, target), "image_").endswith(" da") == (target in (9, 10, 11, 12, 15, 16, 17))
+
+
+def test_ir_in_the_style_of_its_time():
+    text = """
+        define void @main(i32 %x, <4 x i32> addrspace(1)* %out) #0 {
+        main_body:
+          %0 = insertelement <4 x i32> undef, i32 %x, i32 0
+          %1 = call <4 x i32> @llvm.SI.imageload.(<4 x i32> %0, <32 x i8> undef, i32 14) readnone
+          store <4 x i32> %1, <4 x i32> addrspace(1)* %out, !tbaa !0
+          ret void
+        }
+        declare <4 x i32> @llvm.SI.imageload.(<4 x i32>, <32 x i8>, i32) nounwind readnone
+        attributes #0 = { "ShaderType"="1" }
+        !0 = metadata !{metadata !"const", null, i32 1}
+    """
+    assert "\timage_load v4, v4, s8 dmask:0xf\n" in widths(compile_ir(text, "tahiti").text)

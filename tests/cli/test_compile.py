@@ -70,3 +70,15 @@ def test_tables_are_chosen_by_the_gpu(run):
     text = "define amdgpu_ps float @f() { ret float 1.0 }"
     tables = str(Path(__file__).parents[2] / "generated")
     assert run(text, "--tables", tables, gpu="redwood") == (0, "f:\n\tMOV * T0.X, 0x3f800000\n\t; return T0.X\n", "")
+
+
+@pytest.mark.parametrize("text", ["", "; a remark\ndeclare float @llvm.floor.f32(float)\n"])
+def test_an_input_without_a_function_says_so(run, text):
+    assert run(text) == (0, "", "tdgen: warning: the input defines no function, so there is nothing to compile\n")
+
+
+def test_mattr_reaches_the_passes(run):
+    load = "call {float, i32} @llvm.amdgcn.image.load.1d(i32 1, i32 %i, <8 x i32> %r, i32 1, i32 0)"
+    text = f"define amdgpu_ps {{float, i32}} @f(<8 x i32> inreg %r, i32 %i) {{ %v = {load}\nret {{float, i32}} %v }}"
+    zeroed = [run(text, *options)[1].count(", 0\n") for options in ([], ["--mattr=-enable-prt-strict-null"])]
+    assert zeroed == [2, 1]

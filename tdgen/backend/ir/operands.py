@@ -56,7 +56,7 @@ class OperandReader:
         self.variables: dict[str, Variable] = {}
         self.locals: dict[str, Type] = {}
         self.unusable: dict[str, tuple[Diagnostic, ...]] = {}
-        """Types and variables that could not be read. That is an error only in a function that uses one."""
+        """Types, variables and attributes that could not be read. That is an error only in a function that uses one."""
         self._limits = limits
         self._depth = 0
         self._named_types: dict[str, tuple[Type, int]] = {}
@@ -225,7 +225,7 @@ class OperandReader:
 
     def _unknown(self, text: str, span: Span) -> TdgenError:
         cause = self.unusable.get(text[0] + name_of(text))
-        return TdgenError(cause) if cause else invalid(f"'{text[:40]}' is not defined above", span)
+        return TdgenError(cause) if cause else invalid(f"'{text[:40]}' is not defined", span)
 
     def _aggregate(self, type: Vector | Array | Struct) -> Operand:
         tokens = self.tokens

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import ChainMap, defaultdict
+from collections import ChainMap
+from collections.abc import Mapping
 
 from tdgen.backend.errors import invalid, unsupported
 from tdgen.backend.ir.module import Argument, Function, Module, Statement, Variable
@@ -15,6 +16,7 @@ from tdgen.diagnostics import TdgenError
 from tdgen.source import SourceFile, Span
 
 _SHADER_CONVENTIONS = ("amdgpu_ps", "amdgpu_vs", "amdgpu_gs", "amdgpu_cs")
+_SHADER_TYPES = {"0": "amdgpu_ps", "1": "amdgpu_vs", "2": "amdgpu_gs"}  # 3 was a compute kernel
 _MAX_ERRORS = 1000
 _IGNORED_LINES = ("declare", "target", "source_filename", "module", "uselistorder", "!", "$", "^")
 
@@ -26,50 +28,71 @@ def read_module(file: SourceFile, limits: Limits) -> Module:
 class _ModuleReader(StatementReader):
     def __init__(self, tokens: Tokens, limits: Limits) -> None:
         super().__init__(tokens, limits)
-        # A group comes after the functions that name it, so they hold it while it is still empty.
-        self._attribute_groups: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self._attribute_groups: dict[str, dict[str, str]] = {}
         self._function_names: set[str] = set()
 
     def module(self) -> Module:
         tokens, module, failures = self.tokens, Module(), 0
+        definition_ends = self._definitions()
+        tokens.position = 0
         while tokens.next != END:
             try:
                 if tokens.accept("define"):
                     module.append(self._function())
+                elif tokens.position in definition_ends:
+                    tokens.position = definition_ends[tokens.position]
                 else:
-                    self._declaration()
+                    self._skip_declaration()
             except TdgenError as failure:
                 module.append(failure.with_traceback(None))
                 failures += 1
                 if failures == _MAX_ERRORS:
                     return [*module, invalid(f"stopping after {_MAX_ERRORS:,} errors", tokens.span())]
-                while tokens.next not in ("define", "attributes", END):
+                while tokens.next not in ("define", END):
                     tokens.take()
         return module
 
-    def _declaration(self) -> None:
-        tokens = self.tokens
-        if tokens.accept("attributes"):
-            group = self._attribute_groups[tokens.take()]
-            tokens.expect("=")
-            tokens.expect("{")
-            group |= _string_attributes(self.attributes(lambda text: text == "}"))
-        elif tokens.next.startswith(("%", "@")) and tokens.after_next == "=":
-            name = tokens.take()
-            tokens.take()
+    def _definitions(self) -> dict[int, int]:
+        """Reads the types, variables and attribute groups, which may come after the functions that use them.
+
+        Returns the position at which each ends, by that at which it starts.
+        """
+        tokens, ends = self.tokens, {}
+        for position, before, name, after in tokens.assignments():
+            if position < tokens.position:
+                continue
+            if before == "attributes":
+                start, read = position - 2, self._attribute_group
+            elif name.startswith("@"):
+                start, read = position - 1, self._variable
+            elif name.startswith("%") and after == "type":
+                start, read = position - 1, self._type_definition
+            else:
+                continue
+            tokens.position = position + 1
             try:
-                self._type_definition(name) if name.startswith("%") else self._variable(name)
+                read(name)
             except TdgenError as failure:
                 self.unusable[name[0] + name_of(name)] = failure.diagnostics
-        elif tokens.next.startswith(_IGNORED_LINES):
-            tokens.take()
-            while tokens.next != "(" and not tokens.at_line_start():
-                tokens.take()
-            if tokens.next == "(":  # a declaration's arguments may run over several lines
-                tokens.skip()
-        else:
+            tokens.skip_line()
+            ends[start] = tokens.position
+        return ends
+
+    def _skip_declaration(self) -> None:
+        tokens = self.tokens
+        if not tokens.next.startswith(_IGNORED_LINES):
             raise tokens.expected("'define' or another top-level item of LLVM's IR")
+        tokens.take()
+        while tokens.next != "(" and not tokens.at_line_start():
+            tokens.take()
+        if tokens.next == "(":  # a declaration's arguments may run over several lines
+            tokens.skip()
         tokens.skip_line()
+
+    def _attribute_group(self, name: str) -> None:
+        self.tokens.expect("{")
+        self._attribute_groups[name] = _string_attributes(self.attributes(lambda text: text in ("}", "define")))
+        self.tokens.expect("}")
 
     def _type_definition(self, name: str) -> None:
         self.tokens.expect("type")
@@ -97,15 +120,20 @@ class _ModuleReader(StatementReader):
         if name in self._function_names:
             raise invalid(f"'@{name}' is defined twice", span)
         self._function_names.add(name)
-        convention = _convention(prefixes, span)
+        stated = _stated_convention(prefixes, span)
         self.locals = {}
         tokens.expect("(")
         arguments = self.listed(self._parameter, ")")
         words = self.attributes(lambda text: text in ("{", "define"))
         tokens.expect("{")
-        groups = [self._attribute_groups[word] for word in words if word.startswith("#")]
-        attributes = ChainMap(_string_attributes(words), *groups)
+        attributes = ChainMap(_string_attributes(words), *(self._group(word) for word in words if word.startswith("#")))
+        convention = stated or _older_convention(attributes, span)
         return Function(name, convention, arguments, self._body(result), tuple(prefixes), attributes, span)
+
+    def _group(self, name: str) -> dict[str, str]:
+        if name in self.unusable:
+            raise TdgenError(self.unusable[name])
+        return self._attribute_groups.get(name, {})
 
     def _parameter(self) -> Argument:
         type = self.type()
@@ -149,13 +177,25 @@ class _ModuleReader(StatementReader):
         self.locals[name] = type
 
 
-def _convention(words: list[str], span: Span) -> str:
-    convention = next((word for word in words if word.startswith(("amdgpu_", "spir_")) or word.endswith("cc")), "ccc")
-    if convention not in _SHADER_CONVENTIONS:
-        kind = "a compute kernel" if convention.endswith("_kernel") else "a function that is no shader"
-        help = f"define it with one of {', '.join(_SHADER_CONVENTIONS)}"
-        raise unsupported(f"{kind} (calling convention '{convention}')", span, help)
+def _stated_convention(words: list[str], span: Span) -> str | None:
+    convention = next((word for word in words if word.startswith(("amdgpu_", "spir_")) or word.endswith("cc")), None)
+    if convention and convention not in _SHADER_CONVENTIONS:
+        raise _no_shader(convention, span)
     return convention
+
+
+def _older_convention(attributes: Mapping[str, str], span: Span) -> str:
+    """Before shaders had calling conventions, an attribute gave their kind."""
+    convention = _SHADER_TYPES.get(attributes.get("ShaderType", ""))
+    if convention is None:
+        raise _no_shader("ccc", span)
+    return convention
+
+
+def _no_shader(convention: str, span: Span) -> TdgenError:
+    kind = "a compute kernel" if convention.endswith("_kernel") else "a function that is no shader"
+    help = f"define it with one of {', '.join(_SHADER_CONVENTIONS)}"
+    return unsupported(f"{kind} (calling convention '{convention}')", span, help)
 
 
 def _string_attributes(words: list[str]) -> dict[str, str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from array import array
+from collections.abc import Iterator
 
 from tdgen.backend.errors import invalid
 from tdgen.diagnostics import TdgenError
@@ -43,6 +44,11 @@ class Tokens:
     @property
     def after_next(self) -> str:
         return END if self.next == END else self._texts[self.position + 1]
+
+    def assignments(self) -> Iterator[tuple[int, str, str, str]]:
+        """The position of each `=` in the file, the two tokens before it, and the one after."""
+        texts = self._texts
+        return ((n, texts[n - 2], texts[n - 1], texts[n + 1]) for n, text in enumerate(texts) if text == "=" and n)
 
     def take(self) -> str:
         text = self._texts[self.position]

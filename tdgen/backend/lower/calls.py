@@ -16,7 +16,7 @@ from tdgen.backend.targets.gcn import Gcn
 from tdgen.diagnostics import suggest
 from tdgen.runtime import Node, Operator
 
-_TYPE_SUFFIX = re.compile(r"(v\d+)?[ifp]\d+(i8|i32)?|sl_\w+")
+_TYPE_SUFFIX = re.compile(r"(v\d+)?[ifp]\d+(i8|i32)?|sl_\w+|")  # Older IR may end a name at its dot.
 _MOST_TYPE_SUFFIXES = 8
 _REMARKS = ("llvm.assume", "llvm.donothing", "llvm.dbg.", "llvm.lifetime.")
 
@@ -51,7 +51,7 @@ def _names(callee: str) -> Iterator[str]:
     yield callee
     for _step in range(_MOST_TYPE_SUFFIXES):
         callee, _, suffix = callee.rpartition(".")
-        if not _TYPE_SUFFIX.fullmatch(suffix):
+        if not callee or not _TYPE_SUFFIX.fullmatch(suffix):
             return
         yield callee
 

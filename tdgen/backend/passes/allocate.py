@@ -27,7 +27,7 @@ def allocate_registers(function: MachineFunction, target: Target) -> None:
 class _Allocator:
     def __init__(self, function: MachineFunction, target: Target) -> None:
         self._target = target
-        self._lifetimes = Lifetimes(function.instructions)
+        self._lifetimes = Lifetimes(function.instructions, replays_scalar_loads=bool(target.trait("ReplaysSMEM")))
         self._time = 0
         self._span = function.instructions[0].span
         self._busy_until = {bank: [0] * target.register_count(bank) for bank in Bank}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tdgen.backend.machine import COPY, LABEL, Instruction, Part, Register, whole_register
+from tdgen.backend.machine import COPY, LABEL, Instruction, Part, Register, Unit, whole_register
 
 
 class Copy(NamedTuple):
@@ -16,7 +16,7 @@ class Copy(NamedTuple):
 
 
 class Lifetimes:
-    def __init__(self, instructions: list[Instruction]) -> None:
+    def __init__(self, instructions: list[Instruction], *, replays_scalar_loads: bool) -> None:
         self.last_uses: dict[Part, int] = {}
         self.copies: dict[Register, Copy] = {}
         """The first copy of each register."""
@@ -26,7 +26,9 @@ class Lifetimes:
         """For the other inputs of such an instruction, that register, with which they cannot share a place."""
         loop_start = 0
         for time, instruction in enumerate(instructions, 1):
-            self.last_uses.update(dict.fromkeys(instruction.reads(), time))
+            # A load that faults at its second page starts again, so its first dwords must not land on its address.
+            rereads = replays_scalar_loads and instruction.form.unit is Unit.SMEM and len(instruction.writes()) > 1
+            self.last_uses.update(dict.fromkeys(instruction.reads(), time + rereads))
             if instruction.form is COPY:
                 self._note_copy(instruction, time)
             elif instruction.form is LABEL:

@@ -1,7 +1,7 @@
 """Turns on whole quad mode while a pixel shader computes the addresses whose derivatives a sample takes.
 
 The derivatives come from the four pixels of a quad, so the pixels outside the primitive must compute them too.
-Those pixels must not write to memory.
+Those pixels must not write to memory, nor use a value that was computed without them.
 """
 
 from __future__ import annotations
@@ -28,11 +28,15 @@ def set_whole_quad_mode(function: MachineFunction, target: Gcn) -> None:
 
     emitted = [build(target.role("move_mask"), span, live_pixels, mask), switch(True)]
     whole_quads = True
+    partial: set[Part] = set()  # Noise in the other pixels, which as an address or a first lane would do harm.
     for instruction in function.instructions:
-        wanted = instruction in remaining or (whole_quads and bool(remaining) and not instruction.form.may_store)
+        harmless = not instruction.form.may_store and partial.isdisjoint(instruction.reads())
+        wanted = instruction in remaining or (whole_quads and bool(remaining) and harmless)
         if wanted != whole_quads:
             whole_quads = wanted
             emitted.append(switch(wanted))
+        if not whole_quads:
+            partial.update(instruction.writes())
         remaining.discard(instruction)
         emitted.append(instruction)
     function.instructions = emitted

@@ -108,3 +108,32 @@ def test_what_does_not_matter_is_ignored():
         !4 = distinct !DISubprogram(name: "f", line: 1)
     """
     assert compile_ir(decorated, "gfx900") == compile_ir(plain, "gfx900")
+
+
+@pytest.mark.parametrize(("number", "convention"), [(0, "amdgpu_ps"), (1, "amdgpu_vs"), (2, "amdgpu_gs")])
+@pytest.mark.parametrize("inline", [True, False])
+def test_older_ir_gives_a_shaders_kind_in_an_attribute(number, convention, inline):
+    """Only a pixel shader gives its unused input no register."""
+    text, attribute = "define {} float @f(float %unused, float %x) {} {{ ret float %x }}\n", f'"ShaderType"="{number}"'
+    older = text.format("", attribute if inline else "#0") + f"attributes #0 = {{ nounwind {attribute} }}"
+    assert compile_ir(older, "tahiti") == compile_ir(text.format(convention, ""), "tahiti")
+    assert ("v_mov" in compile_ir(older, "tahiti").text) == (convention != "amdgpu_ps")
+
+
+USER = "define amdgpu_ps void @f(%pair %x) {\nstore %pair %x, ptr addrspace(3) @shared\nret void\n}\n"
+DEFINITIONS = "%pair = type {\ni32, i32\n}\n@shared = addrspace(3) global %pair poison, align 8\n"
+
+
+def test_types_and_variables_may_follow_their_users():
+    assert compile_ir(USER + DEFINITIONS, "gfx900") == compile_ir(DEFINITIONS + USER, "gfx900")
+
+
+def test_an_error_in_a_function_does_not_lose_the_definitions_after_it():
+    kernel = "define amdgpu_kernel void @k() { ret void }\n"
+    compilation = compile_ir(kernel + DEFINITIONS + USER, "gfx900", keep_going=True)
+    assert len(compilation.diagnostics) == 1 and "ds_write" in compilation.text
+
+
+def test_a_broken_attribute_group_is_an_error_in_its_user():
+    text = "define amdgpu_ps void @f() #0 { ret void }\nattributes #0 = nounwind\n"
+    assert first_error(text).message == "expected '{', found 'nounwind'"

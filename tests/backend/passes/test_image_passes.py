@@ -104,3 +104,19 @@ def test_helper_pixels_do_not_store():
 
 def test_no_whole_quad_mode_without_derivatives_or_outside_a_pixel_shader():
     assert "s_wqm_b64" not in sampling("sample.lz") + sampling(convention="amdgpu_vs")
+
+
+@pytest.mark.parametrize(
+    ("use", "mnemonic"),
+    [
+        ("%u = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %exact)", "v_readfirstlane_b32"),
+        ("%u = call i32 @llvm.amdgcn.raw.buffer.load.i32(<4 x i32> %s, i32 %exact, i32 0, i32 0)", "buffer_load_dword"),
+    ],
+)
+def test_helper_pixels_do_not_use_what_was_computed_without_them(use, mnemonic):
+    body = ["store i32 %i, ptr addrspace(3) null", "%exact = xor i32 %i, 5", "%y = fadd float %x, 1.0", use]
+    body += ["%z = fmul float %y, %y", f"%v = call float @llvm.amdgcn.image.sample.1d(i32 1, float %z, {SAMPLER})"]
+    body += ["store i32 %u, ptr addrspace(3) null", "ret float %v"]
+    names = mnemonics(compiled("gfx900", f"{RESOURCE}, float %x, i32 %i", *body))
+    switches = [name for name in names[: names.index(mnemonic)] if name in ("s_wqm_b64", "s_and_b64")]
+    assert switches[-2:] == ["s_wqm_b64", "s_and_b64"] and names.index("v_add_f32_e32") < names.index(mnemonic)

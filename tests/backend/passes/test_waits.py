@@ -102,3 +102,9 @@ def test_a_run_of_loads_that_may_be_replayed_keeps_its_inputs(gpu, broken):
 def test_gfx1010_guards_a_scalar_that_memory_has_yet_to_read(gpu, guarded):
     store = "call void @llvm.amdgcn.raw.buffer.store.i32(i32 %o, <4 x i32> %r, i32 0, i32 0, i32 0)"
     assert bool(mnemonics(compiled(gpu, BUFFER, store, "ret i32 5"), "s_waitcnt_depctr")) == guarded
+
+
+@pytest.mark.parametrize(("gpu", "result"), [("gfx900", "s[4:7]"), ("gfx1010", "s[4:7]"), ("tonga", "s[0:3]")])
+def test_a_scalar_load_that_may_be_replayed_keeps_its_own_address(gpu, result):
+    body = ["%v = load <4 x i32>, ptr addrspace(4) %p, align 4", "ret <4 x i32> %v"]
+    assert compiled(gpu, "ptr addrspace(4) inreg %p", *body)[0] == f"s_load_dwordx4 {result}, s[0:1], 0x0"

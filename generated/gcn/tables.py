@@ -6280,9 +6280,13 @@ class Trait(NamedTuple):
 
 Traits: tuple[Trait, ...] = (
     Trait(Name="DimFixesAddressWidth", Amount=1, Predicates=("IsGfx10",)),
+    Trait(Name="DwordsOfWeights", Amount=2, Predicates=()),
     Trait(Name="LocalBaseMustNotBeNegative", Amount=1, Predicates=("IsGfx6",)),
     Trait(Name="MemoryReadsScalarsLate", Amount=65507, Predicates=("IsFirstRDNA",)),
     Trait(Name="PacksHalfArguments", Amount=1, Predicates=("NotGfx6",)),
+    Trait(Name="PerspectiveWeightInputs", Amount=15, Predicates=()),
+    Trait(Name="PixelInputs", Amount=16, Predicates=()),
+    Trait(Name="PositionWInput", Amount=2048, Predicates=()),
     Trait(Name="ReplaysSMEM", Amount=1, Predicates=("HasXNACK",)),
     Trait(Name="ReplaysVMEM", Amount=1, Predicates=("HasXNACK", "NotGfx10")),
     Trait(Name="ScalarWriteToScalarLoad", Amount=4, Predicates=("IsGfx6",)),
@@ -6290,6 +6294,8 @@ Traits: tuple[Trait, ...] = (
     Trait(Name="TakesArguments", Amount=1, Predicates=()),
     Trait(Name="VectorWriteToMemoryRead", Amount=5, Predicates=("NotGfx10",)),
     Trait(Name="VectorWriteToScalarLoad", Amount=4, Predicates=("IsGfx6",)),
+    Trait(Name="WeightInputs", Amount=127, Predicates=()),
+    Trait(Name="WidestBufferLoad", Amount=4, Predicates=()),
     Trait(Name="WideStoreToVectorWrite", Amount=1, Predicates=("IsGfx8OrGfx9",)),
 )
 

@@ -4,6 +4,9 @@
 def BufferOffset   : BasePlusLowBits<BUFFER_LOAD_DWORD_OFFEN>;
 def ConstantOffset : OffsetAlone<BUFFER_LOAD_DWORD_OFFSET>;
 
+// In dwords. A wider scalar load whose operands differ by lane becomes several of these.
+def WidestBufferLoad : Trait<[], 4>;
+
 def format_of : BitsOf<0, 7>;
 
 // What the index and the offset look like for each addressing mode, and the vector address that they become.

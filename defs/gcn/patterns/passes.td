@@ -32,6 +32,14 @@ defm NarrowActiveLanes : MaskRole<"narrow_active_lanes", "S_AND_SAVEEXEC">;
 def TakesArguments     : Trait<[]>;
 def PacksHalfArguments : Trait<[NotGfx6]>;
 
+// The hardware supplies a pixel shader's first vector arguments. It insists on one of those that are interpolation
+// weights, and on a perspective one if it is to supply the position's W. The masks have a bit for each argument.
+def PixelInputs             : Trait<[], 16>;
+def WeightInputs            : Trait<[], 0x7f>;
+def PerspectiveWeightInputs : Trait<[], 0xf>;
+def PositionWInput          : Trait<[], 0x800>;
+def DwordsOfWeights         : Trait<[], 2>;
+
 //===--- Hazards ---===//
 
 def HasXNACK : When<(all_of FeatureXNACK)>;
@@ -44,7 +52,7 @@ def VectorWriteToScalarLoad : Trait<[IsGfx6], 4>;
 def ScalarWriteToScalarLoad : Trait<[IsGfx6], 4>;
 def WideStoreToVectorWrite  : Trait<[IsGfx8OrGfx9], 1>;  // The second overwrites data of more than two dwords.
 
-// A run of loads may be replayed from its start.
+// A run of loads may be replayed from its start, and so may one wide scalar load.
 def ReplaysSMEM : Trait<[HasXNACK]>;
 def ReplaysVMEM : Trait<[HasXNACK, NotGfx10]>;
 

@@ -36,6 +36,9 @@ class InstructionSet:
     def is_inline(self, value: int, bits: int = 32) -> bool:
         return value % (1 << bits) in self._inline(bits)
 
+    def has_room_for_literal(self, name: str) -> bool:
+        return bool(self.generation.LiteralInVOP3) or self._form(name).encoding.size <= self._gpu.word_size
+
     def field_mask(self, name: str, operand: str) -> int:
         """The bits of an operand that this GPU has room for."""
         return self._form(name).encoding.operand_masks().get(operand, 0)

@@ -12,7 +12,6 @@ from tdgen.backend.target import Row
 from tdgen.runtime import Memory, Node, Operator
 
 _VOLATILE_POLICY = 1 << 31
-_WIDEST_VECTOR_LOAD = 4
 
 
 def lower(
@@ -85,7 +84,7 @@ def _load_per_lane(context: Context, row: Row, operands: list[Node], width: int)
     resource, offset, policy = operands
     while len(dwords) < width:
         address = [resource, dag.integer("add", offset, 4 * len(dwords)), dag.constant(0), policy]
-        count = min(width - len(dwords), _WIDEST_VECTOR_LOAD)
+        count = min(width - len(dwords), context.target.trait("WidestBufferLoad"))
         dwords += _read(context, row.PerLane, count, address, Memory(run_of(count)))
     return dwords
 

@@ -10,13 +10,8 @@ from tdgen.backend.lower import floats
 from tdgen.backend.lower.bits import extend
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.machine import Bank, Part, Register
+from tdgen.backend.target import Target
 from tdgen.runtime import Node
-
-# The hardware supplies a pixel shader's first 16 vector arguments. It insists on one of the first seven, which are
-# interpolation weights, and on one of the first four, the perspective ones, if it is to supply the twelfth.
-_PIXEL_INPUTS = 16
-_WEIGHTS, _PERSPECTIVE_WEIGHTS, _POSITION_W = 0x7F, 0xF, 1 << 11
-_DWORDS_OF_WEIGHTS = 2
 
 
 def receive_arguments(context: Context, function: Function) -> tuple[dict[str, Value], list[Register]]:
@@ -28,8 +23,8 @@ def receive_arguments(context: Context, function: Function) -> tuple[dict[str, V
     supplied = -1
     if function.convention == "amdgpu_ps" and pieces:
         supplied = _pixel_inputs(context, function, [argument.name for argument, _ in pieces if not argument.inreg])
-        if not supplied & _WEIGHTS or (supplied & _POSITION_W and not supplied & _PERSPECTIVE_WEIGHTS):
-            registers[Bank.VECTOR].width = _DWORDS_OF_WEIGHTS
+        if _lacks_weights(context.target, supplied):
+            registers[Bank.VECTOR].width = context.target.trait("DwordsOfWeights")
     values: dict[str, Value] = {argument.name: [] for argument in function.arguments}
     for argument, type in pieces:
         if argument.inreg or supplied & 1:
@@ -44,10 +39,16 @@ def _pixel_inputs(context: Context, function: Function, names: list[str]) -> int
     """A bit for each vector argument that gets registers. As with llc, an input that nothing uses gets none."""
     always = function.attributes.get("InitialPSInputAddr", "0")
     try:
-        supplied = int(always, 0) | -1 << _PIXEL_INPUTS
+        supplied = int(always, 0) | -1 << context.target.trait("PixelInputs")
     except ValueError:
         raise context.invalid(f"InitialPSInputAddr must be a number, not '{always[:40]}'") from None
     return supplied | sum(1 << number for number, name in enumerate(names) if name in context.users)
+
+
+def _lacks_weights(target: Target, supplied: int) -> bool:
+    """Whether the hardware insists on supplying interpolation weights that the shader did not ask for."""
+    needs_perspective = supplied & target.trait("PositionWInput")
+    return not supplied & target.trait("PerspectiveWeightInputs" if needs_perspective else "WeightInputs")
 
 
 def _pieces(type: Type) -> Iterator[Type]:

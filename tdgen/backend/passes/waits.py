@@ -52,7 +52,11 @@ class _Scoreboard:
     def _awaited_by(self, instruction: Instruction) -> Iterable[_Ticket | None]:
         written = [part.place for part in instruction.writes()]
         read = [part.place for part in instruction.reads()]
-        return [*map(self._being_written.get, read + written), *map(self._being_read.get, written)]
+        tickets = [*map(self._being_written.get, read + written), *map(self._being_read.get, written)]
+        if instruction.form.unit & Unit.VMEM and instruction.form.may_store:
+            # It could overtake a scalar load of the same bytes, which goes through another cache.
+            tickets.append(_Ticket("lgkmcnt", self._last_scalar_load))
+        return tickets
 
     def _wait_for_all(self, instruction: Instruction, *, stores_too: bool) -> Iterator[Instruction]:
         tickets = [_Ticket(counter, number) for counter, number in self._issued.items() if counter != "vscnt"]

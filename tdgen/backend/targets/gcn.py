@@ -45,10 +45,11 @@ class Gcn(Target):
 
     def _join_formats(self, _: Node, parent: Node) -> tuple[int] | None:
         data, number = (operand.value for operand in parent.operands[_FORMAT_ARGUMENTS])
-        unified = self.package.tables.unified_format(data, number)
         if self.holds(self.table("UnifiedFormats")[0].Requires):
+            unified = self.package.tables.unified_format(data, number)
             return (unified.Value,) if unified else None
-        return (data & 0xF | (number & 0x7) << 4,)
+        masks = {row.Keyword: row.Mask for row in self.table("FormatParts")}
+        return (_in_field(data, masks["dfmt"]) | _in_field(number, masks["nfmt"]),)
 
     def slot(self, operand_type: str, instruction: str) -> Slot | None:
         row = self.package.tables.operand_syntax(operand_type)
@@ -56,8 +57,8 @@ class Gcn(Target):
             return None
         banks = (Bank.VECTOR,) * row.Vector + (Bank.SCALAR,) * row.Scalar
         constants = row.ConstantBits == 32  # Ours are the bits of a dword, which other operands would misread.
-        room = self.isa.generation.LiteralInVOP3 or not instruction.endswith("_e64")
-        return Slot(banks, row.Dwords or self.mask_width, row.Inline and constants, row.Literal and constants and room)
+        literals = row.Literal and constants and self.isa.has_room_for_literal(instruction)
+        return Slot(banks, row.Dwords or self.mask_width, row.Inline and constants, literals)
 
     def unit(self, ts_flags: int) -> Unit:
         name = self.package.tables.Unit(ts_flags).name
@@ -88,6 +89,10 @@ class Gcn(Target):
             return "; return" if has_results else self.isa.format(self.role("end_program").name, {})
         operands = {name: _operand(operand) for name, operand in (instruction.outputs | instruction.inputs).items()}
         return self.isa.format(instruction.form.name, operands)
+
+
+def _in_field(value: int, mask: int) -> int:
+    return value * (mask & -mask) & mask
 
 
 def _operand(operand: Operand) -> int | str:

@@ -108,3 +108,9 @@ def test_gfx1010_guards_a_scalar_that_memory_has_yet_to_read(gpu, guarded):
 def test_a_scalar_load_that_may_be_replayed_keeps_its_own_address(gpu, result):
     body = ["%v = load <4 x i32>, ptr addrspace(4) %p, align 4", "ret <4 x i32> %v"]
     assert compiled(gpu, "ptr addrspace(4) inreg %p", *body)[0] == f"s_load_dwordx4 {result}, s[0:1], 0x0"
+
+
+def test_a_store_does_not_overtake_a_scalar_load():
+    body = ["%v = load float, ptr addrspace(1) %p", "store float %x, ptr addrspace(1) %p", "ret float %v"]
+    names = mnemonics(compiled("gfx900", "ptr addrspace(1) inreg %p, float %x", *body))
+    assert names.index("s_load_dword") < names.index("s_waitcnt") < names.index("global_store_dword")

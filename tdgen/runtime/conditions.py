@@ -34,6 +34,8 @@ _LANES = re.compile(r"^(?:nx)?v[0-9]+")
 class Condition(ABC):
     known: Collection[int | str] = ()
     """See `Known`. Conditions with the same `key` and `known` observe alike."""
+    wanted: Hashable = None
+    """Conditions with the same `key` and `wanted` accept alike."""
 
     def __init__(self, path: str, *key: Hashable) -> None:
         self.path = path
@@ -64,7 +66,7 @@ class HasShape(Condition):
         super().__init__(path)
         parent, _, index = path.rpartition(".")
         self._parent, self._index = sys.intern(parent), int(index) if path else None
-        self._types, self._operators, self._operands = types, operators, operands
+        self.wanted = self._types, self._operators, self._operands = types, operators, operands
         known.setdefault(self.key, set()).update(operators)
         self.known = known[self.key]
 
@@ -105,7 +107,7 @@ class HasValue(Condition):
 
     def __init__(self, path: str, known: Known, wanted: int | str, type: str | None) -> None:
         super().__init__(path)
-        self._wanted = wanted
+        self.wanted, self._label = (wanted, type), wanted
         sized = _INTEGER_TYPE.fullmatch(type or "")
         self._spellings = {wanted}
         if sized and isinstance(wanted, int):
@@ -123,7 +125,7 @@ class HasValue(Condition):
         return seen in self._spellings
 
     def complaint(self, seen: Hashable, value: Value) -> str:
-        return f"is {value.op if value.value is None else value.value}, not {self._wanted}"
+        return f"is {value.op if value.value is None else value.value}, not {self._label}"
 
 
 class IsSplat(Condition):
@@ -169,6 +171,7 @@ class AccessesMemory(Condition):
     def __init__(self, path: str, name: str, check: Check) -> None:
         super().__init__(path)
         self._name, self._check = name, check
+        self.wanted = name
 
     def observe(self, slots: Slots, block: Block) -> Hashable:
         node = slots[self.path]

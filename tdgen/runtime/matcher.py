@@ -53,6 +53,10 @@ class Vocabulary:
         made: _T = self._shared[key] if key in self._shared else self._shared.setdefault(key, make(*arguments))
         return made
 
+    def opcode(self, op: str) -> str:
+        """The same for all the spellings of an operator."""
+        return self.operators[op].opcode if op in self.operators else op
+
     def hook(self, name: str) -> Hook:
         """Looked up late if it is missing: a rule that is switched off is compiled only to explain a failure."""
         return self.hooks.get(name) or (lambda *arguments: self.hooks[name](*arguments))

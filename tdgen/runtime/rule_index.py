@@ -7,6 +7,8 @@ the next question of the best of them, and branches on the answer, which also se
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import reduce
+from operator import or_
 from typing import TypeAlias
 
 from .block import Block
@@ -20,20 +22,25 @@ _NOTHING = object()
 
 
 class _Question:
-    """All the conditions that have one key, each with the bit of its rule."""
+    """All the conditions that have one key. Those that want the same are judged once, for all their rules."""
 
     __slots__ = ("bit", "conditions", "losers", "observe")
 
     def __init__(self, bit: int, observe: _Observer) -> None:
         self.bit = bit
         self.observe = observe
-        self.conditions: list[tuple[Condition, int]] = []
+        self.conditions: dict[Hashable, tuple[Condition, int]] = {}
         self.losers: dict[Hashable, int] = {}
+
+    def add(self, condition: Condition, rule: int) -> None:
+        first, rules = self.conditions.get(condition.wanted, (condition, 0))
+        self.conditions[condition.wanted] = first, rules | rule
 
     def lost_by(self, seen: Hashable) -> int:
         """The rules that an answer puts out of the running."""
         if seen not in self.losers:
-            self.losers[seen] = sum({rule for condition, rule in self.conditions if not condition.accepts(seen)})
+            losers = [rules for condition, rules in self.conditions.values() if not condition.accepts(seen)]
+            self.losers[seen] = reduce(or_, losers, 0)
         return self.losers[seen]
 
 
@@ -69,7 +76,7 @@ class _Tree:
                 if question is None:
                     observe = observers.setdefault((condition.key, frozenset(condition.known)), condition.observe)
                     question = self._questions[condition.key] = _Question(1 << len(self._questions), observe)
-                question.conditions.append((condition, rule))
+                question.add(condition, rule)
 
     def start(self, shape: Shape) -> _State:
         """Every rule's first question is the shape of the root."""
@@ -104,11 +111,10 @@ class _Tree:
 class RuleIndex:
     def __init__(self, rules: Iterable[Rule], vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._rules_by_op: dict[str, list[Rule]] = {}
+        self._rules_by_opcode: dict[str, list[Rule]] = {}
         for rule in rules:
-            spellings = {op for root in _roots(rule, vocabulary) for op in vocabulary.spellings.get(root, ())}
-            for op in spellings:
-                self._rules_by_op.setdefault(op, []).append(rule)
+            for opcode in set(map(vocabulary.opcode, _roots(rule, vocabulary))):
+                self._rules_by_opcode.setdefault(opcode, []).append(rule)
         self._trees: dict[str, _Tree] = {}
         self._starts: dict[Shape, _State] = {}
         self._observers: dict[Hashable, _Observer] = {}
@@ -129,16 +135,18 @@ class RuleIndex:
             if seen == state.usual:
                 state = state.after_usual
             else:
-                state = state.branches.get(seen) or self._trees[node.op].follow(state, seen)
+                state = state.branches.get(seen) or self._tree(node.op).follow(state, seen)
         return state.best
 
     def _tree(self, op: str) -> _Tree:
         """An operator's rules are compiled when its first node arrives."""
-        if op not in self._trees:
+        opcode = self._vocabulary.opcode(op)
+        if opcode not in self._trees:
             known: Known = {}
-            matchers = tuple([Matcher(rule, self._vocabulary, known) for rule in self._rules_by_op.get(op, ())])
-            self._trees[op] = _Tree(matchers, self._observers)
-        return self._trees[op]
+            rules = self._rules_by_opcode.get(opcode, ())
+            matchers = tuple([Matcher(rule, self._vocabulary, known) for rule in rules])
+            self._trees[opcode] = _Tree(matchers, self._observers)
+        return self._trees[opcode]
 
 
 def _roots(rule: Rule, vocabulary: Vocabulary) -> tuple[str, ...]:

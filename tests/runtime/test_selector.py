@@ -294,6 +294,15 @@ def test_a_row_that_repeats_a_higher_one_is_written_once(package_of):
     assert [rule.result for rule in rules] == ["(ABS:i32 $a)", "(OTHER:i32 $a)"]
 
 
+def test_operators_with_one_opcode_share_their_rules(selector_of):
+    select = selector_of("""
+        def minus : SDNode<"ISD::SUB", SDTIntBinOp>;
+        def DEC : I<(outs GPR:$d), (ins GPR:$a), [(set GPR:$d, (minus GPR:$a, 1))]>;
+    """).select
+    block = [op("sub", a, imm(1)), op("minus", a, b), op("ISD::SUB", b, imm(1))]
+    assert listing(select(block)) == ["DEC a", "SUB a b", "DEC b"]
+
+
 def test_awkward_names_survive_the_notation(selector_of):
     select = selector_of(
         """

@@ -7,6 +7,7 @@ class Feature<string flag, string description, list<SubtargetFeature> implies = 
 def FeatureWave32 : Feature<"wavefrontsize32", "A wave has 32 lanes">;
 def FeatureWave64 : Feature<"wavefrontsize64", "A wave has 64 lanes">;
 def FeatureXNACK  : Feature<"xnack-support", "A memory access can be replayed after a page fault">;
+def FeatureReplay : Feature<"xnack", "The driver may have turned such replays on">;
 
 def FeatureFlat       : Feature<"flat-address-space", "FLAT instructions">;
 def FeatureGlobal     : Feature<"flat-global-insts", "GLOBAL instructions">;
@@ -39,11 +40,12 @@ class GPU<string name, list<SubtargetFeature> features>
 
 def : GPU<"tahiti",  [FeatureGfx6, FeatureWave64, FeatureDSSrc2]>;
 def : GPU<"tonga",   [FeatureGfx8, FeatureWave64, FeatureDSSrc2, FeatureUnpackedD16]>;
-def : GPU<"gfx810",  [FeatureGfx8, FeatureWave64, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK,
+def : GPU<"gfx810",  [FeatureGfx8, FeatureWave64, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK, FeatureReplay,
                       FeatureImageStoreD16Bug, FeatureImageGather4D16Bug]>;
-def : GPU<"gfx900",  [FeatureGfx9, FeatureWave64, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK,
+def : GPU<"gfx900",  [FeatureGfx9, FeatureWave64, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK, FeatureReplay,
                       FeatureImageGather4D16Bug]>;
-def : GPU<"gfx1010", [FeatureGfx10, FeatureWave32, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK, FeatureNSA]>;
+def : GPU<"gfx1010", [FeatureGfx10, FeatureWave32, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK, FeatureReplay,
+                      FeatureNSA]>;
 def : GPU<"gfx1030", [FeatureGfx103, FeatureWave32, FeaturePackedD16, FeatureLongNSA, FeatureMSAALoad]>;
 
 // A predicate that is declared in terms of features, and so needs no code.

@@ -22,6 +22,7 @@ FEATURES: dict[str, Feature] = by_name(
     Feature("FeatureNSA", flag="nsa-encoding", description="Image addresses in unrelated registers"),
     Feature("FeaturePRTStrictNull", flag="enable-prt-strict-null", description="A failed read of a sparse texture gives zeros"),
     Feature("FeaturePackedD16", flag="packed-d16-vmem", description="16-bit data has two halves in each dword"),
+    Feature("FeatureReplay", flag="xnack", description="The driver may have turned such replays on"),
     Feature("FeatureUnpackedD16", flag="unpacked-d16-vmem", description="16-bit data takes a dword for each half"),
     Feature("FeatureWave32", flag="wavefrontsize32", description="A wave has 32 lanes"),
     Feature("FeatureWave64", flag="wavefrontsize64", description="A wave has 64 lanes"),
@@ -29,9 +30,9 @@ FEATURES: dict[str, Feature] = by_name(
 )
 
 PROCESSORS: dict[str, Processor] = by_name(
-    Processor("gfx810", features=("FeatureGfx8", "FeatureWave64", "FeatureDSSrc2", "FeaturePackedD16", "FeatureXNACK", "FeatureImageStoreD16Bug", "FeatureImageGather4D16Bug", "FeaturePRTStrictNull")),
-    Processor("gfx900", features=("FeatureGfx9", "FeatureWave64", "FeatureDSSrc2", "FeaturePackedD16", "FeatureXNACK", "FeatureImageGather4D16Bug", "FeaturePRTStrictNull")),
-    Processor("gfx1010", features=("FeatureGfx10", "FeatureWave32", "FeatureDSSrc2", "FeaturePackedD16", "FeatureXNACK", "FeatureNSA", "FeaturePRTStrictNull")),
+    Processor("gfx810", features=("FeatureGfx8", "FeatureWave64", "FeatureDSSrc2", "FeaturePackedD16", "FeatureXNACK", "FeatureReplay", "FeatureImageStoreD16Bug", "FeatureImageGather4D16Bug", "FeaturePRTStrictNull")),
+    Processor("gfx900", features=("FeatureGfx9", "FeatureWave64", "FeatureDSSrc2", "FeaturePackedD16", "FeatureXNACK", "FeatureReplay", "FeatureImageGather4D16Bug", "FeaturePRTStrictNull")),
+    Processor("gfx1010", features=("FeatureGfx10", "FeatureWave32", "FeatureDSSrc2", "FeaturePackedD16", "FeatureXNACK", "FeatureReplay", "FeatureNSA", "FeaturePRTStrictNull")),
     Processor("gfx1030", features=("FeatureGfx103", "FeatureWave32", "FeaturePackedD16", "FeatureLongNSA", "FeatureMSAALoad", "FeaturePRTStrictNull")),
     Processor("tahiti", features=("FeatureGfx6", "FeatureWave64", "FeatureDSSrc2", "FeaturePRTStrictNull")),
     Processor("tonga", features=("FeatureGfx8", "FeatureWave64", "FeatureDSSrc2", "FeatureUnpackedD16", "FeaturePRTStrictNull")),
@@ -47,7 +48,7 @@ PREDICATES: dict[str, Predicate] = by_name(
     Predicate("HasNSA", condition="FeatureNSA"),
     Predicate("HasPackedD16", condition="FeaturePackedD16"),
     Predicate("HasUnpackedD16", condition="FeatureUnpackedD16"),
-    Predicate("HasXNACK", condition="FeatureXNACK"),
+    Predicate("HasXNACK", condition=("all_of", "FeatureXNACK", "FeatureReplay")),
     Predicate("HasXNACKMask", condition=("all_of", "FeatureXNACK", ("not", "FeatureGfx10"))),
     Predicate("IsFirstRDNA", condition=("all_of", "FeatureGfx10", ("not", "FeatureLongNSA"))),
     Predicate("IsGfx6", condition="FeatureGfx6"),

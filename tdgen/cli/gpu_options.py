@@ -57,6 +57,8 @@ def load_package(folder: Path, name: str) -> ModuleType:
     if not spec or not spec.loader:
         help = "give the folder that you passed to `tdgen -o`"
         raise TdgenError([error(f"'{folder}' has no generated package '{name}'", None, help=help)])
+    for stale in [module for module in sys.modules if module.startswith(f"{spec.name}.")]:
+        del sys.modules[stale]  # An earlier command in this process may have loaded another folder's.
     package = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(package)

@@ -1,5 +1,6 @@
 """`tdgen compile`."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -82,3 +83,12 @@ def test_mattr_reaches_the_passes(run):
     text = f"define amdgpu_ps {{float, i32}} @f(<8 x i32> inreg %r, i32 %i) {{ %v = {load}\nret {{float, i32}} %v }}"
     zeroed = [run(text, *options)[1].count(", 0\n") for options in ([], ["--mattr=-enable-prt-strict-null"])]
     assert zeroed == [2, 1]
+
+
+def test_a_second_run_in_one_process_reads_its_own_tables(run, tmp_path):
+    ours = Path(__file__).parents[2] / "generated/r600"
+    instructions = shutil.copytree(ours, tmp_path / "changed") / "instructions.py"
+    instructions.write_text(instructions.read_text(encoding="utf-8").replace('"MOV$', '"MOVE$'), encoding="utf-8")
+    text = "define amdgpu_ps float @f() { ret float 1.0 }"
+    outputs = [run(text, "--tables", str(tables), gpu="redwood")[1] for tables in (ours, instructions.parent)]
+    assert [output.split()[1] for output in outputs] == ["MOV", "MOVE"]

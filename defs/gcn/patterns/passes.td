@@ -42,7 +42,7 @@ def DwordsOfWeights         : Trait<[], 2>;
 
 //===--- Hazards ---===//
 
-def HasXNACK : When<(all_of FeatureXNACK)>;
+def HasXNACK : When<(all_of FeatureXNACK, FeatureReplay)>;
 // gfx1030 mended gfx1010's hazards along with its limit on addresses.
 def IsFirstRDNA : When<(all_of FeatureGfx10, (not FeatureLongNSA))>;
 

@@ -68,7 +68,7 @@ class Void:
 Scalar: TypeAlias = Integer | Float | Pointer
 Type: TypeAlias = Scalar | Vector | Array | Struct | Void
 
-I1, I8, I16, I32, I64 = (Integer(bits) for bits in (1, 8, 16, 32, 64))
+I1, I32 = Integer(1), Integer(32)
 HALF, FLOAT, DOUBLE = Float("half", 16), Float("float", 32), Float("double", 64)
 VOID = Void()
 

@@ -65,7 +65,7 @@ class Gcn(Target):
         return _UNITS.get(name) or Unit[name]
 
     def register_count(self, bank: Bank) -> int:
-        return int(self._files[bank].Count)
+        return self.isa.register_count(bank)
 
     def starts(self, bank: Bank, width: int) -> range:
         file = self._files[bank]

@@ -23,6 +23,7 @@ from tdgen.emit.record_dump import print_records
 from tdgen.emit.render import Renderer
 from tdgen.evaluate import PRELUDE_DIR, ReadOptions, read_text
 from tdgen.evaluate.reading import evaluation_settings
+from tdgen.limits import Limits
 from tdgen.model.build import build_model
 from tdgen.source import SourceFile
 
@@ -30,6 +31,8 @@ from .programs import program
 
 _ROOT = Path(__file__).parents[2]
 _SAMPLED_GPUS = ("tonga", "gfx1030")
+# Low limits, so that a mutation that asks for a lot is refused at once.
+_OPTIONS = ReadOptions(lint=True, limits=Limits(recursion=200, iterations=20_000, work=2_000_000, dump_size=5_000_000))
 _PRELUDE = 'include "tdgen/target.td"\n'
 
 
@@ -54,7 +57,7 @@ def _text(data):
 
 
 def _records(text):
-    records = read_text(SourceFile(str(PRELUDE_DIR / "fuzzed.td"), text), ReadOptions(lint=True))
+    records = read_text(SourceFile(str(PRELUDE_DIR / "fuzzed.td"), text), _OPTIONS)
     "".join(map(render, records.diagnostics))
     return records
 

@@ -92,7 +92,7 @@ def _declared(record: Record, field: str) -> bool | None:
 
 
 def _flags(record: Record, operand_list: OperandList) -> tuple[str, ...]:
-    flags = {flag for flag in _FLAGS if record.get(flag) == 1}
+    flags = record._true_among(_FLAGS)
     if operand_list.variadic:
         flags.add("isVariadic")
     if any(operand.type.record.is_a("PredicateOp") for operand in operand_list.operands):

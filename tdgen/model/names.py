@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 
-from tdgen.records import Record, value_text
+from tdgen.records import Record, Value, value_text
 
 _SERIAL_NUMBER = re.compile(r"anonymous_[0-9]+")
 
@@ -18,6 +18,7 @@ class Names:
     """Calls an anonymous record after its last class and a digest of its fields. Equal records share a name."""
 
     def __init__(self) -> None:
+        self._lists: dict[Value, tuple[str, ...]] = {}
         self._names: dict[Record, str] = {}
         self._digests: dict[str, str] = {}
 
@@ -31,7 +32,10 @@ class Names:
 
     def listed(self, record: Record, field: str) -> tuple[str, ...]:
         """The names of the records in a list field, which need not be there."""
-        return tuple(map(self.of, record.get_list(field, Record, ())))
+        value = record.get(field)
+        if value not in self._lists:
+            self._lists[value] = tuple(map(self.of, record.get_list(field, Record, ())))
+        return self._lists[value]
 
     def text(self, text: str) -> str:
         """A string without the serial number that `NAME` gives it inside an anonymous record."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +18,7 @@ from tdgen.records.values import UNSET, Bits, Dag, Value
 from tdgen.source import SourceFile, Span
 
 _T = TypeVar("_T")
+_NUMBER = re.compile(r"([0-9]{1,600})")  # `int` may refuse more digits
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +137,10 @@ class Record:
         slot = self._layout.slots.get(field)
         return UNSET if slot is None else self._values[slot]
 
+    def _true_among(self, fields: Iterable[str]) -> set[str]:
+        slots, values = self._layout.slots, self._values
+        return {field for field in fields if field in slots and values[slots[field]] == 1}
+
     def get_int(self, field: str, default: int | None = None) -> int:
         """An `int`, a `bit`, or `bits` that are all known."""
         value = self.get(field)
@@ -148,7 +153,8 @@ class Record:
         return self._checked(field, int, "an integer", default)
 
     def get_str(self, field: str, default: str | None = None) -> str:
-        return str(self._checked(field, str, "a string", default))
+        value = self.get(field)
+        return value if type(value) is str else str(self._checked(field, str, "a string", default))
 
     def get_bits(self, field: str) -> Bits:
         return self._checked(field, Bits, "bits", None)
@@ -162,7 +168,7 @@ class Record:
     def get_list(self, field: str, element: type[_T], default: tuple[_T, ...] | None = None) -> tuple[_T, ...]:
         """A list whose elements are all of one Python type, such as `Record` or `str`."""
         items = self._checked(field, tuple, "a list", default)
-        if not all(isinstance(item, element) for item in items):
+        if items and not all(isinstance(item, element) for item in items):
             message = f"each element of '{self.name}.{field}' must be set, and of type {element.__name__.lower()}"
             raise TdgenError([self.error(message, field=field)])
         return items
@@ -203,7 +209,7 @@ def origin_notes(origin: Origin | None) -> Iterator[Note]:
 
 def natural_order(name: str) -> tuple[str | int, ...]:
     """The sort key of LLVM's record order, in which numbers count by value: `a8` comes before `a16`."""
-    parts: list[str | int] = list(re.split(r"([0-9]{1,600})", name))  # `int` may refuse more digits
+    parts: list[str | int] = _NUMBER.split(name)
     parts[1::2] = map(int, parts[1::2])
     return tuple(parts)
 

@@ -31,7 +31,7 @@ _PART = re.compile(
 )
 _IN_BRACKETS = re.compile(r"\[:(\w+):\]|[^-]")
 _TOKEN = re.compile(r"\[(?:\\.|[^\]])*\]|\{[0-9]+,?[0-9]*\}|\\.|.", re.DOTALL)
-_FEW_WAYS = 50_000
+_FEW_WAYS = 300_000
 _COUNTS = {"*": "{0,}", "+": "{1,}", "?": "{0,1}"}
 
 

@@ -57,14 +57,16 @@ class Regex:
             raise re.error("it is too large") from failure
         tokens: list[str] = _TOKEN.findall(self._checked.pattern)
         self._refers_back = any(token[0] == "\\" and token[1].isdigit() for token in tokens)
-        self._outline = "".join(["*" if _is_count(token) else token if token in "|)" else "a" for token in tokens])
+        self._outline = "".join([token if token in "|)?" else "*" if _is_count(token) else "a" for token in tokens])
         self._safe_length = bisect(range(_FEW_WAYS), _FEW_WAYS, key=self._ways)
         self._root = _choice(tokens[::-1])
+        self._needle = _longest_word(self._root[0]) if len(self._root) == 1 else ""
 
     def matching(self, texts: Sequence[str], spend: Callable[[int], None]) -> list[str]:
         """The texts that hold a match. `spend` is told of the work as it is done, and may stop it."""
         spend(len(texts))
         backtrack, safe = self._checked.search, self._safe_length
+        texts = [text for text in texts if self._needle in text]
         return [text for text in texts if (backtrack(text) if len(text) < safe else self._search(text, spend))]
 
     def _search(self, text: str, spend: Callable[[int], None]) -> bool:
@@ -77,7 +79,7 @@ class Regex:
         """A bound on the ways to match: each repeat may end at any offset, and a repeated group many times over."""
         offsets, count = length + 2, self._outline.count
         ways_once: int = offsets ** min(count("*") + 1, 64) * (count("|") + 1) ** min(count(")") + 1, 64)
-        return ways_once << min(offsets, 64) * count(")*") * (count("|") + 1)
+        return ways_once << count("?") + min(offsets, 64) * count(")*") * (count("|") + count("?") + 1)
 
 
 compile_posix = lru_cache(maxsize=64)(Regex)
@@ -122,6 +124,12 @@ class _Search:
             digits = {ord(each): "1" if matches(each) else "0" for each in set(self._text)}
             self._masks[character] = int("0" + self._text[::-1].translate(digits), 2)
         return self._masks[character]
+
+
+def _longest_word(sequence: list[_Node]) -> str:
+    """Text that every match holds, which rules out most texts at once."""
+    letters = [node if isinstance(node, str) and (node.isalnum() or node == "_") else " " for node in sequence]
+    return max("".join(letters).split(), key=len, default="")
 
 
 def _is_count(token: str) -> bool:

@@ -39,10 +39,13 @@ class Selection:
 
     @property
     def table(self) -> list[Rule]:
-        """The rules without those whose row repeats a higher one up to names, and so can never win."""
-        first: dict[rows.Rule, Rule] = {}
+        """The rules without those whose row repeats a higher one up to names, and so can never win.
+
+        Two that pass a value through in different register classes both stay, as they do in LLVM's table.
+        """
+        first: dict[tuple[rows.Rule, str], Rule] = {}
         for rule in self.rules:
-            first.setdefault(canonical(rule.row), rule)
+            first.setdefault((canonical(rule.row), rule.emits), rule)
         return list(first.values())
 
 

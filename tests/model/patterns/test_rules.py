@@ -168,3 +168,18 @@ def test_the_limit_on_variants_counts_commuted_ones_and_can_be_raised(load):
     with pytest.raises(TdgenError, match="more than 11 variants of one pattern"):
         build_model(load(text, limits=Limits(pattern_variants=11)))
     assert len(build_model(load(text, limits=Limits(pattern_variants=12))).selection.rules) == 12
+
+
+def test_the_table_holds_a_repeated_row_once_unless_it_names_another_register_class(selection_of):
+    selection = selection_of(
+        OPS
+        + """
+        def Other : RegisterClass<"T", [i32], 32, (add GPR)>;
+        def : Pat<(abs GPR:$a), (U $a)>;
+        def : Pat<(abs GPR:$b), (U $b)>;
+        def : Pat<(ctpop GPR:$a), (i32 GPR:$a)>;
+        def : Pat<(ctpop Other:$a), (i32 Other:$a)>;
+        """
+    )
+    assert len(selection.rules) == 4
+    assert sorted(rule.emits for rule in selection.table) == ["GPR", "Other", "U"]

@@ -38,7 +38,7 @@ class FlatEncoding<Generation gen, bits<7> opcode, FlatAddressing addressing, bi
   let Inst{31...26} = 0b110111;
   let Inst{39...32} = vaddr;
   let Inst{47...40} = !if(data, vdata, 0);
-  let Inst{54...48} = !cond(addressing.HasScalarBase: saddr, rdna: NULL.Encoding, global: 0x7f, true: 0);
+  let Inst{54...48} = !if(addressing.HasScalarBase, saddr, !cond(rdna: NULL.Encoding, global: 0x7f, true: 0));
   let Inst{63...56} = !if(result, vdst, 0);
   let Size = 8;
 }

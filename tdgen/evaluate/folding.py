@@ -44,7 +44,7 @@ def fold_chain(run: Run, op: str, result: Type | None, args: Sequence[Expr], pos
 
 def applied(run: Run, expr: Expr) -> Any:
     """The value of an operation on its operands as they stand."""
-    value = OPERATORS[expr.op](run, expr, *[as_value(arg) for arg in expr.args])
+    value = OPERATORS[expr.op](run, expr, *[arg.value if type(arg) is Const else as_value(arg) for arg in expr.args])
     return weighed(run, value, expr) if can_grow(expr) else value
 
 

@@ -33,7 +33,9 @@ _STRAY_MESSAGES = {
     "!": "expected an operator's name after '!'",
 }
 _MOST_STRAYS = 100
-_PUNCTUATION, _WORD, _OPENING, _STRING, _NUMBER, _VARIABLE = range(1, 7)
+# Two tokens in five are punctuation right after another token. Each rides along with the next match.
+_SCAN = re.compile(r"([,;<>:)\]}])?" + TOKEN.pattern, TOKEN.flags)
+_LEADING, _PUNCTUATION, _WORD, _OPENING, _STRING, _NUMBER, _VARIABLE = range(1, 8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,13 +96,14 @@ class Lexer:
         add, add_position = self.tokens.append, self.positions.append
         punctuation, intern = self._punctuation, sys.intern
         token: AnyToken | None
-        for match in islice(TOKEN.finditer(file.text, offset), max(0, self._limits.tokens - len(self.tokens))):
+        for match in islice(_SCAN.finditer(file.text, offset), max(0, self._limits.tokens - len(self.tokens))):
+            if text := match[_LEADING]:
+                add(punctuation[text])
+                add_position(base + match.start())
             kind = match.lastindex or 0
             text = match[kind]
             pos = base + match.start(kind)
-            if kind == _PUNCTUATION:
-                token = punctuation[text]
-            elif kind == _WORD:
+            if kind == _WORD:
                 if text not in _RESERVED:
                     token = Name(intern(text), pos)
                 elif text in KEYWORDS:
@@ -109,17 +112,21 @@ class Lexer:
                     return self._include(file, match)
                 else:
                     token = Literal(int(text == "true"), pos)
+            elif kind == _PUNCTUATION:
+                token = punctuation[text]
             elif kind == _OPENING:
                 token = Token("ELLIPSIS" if text == "..." else text, text, pos)
             elif kind == _STRING:
                 token = self._string(text, pos)
             elif kind == _NUMBER:
-                token = self._number(text, pos)
+                token = Literal(int(text), pos) if len(text) < 19 and text.isdigit() else self._number(text, pos)
             elif kind == _VARIABLE:
                 token = Token("VARIABLE", intern(text[1:]), pos)
             elif match.lastgroup == "comment":
                 return skip_comment(file, pos - base)
             elif match.lastgroup == "end":
+                if len(self.tokens) > self._limits.tokens:
+                    break
                 return None
             elif text == "#" and (directive := self._directive(file, base, pos - base)):
                 return preprocessor.follow(directive)

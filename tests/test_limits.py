@@ -74,7 +74,7 @@ PAST_A_LIMIT = {
         )
         + 'defm X : M60<!exists<C>("c")>;',
     ),
-    "a back reference": ("work", f'defvar v = !match("{"a" * 60}", "(a+)+\\\\1b");'),
+    "a back reference": ("work", f'defvar v = !match("{"a" * 60}", "(a+)+\\\\1[b]");'),
 }
 
 

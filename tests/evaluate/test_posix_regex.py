@@ -29,9 +29,10 @@ def test_the_search_without_backtracking_agrees_with_re(monkeypatch):
         assert found == [text for text in texts if re.search(pattern, text)], pattern
 
 
-@pytest.mark.parametrize("pattern", ["^(a+)+b", ".*" * 20 + "b", "(a|aa|a?)*b", "(a|a|a)*b", "(a|a)" * 50 + "b"])
+@pytest.mark.parametrize("pattern", ["^(a+)+", ".*" * 20, "(a|aa|a?)*", "(a|a|a)*", "(a|a)" * 50])
 def test_patterns_that_would_backtrack_for_ever(load, pattern):
     name = "a" * 100
+    pattern += "[b]"  # a plain letter would rule out the name without it before any search
     text = f'class C; def {name} : C; def {name}b : C; def X {{ list<C> l = !instances<C>("{pattern}"); }}'
     assert [record.name for record in load(text)["X"]["l"]] == [name + "b"]
 

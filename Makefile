@@ -8,7 +8,7 @@ tables: .venv/ready
 	$(BIN)/tdgen defs/ -o generated/
 
 test: .venv/ready-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto
 
 lint: .venv/ready-dev
 	$(BIN)/ruff check .

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from tdgen.runtime import Check, Memory, Node, Rule, Value
-from tdgen.runtime.notation import Form, Term, parse
+from tdgen.runtime.select.notation import Form, Term, parse
 
 
 def constant_hooks(package: ModuleType) -> dict[str, Callable[..., Any]]:

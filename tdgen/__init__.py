@@ -29,17 +29,17 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from tdgen.api import Generation, generate, load
-    from tdgen.diagnostics import Diagnostic, Note, Severity, TdgenError
+    from tdgen.base.diagnostics import Diagnostic, Note, Severity, TdgenError
+    from tdgen.base.source import Span
+    from tdgen.driver.api import Generation, generate, load
     from tdgen.records import UNSET, Bits, Code, Dag, Hole, Record, RecordSet, Unresolved, Unset, Value
     from tdgen.records.graph import record_graph
-    from tdgen.source import Span
 else:
 
     def __getattr__(name):
         # Loaded on first use, so that a program that needs only `tdgen.runtime` does not wait for the generator.
         if name in __all__:
-            for module in ("source", "diagnostics", "records", "records.graph", "api"):
+            for module in ("base.source", "base.diagnostics", "records", "records.graph", "driver.api"):
                 if hasattr(home := import_module(f"tdgen.{module}"), name):
                     return globals().setdefault(name, getattr(home, name))
         raise AttributeError(f"module 'tdgen' has no attribute {name!r}")

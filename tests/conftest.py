@@ -39,9 +39,9 @@ def load(tmp_path):
 @pytest.fixture
 def package_of(tmp_path):
     """`package_of(text)` generates tables from the prelude and `text`, and imports their package."""
+    from tdgen.driver.pipeline import generate
     from tdgen.emit.writer import write_output
     from tdgen.evaluate import ReadOptions
-    from tdgen.pipeline import generate
 
     names = []
 

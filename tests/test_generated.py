@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from tdgen.driver.pipeline import generate
 from tdgen.emit.writer import check_output
 from tdgen.evaluate import ReadOptions
-from tdgen.pipeline import generate
 
 REPOSITORY = Path(__file__).parent.parent
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 import tdgen
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
+from tdgen.base.limits import Limits
 from tdgen.emit.json_dump import dump_json
 from tdgen.emit.record_dump import print_records
-from tdgen.limits import Limits
 from tdgen.records import value_text
 
 # Lower than the defaults, so that each case takes a moment.

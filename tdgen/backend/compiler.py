@@ -34,8 +34,8 @@ from tdgen.backend.target import Target
 from tdgen.backend.targets.choice import find_target
 from tdgen.backend.targets.evergreen import Evergreen
 from tdgen.backend.targets.gcn import Gcn
-from tdgen.diagnostics import Diagnostic, TdgenError
-from tdgen.source import SourceFile
+from tdgen.base.diagnostics import Diagnostic, TdgenError
+from tdgen.base.source import SourceFile
 
 _DEFAULTS = Limits()
 _PASSES: dict[type[Target], Sequence[Callable[[MachineFunction, Any], None]]] = {

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tdgen.diagnostics import TdgenError, error
-from tdgen.source import Span
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.source import Span
 
 
 def invalid(message: str, span: Span | None, help: str | None = None) -> TdgenError:

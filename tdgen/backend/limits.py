@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tdgen.backend.errors import invalid
-from tdgen.source import Span
+from tdgen.base.source import Span
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from enum import Flag, StrEnum, auto
 from typing import NamedTuple, TypeAlias
 
-from tdgen.source import Span
+from tdgen.base.source import Span
 
 
 class Bank(StrEnum):

@@ -8,9 +8,9 @@ from functools import partial
 
 from tdgen.backend import compile_ir
 from tdgen.backend.limits import Limits
+from tdgen.base.diagnostics import warning
 from tdgen.cli.gpu_options import add_gpu_options, gpu_arguments, read_text, write_output
 from tdgen.cli.report import Reporter
-from tdgen.diagnostics import warning
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,9 +7,9 @@ import dataclasses
 import sys
 from pathlib import Path
 
+from tdgen.base.diagnostics import error
 from tdgen.cli.options import add_read_options, configuration, read_options, usage_error
 from tdgen.cli.report import Reporter, print_result, wants_colour
-from tdgen.diagnostics import error
 from tdgen.review.diff import compare, read_paths, read_revisions
 from tdgen.review.diff.formats import as_json, as_markdown, as_text
 from tdgen.review.diff.outline import EVERYTHING, Room

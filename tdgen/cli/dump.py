@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from tdgen.base.diagnostics import TdgenError, error
 from tdgen.cli.options import add_read_options, read_options
 from tdgen.cli.report import Reporter
-from tdgen.diagnostics import TdgenError, error
 from tdgen.emit.depfile import depfile_text
 from tdgen.emit.json_dump import dump_json
 from tdgen.emit.record_dump import print_records

@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tdgen.base.diagnostics import error
 from tdgen.cli.options import add_read_options, add_source_argument, configuration, sources, usage_error
 from tdgen.cli.report import Reporter
-from tdgen.config import Config
-from tdgen.diagnostics import error
+from tdgen.driver.settings import Config
 
 if TYPE_CHECKING:
     from tdgen.emit.output import Change
@@ -77,7 +77,7 @@ def _settings(args: argparse.Namespace) -> tuple[Config, Path]:
 def _generate(args: argparse.Namespace, reporter: Reporter) -> tuple[list[Change], list[Path]]:
     """What changed or would change, and the files that were read."""
     # Loaded here, so that `--help` need not wait for Jinja.
-    from tdgen import job
+    from tdgen.driver import job
     from tdgen.emit.writer import check_output, write_output
 
     config, folder = _settings(args)

@@ -12,7 +12,7 @@ from typing import Any
 
 from tdgen.backend.assembler import MAX_INPUT_SIZE
 from tdgen.backend.assembler.listing import check_size
-from tdgen.diagnostics import TdgenError, error
+from tdgen.base.diagnostics import TdgenError, error
 
 _STANDARD_STREAM = "-"
 _CHUNK_SIZE = 1 << 20

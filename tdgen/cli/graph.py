@@ -7,9 +7,9 @@ import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
+from tdgen.base.diagnostics import TdgenError, error
 from tdgen.cli.options import add_read_options, read_options
 from tdgen.cli.report import Reporter, print_result
-from tdgen.diagnostics import TdgenError, error
 from tdgen.evaluate import read_roots
 from tdgen.records import RecordSet
 from tdgen.records.graph import RELATIONS

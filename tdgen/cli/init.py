@@ -8,8 +8,8 @@ import shlex
 import sys
 from pathlib import Path
 
+from tdgen.base.diagnostics import TdgenError, error
 from tdgen.cli.report import Reporter
-from tdgen.diagnostics import TdgenError, error
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,12 +6,12 @@ import argparse
 import sys
 from collections import Counter
 
+from tdgen.base.diagnostics import Severity
+from tdgen.base.wording import counted
 from tdgen.cli.options import add_read_options, add_source_argument, configuration, sources
 from tdgen.cli.report import Reporter
-from tdgen.diagnostics import Severity
 from tdgen.review.lint import RULES, LintOptions, lint
 from tdgen.review.lint.rules import rule_help
-from tdgen.review.wording import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -12,9 +12,10 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from tdgen import __version__
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.limits import TOO_LONG_A_CHAIN
+from tdgen.base.wording import suggest
 from tdgen.cli.report import Reporter, add_report_options
-from tdgen.diagnostics import TdgenError, error, suggest
-from tdgen.limits import TOO_LONG_A_CHAIN
 
 # Each is a module of this package with `configure(parser)` and `run(args, reporter) -> int`.
 COMMANDS = {

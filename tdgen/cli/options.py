@@ -8,9 +8,10 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.wording import suggest
 from tdgen.cli.report import Reporter
-from tdgen.config import LIMIT_NAMES, Config, find_config, read_config
-from tdgen.diagnostics import TdgenError, error, suggest
+from tdgen.driver.settings import LIMIT_NAMES, Config, find_config, read_config
 
 if TYPE_CHECKING:
     from tdgen.evaluate import ReadOptions

@@ -8,9 +8,10 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.wording import suggest
 from tdgen.cli.options import add_read_options, add_source_argument, read_options, sources
 from tdgen.cli.report import Reporter
-from tdgen.diagnostics import TdgenError, error, suggest
 from tdgen.evaluate import read_roots
 from tdgen.model.patterns import Rule, build_selection
 from tdgen.model.patterns.type_sets import llvm_name

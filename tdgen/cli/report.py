@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable
 from typing import TextIO
 
-from tdgen.diagnostics import Diagnostic, as_json, render
+from tdgen.base.diagnostics import Diagnostic, as_json, render
 
 _QUIET_SECONDS = 1.0
 _PROGRESS_SECONDS = 0.1

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import watchfiles
 
+from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
 from tdgen.cli.report import Reporter
-from tdgen.config import Config
-from tdgen.diagnostics import Diagnostic, Severity, TdgenError
+from tdgen.driver.job import folders_below
+from tdgen.driver.settings import Config
 from tdgen.emit.custom.folders import SUFFIXES
-from tdgen.job import folders_below
 
 _READY_MILLISECONDS = 200
 

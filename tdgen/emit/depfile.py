@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterable
 
-from tdgen.diagnostics import TdgenError, error
+from tdgen.base.diagnostics import TdgenError, error
 
 # Make has no escape for these, and would read a recipe, an assignment, an archive member or a home folder.
 _UNWRITABLE = re.compile(r"[\x00-\x1f;=|]|[\\ :]$|\(.*\)$|^~")

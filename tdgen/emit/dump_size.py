@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 from tdgen.records import Record, RecordSet
 
 

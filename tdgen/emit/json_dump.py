@@ -7,11 +7,11 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from tdgen.base.source import Span
 from tdgen.emit.dump_size import texts_by_name
 from tdgen.records import UNSET, Bits, Dag, Hole, Record, RecordSet, Value, value_text
 from tdgen.records.record import Layout
 from tdgen.records.text import bit_text, joined_text
-from tdgen.source import Span
 
 _CACHE_SIZE = 20_000_000
 _quote = json.JSONEncoder(ensure_ascii=False).encode

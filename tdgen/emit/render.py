@@ -14,7 +14,7 @@ from tdgen.emit.output import HEADER
 from tdgen.emit.rows import feature_rows
 from tdgen.emit.shortening import encoding_variables, instruction_variables, register_variables
 from tdgen.emit.tables import table_rows
-from tdgen.model.build import Model
+from tdgen.model.model import Model
 from tdgen.runtime import FORMAT
 
 # Each module of a package, and what makes the variables of its template, `MODULE.py.jinja`.

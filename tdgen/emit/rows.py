@@ -6,10 +6,10 @@ from typing import Any
 
 from tdgen import runtime
 from tdgen.emit.literals import Hex
-from tdgen.model.build import Model
 from tdgen.model.encodings import Encoding
 from tdgen.model.features import DEFAULT_MODE, by_mode
 from tdgen.model.instructions import Instruction
+from tdgen.model.model import Model
 from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandType
 from tdgen.model.registers import RegisterClass

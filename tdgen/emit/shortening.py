@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 from tdgen import runtime
 from tdgen.emit import rows
 from tdgen.emit.literals import Name, Namespace, arguments, literal
-from tdgen.model.build import Model
+from tdgen.model.model import Model
 from tdgen.model.names import digest
 
 _Value = TypeVar("_Value", bound=Hashable)

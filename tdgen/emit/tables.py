@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from tdgen.emit.literals import Call, Name, Namespace, identifier, literal
-from tdgen.model.build import Model
+from tdgen.model.model import Model
 from tdgen.model.tables import Cell, Member, Table
 
 # What the module defines, imports or takes from the built-ins.

@@ -16,7 +16,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tdgen.diagnostics import TdgenError, error
+from tdgen.base.diagnostics import TdgenError, error
 from tdgen.emit.output import LISTING, Change, Output, find_changes
 
 STAGING = ".tdgen-staging"

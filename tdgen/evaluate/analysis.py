@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
-from tdgen.diagnostics import suggest
+from tdgen.base.wording import suggest
 from tdgen.evaluate import bangs, bit_runs
 from tdgen.evaluate.arguments import bind_arguments
 from tdgen.evaluate.bit_runs import Runs

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tdgen.diagnostics import Note, suggest
+from tdgen.base.diagnostics import Note
+from tdgen.base.wording import suggest
 from tdgen.evaluate.drafts import described
 from tdgen.evaluate.expressions import Const, Expr, Operation, is_loose
 from tdgen.evaluate.failures import Failure, Silenced

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from tdgen.diagnostics import suggest
+from tdgen.base.wording import suggest
 from tdgen.evaluate.closures import compiled
 from tdgen.evaluate.conversions import INT_MAX
 from tdgen.evaluate.drafts import described

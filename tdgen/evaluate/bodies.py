@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 from typing import Literal
 
-from tdgen.diagnostics import suggest
+from tdgen.base.wording import suggest
 from tdgen.evaluate import bit_runs
 from tdgen.evaluate.analysis import Analyser
 from tdgen.evaluate.arguments import bind_arguments

@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tdgen.diagnostics import Diagnostic, Note, Severity
+from tdgen.base.diagnostics import Diagnostic, Note, Severity
+from tdgen.base.source import Span
 from tdgen.evaluate.closures import compiled
 from tdgen.evaluate.conversions import brief, is_concrete, to_int
 from tdgen.evaluate.drafts import Draft
@@ -24,7 +25,6 @@ from tdgen.evaluate.templates import Class
 from tdgen.records import Origin, Record
 from tdgen.records.record import Layout
 from tdgen.records.text import record_text
-from tdgen.source import Span
 
 _PROGRESS_EVERY = 1024
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from tdgen.diagnostics import Note, suggest
+from tdgen.base.diagnostics import Note
+from tdgen.base.wording import suggest
 from tdgen.evaluate import bit_runs
 from tdgen.evaluate.conversions import brief
 from tdgen.evaluate.edits import Assign, Capture, Check, Declare, Edit, Inherit

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from tdgen.diagnostics import Note
+from tdgen.base.diagnostics import Note
+from tdgen.base.source import Span
 from tdgen.evaluate.building import Builder, Surroundings, perform
 from tdgen.evaluate.conversions import brief, to_int
 from tdgen.evaluate.edits import Check
@@ -20,7 +21,6 @@ from tdgen.evaluate.templates import Multiclass
 from tdgen.evaluate.type_rules import is_a
 from tdgen.records import Origin, Record, Type
 from tdgen.records.record import origin_notes
-from tdgen.source import Span
 
 _STATEMENT_COST = 10
 

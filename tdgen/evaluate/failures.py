@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tdgen.diagnostics import Note
+from tdgen.base.diagnostics import Note
 
 
 class Failure(Exception):

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any, TypeAlias
 
-from tdgen.diagnostics import Note
+from tdgen.base.diagnostics import Note
 from tdgen.evaluate import dag_operators
 from tdgen.evaluate.conversions import INT_MIN, brief, convert, is_concrete, to_int, wrap
 from tdgen.evaluate.expressions import Const, Expr

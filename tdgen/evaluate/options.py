@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tdgen.limits import Limits
+from tdgen.base.limits import Limits
 
 PRELUDE_DIR = Path(__file__).parent.parent / "include"
 

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tdgen.diagnostics import Severity, TdgenError, error
+from tdgen.base.diagnostics import Severity, TdgenError, error
+from tdgen.base.limits import Limits
+from tdgen.base.source import SourceFile
 from tdgen.evaluate.options import PRELUDE_DIR, ReadOptions
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.statements import Statements
-from tdgen.limits import Limits
 from tdgen.records import RecordSet
-from tdgen.source import SourceFile
 from tdgen.syntax.files import read_source
 from tdgen.syntax.lexer import Lexer
 from tdgen.syntax.parser import parse

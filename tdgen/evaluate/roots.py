@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from tdgen.diagnostics import Diagnostic, TdgenError, error, warning
+from tdgen.base.diagnostics import Diagnostic, TdgenError, error, warning
+from tdgen.base.source import SourceFile, Span
 from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.reading import evaluation_settings, new_lexer, read_file
 from tdgen.records import RecordSet
-from tdgen.source import SourceFile, Span
 from tdgen.syntax.files import read_source
 
 

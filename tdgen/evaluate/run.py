@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tdgen.diagnostics import Diagnostic, Note, Severity, TdgenError, error, suggest
+from tdgen.base.diagnostics import Diagnostic, Note, Severity, TdgenError, error
+from tdgen.base.wording import suggest
 from tdgen.evaluate.expressions import Expr
 from tdgen.evaluate.failures import Failure, LimitPassed, Silenced
 from tdgen.evaluate.options import ReadOptions

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from tdgen.diagnostics import Note
+from tdgen.base.diagnostics import Note
+from tdgen.base.source import Span
 from tdgen.evaluate.failures import Failure, Silenced
 from tdgen.evaluate.options import PRELUDE_DIR
 from tdgen.evaluate.run import Run
-from tdgen.source import Span
 
 _MOST_BYTES_SEARCHED = 32_000_000
 _MOST_ENTRIES_LISTED = 20_000

@@ -9,7 +9,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from hatchling.plugin import hookimpl
 
-from tdgen.diagnostics import TdgenError, error, render
+from tdgen.base.diagnostics import TdgenError, error, render
 
 _HATCH_KEYS = {"dependencies", "enable-by-default", "require-runtime-dependencies", "require-runtime-features"}
 
@@ -25,9 +25,9 @@ class TdgenBuildHook(BuildHookInterface):  # type: ignore[type-arg]
 
     def _generate(self, build_data: dict[str, Any]) -> None:
         # Loaded here, as hatchling loads every plugin that is installed, whether a project asks for it or not.
+        from tdgen.driver.job import output_files
         from tdgen.emit.writer import write_output
         from tdgen.integrations.project import inside, render_project
-        from tdgen.job import output_files
 
         if keys := sorted(set(self.config) - _HATCH_KEYS):
             raise TdgenError([error(f"the hook has no key '{keys[0]}'", None, help="its settings go in [tool.tdgen]")])

@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from tdgen import job
-from tdgen.config import PYPROJECT, read_config
-from tdgen.diagnostics import TdgenError, error
-from tdgen.pipeline import Generated
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.driver import job
+from tdgen.driver.pipeline import Generated
+from tdgen.driver.settings import PYPROJECT, read_config
 
 
 class Rendered(NamedTuple):

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from setuptools import Command, Distribution
 
-from tdgen.config import PYPROJECT
-from tdgen.diagnostics import TdgenError, render
+from tdgen.base.diagnostics import TdgenError, render
+from tdgen.driver.settings import PYPROJECT
 
 if TYPE_CHECKING:
     from tdgen.integrations.project import Rendered
@@ -91,7 +91,7 @@ class BuildTables(Command):
         return list(self.get_output_mapping())
 
     def get_output_mapping(self) -> dict[str, str]:
-        from tdgen.job import output_files
+        from tdgen.driver.job import output_files
 
         generated, folder = self._rendered
         return {str(self._destination / name): str(folder / name) for name in output_files(generated, Path())}

@@ -9,7 +9,7 @@ from itertools import combinations, product
 from tdgen.model.encodings import Encoding
 from tdgen.model.features import Condition
 from tdgen.model.target import Target
-from tdgen.runtime.features import satisfies, with_implied
+from tdgen.runtime.rows.features import satisfies, with_implied
 
 
 @dataclass(frozen=True, slots=True)

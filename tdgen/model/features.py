@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tdgen.diagnostics import Note, TdgenError
+from tdgen.base.diagnostics import Note, TdgenError
 from tdgen.model.names import Names
 from tdgen.model.reading import by_name, generic_defs, read_each, refuse
 from tdgen.records import Dag, Record, RecordSet, Value, value_text
-from tdgen.runtime.features import Condition
+from tdgen.runtime.rows.features import Condition
 
 __all__ = ["DEFAULT_MODE", "Condition", "Feature", "HwMode", "Predicate", "Processor", "by_mode"]
 

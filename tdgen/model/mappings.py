@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tdgen.diagnostics import Note, TdgenError, suggest
+from tdgen.base.diagnostics import Note, TdgenError
+from tdgen.base.wording import suggest
 from tdgen.model.names import Names
 from tdgen.model.reading import by_name, defs_of_filter_class, generic_defs, read_each, refuse
 from tdgen.records import Record, RecordSet, Value, value_text

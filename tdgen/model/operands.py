@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from tdgen.diagnostics import suggest
+from tdgen.base.wording import suggest
 from tdgen.model.names import Names
 from tdgen.model.reading import hook_name, optional_record, refuse
 from tdgen.records import Bits, Dag, Record, Value, value_text

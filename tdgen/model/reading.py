@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NoReturn, Protocol, TypeVar
 
-from tdgen.diagnostics import Diagnostic, TdgenError, suggest
-from tdgen.limits import TOO_LONG_A_CHAIN
+from tdgen.base.diagnostics import Diagnostic, TdgenError
+from tdgen.base.limits import TOO_LONG_A_CHAIN
+from tdgen.base.wording import suggest
 from tdgen.records import Record, RecordSet
 from tdgen.records.record import natural_order
 

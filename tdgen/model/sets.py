@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain, zip_longest
 from typing import NoReturn
 
-from tdgen.diagnostics import suggest
+from tdgen.base.wording import suggest
 from tdgen.model.reading import refuse
 from tdgen.records import Dag, Record, RecordSet, Value, value_text
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from tdgen.diagnostics import Note, TdgenError, suggest
+from tdgen.base.diagnostics import Note, TdgenError
+from tdgen.base.wording import suggest
 from tdgen.model.names import Names
 from tdgen.model.reading import by_name, defs_of_filter_class, generic_defs, read_each, refuse
 from tdgen.records import BIT, UNSET, Bits, Code, Dag, Record, RecordSet, Value, value_text

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, NoReturn
 
-from tdgen.diagnostics import suggest
+from tdgen.base.wording import suggest
 from tdgen.model.operands import Operand, OperandList
 from tdgen.model.reading import refuse
 from tdgen.records import Bits, Dag, Hole, Record, Unresolved, Value, value_text

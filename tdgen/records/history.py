@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
+from tdgen.base.source import Span
 from tdgen.records.types import Type
 from tdgen.records.values import Value
-from tdgen.source import Span
 
 
 @dataclass(frozen=True, slots=True)

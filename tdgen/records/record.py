@@ -10,12 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from tdgen.diagnostics import Diagnostic, Note, TdgenError, error, suggest
-from tdgen.limits import Limits
+from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error
+from tdgen.base.limits import Limits
+from tdgen.base.source import SourceFile, Span
+from tdgen.base.wording import suggest
 from tdgen.records.history import Assignment, Body, Edit, Origin, Template, assignments
 from tdgen.records.types import RecordType, Type
 from tdgen.records.values import UNSET, Bits, Dag, Value
-from tdgen.source import SourceFile, Span
 
 _T = TypeVar("_T")
 _NUMBER = re.compile(r"([0-9]{1,600})")  # `int` may refuse more digits

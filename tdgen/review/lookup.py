@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Collection
 from fnmatch import fnmatchcase
 
+from tdgen.base.wording import one_of, suggest
 from tdgen.records.record import natural_order
 
 _SUGGESTIONS = 3
@@ -24,6 +24,5 @@ def near_names(name: str, names: Collection[str]) -> str | None:
     near = [each for each in names if fnmatchcase(each.lower(), wanted)]
     near = near or sorted((each for each in names if wanted and each.lower().startswith(wanted)), key=len)
     if not near:
-        by_lower_case = {each.lower(): each for each in names}
-        near = [by_lower_case[each] for each in difflib.get_close_matches(wanted, by_lower_case, _SUGGESTIONS, 0.6)]
-    return "did you mean " + " or ".join(f"'{each}'" for each in near[:_SUGGESTIONS]) + "?" if near else None
+        return suggest(name, names, _SUGGESTIONS)
+    return f"did you mean {one_of(map(repr, near[:_SUGGESTIONS]))}?"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TypeVar
 
-from tdgen.diagnostics import Diagnostic, Severity, TdgenError
+from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
 from tdgen.model.encodings import Encoding, read_encodings
 from tdgen.model.mappings import InstrMapping, read_mappings
 from tdgen.model.patterns import Selection, build_selection

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from tdgen.base.source import Span
 from tdgen.records import UNSET, Assignment, Bits, Dag, Inheritance, Record, Unresolved, Value
 from tdgen.records.history import Body, Edit
 from tdgen.review.wording import mask_of
-from tdgen.source import Span
 
 EVERY_BIT = -1
 

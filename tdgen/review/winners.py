@@ -10,8 +10,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from tdgen.model.patterns import Rule
-from tdgen.runtime import selection_rows as rows
-from tdgen.runtime.notation import Form, Term, parse
+from tdgen.runtime.rows import selection as rows
+from tdgen.runtime.select.notation import Form, Term, parse
 
 _ROOT = re.compile(r"[^\s\[)]*")
 _ANY_VALUE = (Form.VALUE, Form.UNNAMED, Form.REGISTER)

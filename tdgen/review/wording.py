@@ -7,18 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from tdgen.base.source import Span
 from tdgen.evaluate import PRELUDE_DIR
 from tdgen.model.operands import Operand, OperandList
 from tdgen.records import Bits, Dag, Hole, Record, Value, value_text
-from tdgen.source import Span
 
 EXAMPLES = 3
-_ESCAPES = {"\n": "\\n", "\t": "\\t"}
 _WIDEST_BINARY = 8
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("s") else "s")
 
 
 def some_of(names: Sequence[str], most: int | None = EXAMPLES) -> str:
@@ -55,13 +50,6 @@ def place(span: Span) -> str:
     """`file:line`, with a file of the prelude called as an `include` calls it."""
     path = Path(span.file.name)
     return f"{path.relative_to(PRELUDE_DIR) if path.is_relative_to(PRELUDE_DIR) else span.file.name}:{span.line}"
-
-
-def one_line(text: str) -> str:
-    """Shows line breaks and control characters as escapes, so that none from the input reaches the output."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else _ESCAPES.get(c) or ascii(c)[1:-1] for c in text)
 
 
 def shortened(text: str, width: int) -> str:

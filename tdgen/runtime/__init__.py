@@ -3,19 +3,8 @@
 Its modules import each other relatively, because `--standalone` copies this folder into a package.
 """
 
-from .codec import Codec, Decoded
-from .cover import Selection
-from .dag import MachineNode, Memory, Node, Result, Value
-from .encodings import CodecError, DecodeError, EncodeError, Encoding, Field, Layout, MissingHookError, in_modes
-from .features import Feature, HwMode, Predicate, Processor, enabled_features
-from .instructions import Instruction, Operand, OperandType
-from .near_misses import NearMiss, SelectionError
-from .operand_coding import Site
-from .package import FORMAT, FormatError, by_name, check_format
-from .registers import Register, RegisterClass, SubRegIndex, SubRegisters, register_tuple
-from .selection_rows import Check, ComplexPattern, Operator, Rule
-from .selector import MissingHooksError, Selector
-from .tables import Enumeration, InstrMapping, Lookup, Member, RangeLookup
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __all__ = [
     "FORMAT",
@@ -66,3 +55,45 @@ __all__ = [
     "in_modes",
     "register_tuple",
 ]
+
+if TYPE_CHECKING:
+    from .codec.codec import Codec, Decoded
+    from .codec.operand_coding import Site
+    from .rows.encodings import (
+        CodecError,
+        DecodeError,
+        EncodeError,
+        Encoding,
+        Field,
+        Layout,
+        MissingHookError,
+        in_modes,
+    )
+    from .rows.features import Feature, HwMode, Predicate, Processor, enabled_features
+    from .rows.instructions import Instruction, Operand, OperandType
+    from .rows.package import FORMAT, FormatError, by_name, check_format
+    from .rows.registers import Register, RegisterClass, SubRegIndex, SubRegisters, register_tuple
+    from .rows.selection import Check, ComplexPattern, Operator, Rule
+    from .rows.tables import Enumeration, InstrMapping, Lookup, Member, RangeLookup
+    from .select.cover import Selection
+    from .select.dag import MachineNode, Memory, Node, Result, Value
+    from .select.near_misses import NearMiss, SelectionError
+    from .select.selector import MissingHooksError, Selector
+else:
+    _HOMES = (
+        *(f".rows.{module}" for module in ("package", "instructions", "registers", "encodings", "features")),
+        *(".rows.tables", ".rows.selection"),
+        *(".codec.operand_coding", ".codec.codec"),
+        *(".select.dag", ".select.near_misses", ".select.cover", ".select.selector"),
+    )
+
+    def __getattr__(name):
+        # Loaded on first use, so that importing a table does not wait for the codec or the selector.
+        if name in __all__:
+            for module in _HOMES:
+                if hasattr(home := import_module(module, __name__), name):
+                    return globals().setdefault(name, getattr(home, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

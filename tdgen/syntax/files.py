@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import BinaryIO
 
-from tdgen.diagnostics import TdgenError, error
-from tdgen.limits import Limits
-from tdgen.source import SourceFile, Span, decode
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.limits import Limits
+from tdgen.base.source import SourceFile, Span, decode
 
 
 def read_source(path: Path, limits: Limits, included_at: Span | None = None) -> SourceFile:

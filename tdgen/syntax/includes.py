@@ -6,8 +6,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from tdgen.diagnostics import Note, TdgenError, error, suggest
-from tdgen.source import Span
+from tdgen.base.diagnostics import Note, TdgenError, error
+from tdgen.base.source import Span
+from tdgen.base.wording import suggest
 
 
 def find_include(name: str, folders: Sequence[Path], span: Span) -> Path:

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from tdgen.diagnostics import Diagnostic, Note, TdgenError, error
-from tdgen.limits import Limits
-from tdgen.source import SourceFile, Span
+from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error
+from tdgen.base.limits import Limits
+from tdgen.base.source import SourceFile, Span
 from tdgen.syntax.files import read_source
 from tdgen.syntax.includes import find_include
 from tdgen.syntax.places import Places

@@ -12,7 +12,8 @@ from typing import Any
 
 from ply import yacc
 
-from tdgen.diagnostics import Diagnostic, Note, error, suggest
+from tdgen.base.diagnostics import Diagnostic, Note, error
+from tdgen.base.wording import suggest
 from tdgen.syntax import grammar
 from tdgen.syntax.lexer import Lexer
 from tdgen.syntax.tokens import KEYWORDS, Token

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from tdgen.source import SourceFile, Span
+from tdgen.base.source import SourceFile, Span
 from tdgen.syntax.tokens import TOKEN
 
 _LONGEST_VALUE_SPAN = 1000

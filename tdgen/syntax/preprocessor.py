@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from tdgen.diagnostics import Diagnostic, Note, TdgenError, error, warning
-from tdgen.source import SourceFile, Span
+from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error, warning
+from tdgen.base.source import SourceFile, Span
 from tdgen.syntax.tokens import comment_end
 
 DIRECTIVE = re.compile(r"#(ifdef|ifndef|else|endif|define)(?=[ \t\n]|/[/*]|\Z)")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tdgen.base.diagnostics import TdgenError
 from tdgen.cli.main import main
-from tdgen.diagnostics import TdgenError
 from tdgen.emit.depfile import depfile_text, empty_rules
 
 TDGEN = f"{sys.executable} -m tdgen -d out.d --stamp out.stamp"

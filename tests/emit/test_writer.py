@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 from tdgen.emit.output import HEADER, Output
 from tdgen.emit.writer import check_output, write_output
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 from tdgen.records import value_text
 
 

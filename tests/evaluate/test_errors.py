@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tdgen.diagnostics import Severity, TdgenError, render
+from tdgen.base.diagnostics import Severity, TdgenError, render
 from tdgen.evaluate import ReadOptions, read_file
 
 INPUTS = Path(__file__).with_name("errors")

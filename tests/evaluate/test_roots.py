@@ -1,6 +1,6 @@
 import pytest
 
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 from tdgen.evaluate import ReadOptions, read_roots
 
 

@@ -14,10 +14,10 @@ import sys
 from collections import Counter
 from typing import NamedTuple
 
-from tdgen.diagnostics import Severity, TdgenError
+from tdgen.base.diagnostics import Severity, TdgenError
+from tdgen.base.source import SourceFile
 from tdgen.emit.json_dump import dump_json
 from tdgen.evaluate import ReadOptions, read_text
-from tdgen.source import SourceFile
 
 from .explanations import explanation
 from .programs import program

@@ -17,15 +17,15 @@ from shader_testing.random_shaders import RandomShader
 from tdgen.backend import assemble, compile_ir, disassemble, disassemble_text
 from tdgen.backend.assembler.forms import Forms
 from tdgen.backend.assembler.gpu import Gpu
-from tdgen.diagnostics import TdgenError, render
+from tdgen.base.diagnostics import TdgenError, render
+from tdgen.base.limits import Limits
+from tdgen.base.source import SourceFile
 from tdgen.emit.json_dump import dump_json
 from tdgen.emit.record_dump import print_records
 from tdgen.emit.render import Renderer
 from tdgen.evaluate import PRELUDE_DIR, ReadOptions, read_text
 from tdgen.evaluate.reading import evaluation_settings
-from tdgen.limits import Limits
-from tdgen.model.build import build_model
-from tdgen.source import SourceFile
+from tdgen.model.model import Model
 
 from .programs import program
 
@@ -77,7 +77,7 @@ def _renderer():
 
 
 def _read_tables(data):
-    for name, text in _renderer().package(build_model(_records(_PRELUDE + _text(data)))).items():
+    for name, text in _renderer().package(Model(_records(_PRELUDE + _text(data)))).items():
         ast.parse(text, name)
 
 

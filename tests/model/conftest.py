@@ -4,14 +4,14 @@ import subprocess
 
 import pytest
 
-from tdgen.diagnostics import TdgenError
-from tdgen.model.build import build_model
+from tdgen.base.diagnostics import TdgenError
+from tdgen.model.model import Model
 
 
 @pytest.fixture
 def model_of(load):
     """`model_of(text)` is the model of the prelude and `text`."""
-    return lambda text: build_model(load(f'include "tdgen/target.td"\n{text}'))
+    return lambda text: Model(load(f'include "tdgen/target.td"\n{text}'))
 
 
 @pytest.fixture
@@ -20,7 +20,8 @@ def errors_of(model_of):
 
     def errors(text):
         with pytest.raises(TdgenError) as failure:
-            model_of(text)
+            model = model_of(text)
+            _ = model.tables, model.mappings, model.encodings, model.selection
         return str(failure.value)
 
     return errors

@@ -3,7 +3,7 @@
 import pytest
 
 from tdgen.backend import compile_ir
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 
 GPUS = ["tahiti", "tonga", "gfx810", "gfx900", "gfx1010", "gfx1030"]
 RESOURCE = "<8 x i32> inreg %r, <4 x i32> inreg %s"

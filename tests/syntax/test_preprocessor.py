@@ -1,6 +1,6 @@
 import pytest
 
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 
 
 def test_a_macro_from_the_options_selects_a_region(load):

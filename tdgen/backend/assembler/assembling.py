@@ -23,8 +23,9 @@ from tdgen.backend.assembler.listing import (
 )
 from tdgen.backend.assembler.matching import Matcher
 from tdgen.backend.assembler.numbers import Branch
-from tdgen.diagnostics import Diagnostic, error, suggest
-from tdgen.source import SourceFile, Span
+from tdgen.base.diagnostics import Diagnostic, error
+from tdgen.base.source import SourceFile, Span
+from tdgen.base.wording import suggest
 
 MAX_LINE_LENGTH = 1000
 # Finding a near miss takes milliseconds, so only the first errors get one.

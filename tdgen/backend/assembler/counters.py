@@ -6,9 +6,10 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from tdgen.backend.assembler.errors import InvalidError, one_of
+from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.expressions import evaluate, evaluate_within
 from tdgen.backend.assembler.notation import Notation
+from tdgen.base.wording import one_of
 
 _NAMED = re.compile(r"([A-Za-z_]\w*)\s*\(((?:[^()]|\([^()]*\))*+)\)\s*[&,]?\s*")
 _SATURATING = "_sat"

@@ -22,9 +22,9 @@ from tdgen.backend.assembler.listing import (
     source_file,
     too_many_errors,
 )
-from tdgen.diagnostics import Diagnostic, error
+from tdgen.base.diagnostics import Diagnostic, error
+from tdgen.base.source import SourceFile, Span
 from tdgen.runtime import DecodeError
-from tdgen.source import SourceFile, Span
 
 _TOKEN = re.compile(r"[#;].*+|[\[\]]|[^\s,\[\]#;]++")
 _BYTES_SHOWN = 8

@@ -12,7 +12,7 @@ from tdgen.backend.assembler.notation import Notation
 from tdgen.backend.assembler.notations import NOTATIONS
 from tdgen.backend.assembler.registers import RegisterNames
 from tdgen.backend.assembler.sources import Register, RegisterList
-from tdgen.diagnostics import TdgenError, error
+from tdgen.base.diagnostics import TdgenError, error
 from tdgen.runtime import Encoding, Instruction
 
 # Splits an assembly string into fixed texts, with an `$operand` or a `[$list, $of, $them]` between each two.

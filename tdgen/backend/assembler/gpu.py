@@ -8,8 +8,8 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any
 
-from tdgen.backend.assembler.errors import one_of
-from tdgen.diagnostics import TdgenError, error
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.wording import one_of
 from tdgen.runtime import Codec, Encoding, Instruction, enabled_features
 
 Row = Any

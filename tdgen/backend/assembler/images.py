@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from tdgen.backend.assembler.errors import InvalidError, counted, one_of
+from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.gpu import Gpu, Row
 from tdgen.backend.assembler.notation import Notation
+from tdgen.base.wording import counted, one_of
 
 Values = Mapping[str, int]
 

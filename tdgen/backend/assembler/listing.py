@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tdgen.diagnostics import Diagnostic, TdgenError, error
-from tdgen.source import SourceFile
+from tdgen.base.diagnostics import Diagnostic, TdgenError, error
+from tdgen.base.source import SourceFile
 
 MAX_INPUT_SIZE = 8 << 20
 MAX_ERRORS = 10_000

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from tdgen.backend.assembler.errors import InvalidError, one_of
+from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.form import Form, Slot
 from tdgen.backend.assembler.forms import Forms
 from tdgen.backend.assembler.notation import Shape
 from tdgen.backend.assembler.numbers import Branch
 from tdgen.backend.assembler.words import LABEL
-from tdgen.runtime.features import hint
+from tdgen.base.wording import one_of
+from tdgen.runtime.wording import hint
 
 _KEYWORD = re.compile(r"([A-Za-z_]\w*+)\s*+:")
 _COUNT = re.compile(r"\d+(?= )")

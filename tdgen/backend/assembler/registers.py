@@ -6,9 +6,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from tdgen.backend.assembler.errors import InvalidError, one_of
+from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.expressions import evaluate
 from tdgen.backend.assembler.gpu import Gpu, Row
+from tdgen.base.wording import one_of
 
 _NUMBERED = re.compile(r"([a-z]+)(?:([0-9]{1,9})|\[([^:\]]*)(?::([^\]]*))?\])")
 

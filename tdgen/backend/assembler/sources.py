@@ -7,11 +7,12 @@ import re
 import struct
 from functools import cached_property
 
-from tdgen.backend.assembler.errors import InvalidError, counted
+from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.expressions import evaluate
 from tdgen.backend.assembler.gpu import Gpu, Row
 from tdgen.backend.assembler.notation import Notation, Shape
 from tdgen.backend.assembler.registers import RegisterNames
+from tdgen.base.wording import counted
 
 LITERAL_SHIFT = 16
 """A source's value holds its literal, if it has one, above the bits of its field."""

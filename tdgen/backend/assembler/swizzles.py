@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from tdgen.backend.assembler.errors import InvalidError, counted, one_of
+from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.expressions import evaluate, evaluate_within
 from tdgen.backend.assembler.gpu import Row
 from tdgen.backend.assembler.notation import Notation
+from tdgen.base.wording import counted, one_of
 
 _MACRO = re.compile(r"swizzle\((.*)\)")
 

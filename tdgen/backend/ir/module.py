@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from tdgen.backend.ir.types import VOID, Type
-from tdgen.diagnostics import TdgenError
-from tdgen.source import Span
+from tdgen.base.diagnostics import TdgenError
+from tdgen.base.source import Span
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,8 +15,9 @@ from tdgen.backend.ir.module import Aggregate, Constant, Local, Operand, Undefin
 from tdgen.backend.ir.tokens import Tokens
 from tdgen.backend.ir.types import Array, Float, Integer, Pointer, Scalar, Struct, Type, Vector
 from tdgen.backend.limits import Limits
-from tdgen.diagnostics import Diagnostic, TdgenError, suggest
-from tdgen.source import Span
+from tdgen.base.diagnostics import Diagnostic, TdgenError
+from tdgen.base.source import Span
+from tdgen.base.wording import suggest
 
 _T = TypeVar("_T")
 _MAX_NESTING = 32  # Keeps every walk over a type or a constant well within Python's stack.

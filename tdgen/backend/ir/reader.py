@@ -12,8 +12,8 @@ from tdgen.backend.ir.statements import StatementReader
 from tdgen.backend.ir.tokens import END, Tokens
 from tdgen.backend.ir.types import VOID, Pointer, Type
 from tdgen.backend.limits import Limits
-from tdgen.diagnostics import TdgenError
-from tdgen.source import SourceFile, Span
+from tdgen.base.diagnostics import TdgenError
+from tdgen.base.source import SourceFile, Span
 
 _SHADER_CONVENTIONS = ("amdgpu_ps", "amdgpu_vs", "amdgpu_gs", "amdgpu_cs")
 _SHADER_TYPES = {"0": "amdgpu_ps", "1": "amdgpu_vs", "2": "amdgpu_gs"}  # 3 was a compute kernel

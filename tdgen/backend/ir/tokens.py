@@ -7,8 +7,8 @@ from array import array
 from collections.abc import Iterator
 
 from tdgen.backend.errors import invalid
-from tdgen.diagnostics import TdgenError
-from tdgen.source import SourceFile, Span
+from tdgen.base.diagnostics import TdgenError
+from tdgen.base.source import SourceFile, Span
 
 END = ""
 _TOKEN = re.compile(

@@ -13,7 +13,7 @@ from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import run_of
 from tdgen.backend.target import Target
 from tdgen.backend.targets.gcn import Gcn
-from tdgen.diagnostics import suggest
+from tdgen.base.wording import suggest
 from tdgen.runtime import Node, Operator
 
 _TYPE_SUFFIX = re.compile(r"(v\d+)?[ifp]\d+(i8|i32)?|sl_\w+|")  # Older IR may end a name at its dot.

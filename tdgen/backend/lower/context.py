@@ -12,7 +12,7 @@ from tdgen.backend.ir.types import Array, Float, Pointer, Scalar, Struct, Type, 
 from tdgen.backend.lower import bits
 from tdgen.backend.lower.dag import Dag, constant_of
 from tdgen.backend.target import Row, Target
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 from tdgen.runtime import Node
 
 Value: TypeAlias = list[Node]

@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tdgen.backend.limits import Limits
+from tdgen.base.source import Span
 from tdgen.runtime import MachineNode, Memory, Node
-from tdgen.source import Span
 
 DWORD = 0xFFFFFFFF
 _FOLDS: dict[str, Callable[[int, int], int]] = {

@@ -15,8 +15,8 @@ from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import Dag
 from tdgen.backend.machine import Bank, Register
 from tdgen.backend.target import Target
+from tdgen.base.source import Span
 from tdgen.runtime import Node
-from tdgen.source import Span
 
 # Each takes the context, the statement and the values of its operands.
 _LOWERINGS: dict[str, Callable[..., Value]] = {

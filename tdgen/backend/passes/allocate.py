@@ -14,7 +14,7 @@ from tdgen.backend.errors import invalid
 from tdgen.backend.machine import COPY, Bank, Dwords, Instruction, MachineFunction, Part, Promise, Register
 from tdgen.backend.passes.lifetimes import Lifetimes, tied_registers
 from tdgen.backend.target import Target
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 
 
 def allocate_registers(function: MachineFunction, target: Target) -> None:

@@ -18,7 +18,7 @@ from tdgen.backend.machine import (
     whole_register,
 )
 from tdgen.backend.target import Target
-from tdgen.source import Span
+from tdgen.base.source import Span
 
 
 def legalize_operands(function: MachineFunction, target: Target) -> None:

@@ -10,7 +10,7 @@ from tdgen.backend.errors import invalid
 from tdgen.backend.target import Target
 from tdgen.backend.targets.evergreen import Evergreen
 from tdgen.backend.targets.gcn import Gcn
-from tdgen.diagnostics import suggest
+from tdgen.base.wording import suggest
 from tdgen.runtime import MissingHooksError, enabled_features
 
 _OWN_PACKAGES = ("tdgen.generated.gcn", "tdgen.generated.r600")

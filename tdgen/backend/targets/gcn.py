@@ -10,8 +10,8 @@ from tdgen.backend.machine import LABEL, RETURN, Bank, Instruction, Operand, Par
 from tdgen.backend.target import Target
 from tdgen.backend.targets.hooks import OffsetField, declared_hooks
 from tdgen.backend.targets.images import Images
+from tdgen.base.source import Span
 from tdgen.runtime import Node, Selector
-from tdgen.source import Span
 
 _UNITS = {"MUBUF": Unit.BUFFER, "MTBUF": Unit.BUFFER, "MIMG": Unit.IMAGE}
 _FORMAT_ARGUMENTS = slice(6, 8)  # of llvm.SI.tbuffer.store

@@ -7,8 +7,8 @@ import time
 from collections.abc import Generator, Iterable, Sized
 from typing import Any, TypeVar
 
+from tdgen.base.limits import Limits
 from tdgen.emit.custom.views import Refusal
-from tdgen.limits import Limits
 
 _T = TypeVar("_T")
 

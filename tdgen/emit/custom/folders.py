@@ -10,9 +10,9 @@ from pathlib import Path
 from jinja2 import BaseLoader, Environment, TemplateNotFound
 from jinja2.loaders import split_template_path
 
-from tdgen.diagnostics import TdgenError, error
-from tdgen.limits import Limits
-from tdgen.source import SourceFile
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.limits import Limits
+from tdgen.base.source import SourceFile
 from tdgen.syntax.files import read_source
 
 BUILT_IN_PREFIX = "tdgen/"

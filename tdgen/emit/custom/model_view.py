@@ -7,7 +7,7 @@ from typing import Any
 
 from tdgen import runtime
 from tdgen.emit import rows
-from tdgen.model.build import Model
+from tdgen.model.model import Model
 from tdgen.model.tables import Member
 
 

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from jinja2 import TemplateError, TemplateNotFound, TemplateSyntaxError
 
-from tdgen.diagnostics import Diagnostic, Note, TdgenError, error
+from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error
+from tdgen.base.limits import Limits
+from tdgen.base.source import Span
 from tdgen.emit.custom.budget import Budget
 from tdgen.emit.custom.folders import TemplateFolders
 from tdgen.emit.custom.model_view import ModelView
@@ -18,9 +20,7 @@ from tdgen.emit.custom.sandbox import Sandbox
 from tdgen.emit.custom.views import RecordsView, Refusal
 from tdgen.emit.output import HEADER, stays_inside
 from tdgen.emit.render import BUILT_IN_FILES, built_in_variables
-from tdgen.limits import Limits
-from tdgen.model.build import Model
-from tdgen.source import Span
+from tdgen.model.model import Model
 
 _MARKUP = (".html", ".htm", ".xhtml", ".xml", ".svg")
 _STACK_FRAMES = 2_000

@@ -12,7 +12,8 @@ from typing import Any
 from jinja2 import StrictUndefined, TemplateRuntimeError
 from jinja2.utils import missing
 
-from tdgen.diagnostics import Note, suggest
+from tdgen.base.diagnostics import Note
+from tdgen.base.wording import suggest
 from tdgen.records import UNSET, Bits, Dag, Hole, Record, RecordSet, Unresolved, Value, value_text
 
 

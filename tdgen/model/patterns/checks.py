@@ -5,7 +5,7 @@ from __future__ import annotations
 from tdgen.model.patterns.trees import PatternError
 from tdgen.model.reading import optional_record
 from tdgen.records import Record
-from tdgen.runtime.selection_rows import Check
+from tdgen.runtime.rows.selection import Check
 
 _ACCESSES = ("IsLoad", "IsStore", "IsAtomic")
 _EXTENSIONS = {"IsNonExtLoad": "none", "IsAnyExtLoad": "any", "IsSignExtLoad": "sign", "IsZeroExtLoad": "zero"}

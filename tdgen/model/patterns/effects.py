@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 from tdgen.model.instructions import Instruction
 from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.operators import property_names

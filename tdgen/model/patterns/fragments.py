@@ -7,13 +7,14 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from tdgen.diagnostics import TdgenError
-from tdgen.limits import Limits
+from tdgen.base.diagnostics import TdgenError
+from tdgen.base.limits import Limits
+from tdgen.base.wording import counted
 from tdgen.model.patterns.checks import read_check
-from tdgen.model.patterns.trees import Kind, PatternError, Tree, counted, defined_here
+from tdgen.model.patterns.trees import Kind, PatternError, Tree, defined_here
 from tdgen.model.reading import optional_record
 from tdgen.records import UNSET, Bits, Dag, Record, Value, value_text
-from tdgen.runtime.selection_rows import Check
+from tdgen.runtime.rows.selection import Check
 
 _NODES_IN_A_VARIANT = 100
 _KINDS = {

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from tdgen.base.wording import counted
 from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.facts import Fact, is_register_class
 from tdgen.model.patterns.operators import Link, Operator
 from tdgen.model.patterns.signatures import Signature, Slot, check_reg_sequence
 from tdgen.model.patterns.solver import Solver, Variable
 from tdgen.model.patterns.sources import Pattern
-from tdgen.model.patterns.trees import Kind, PatternError, Tree, counted, defined_here
+from tdgen.model.patterns.trees import Kind, PatternError, Tree, defined_here
 from tdgen.records import Record
 
 _REPLACES = "the one replaces the other"

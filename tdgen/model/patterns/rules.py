@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from tdgen.diagnostics import Diagnostic, Severity
+from tdgen.base.diagnostics import Diagnostic, Severity
 from tdgen.model.features import predicates_of
 from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.inference import result_index
@@ -18,7 +18,7 @@ from tdgen.model.patterns.terms import Term, Writer
 from tdgen.model.patterns.trees import Kind, PatternError, Tree
 from tdgen.model.patterns.variants import Variants
 from tdgen.records import Record, value_text
-from tdgen.runtime import selection_rows
+from tdgen.runtime.rows import selection as selection_rows
 
 _VARIABLE = re.compile(r"(?<=[$#])[^\s(),:\[]+")
 

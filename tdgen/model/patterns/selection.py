@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from tdgen.diagnostics import Diagnostic, TdgenError
+from tdgen.base.diagnostics import Diagnostic, TdgenError
 from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.effects import Effects, infer_effects
 from tdgen.model.patterns.operators import Operator, property_names
@@ -17,7 +17,7 @@ from tdgen.model.patterns.trees import Kind, PatternError
 from tdgen.model.reading import read_each
 from tdgen.model.target import Target
 from tdgen.records import Record
-from tdgen.runtime import selection_rows as rows
+from tdgen.runtime.rows import selection as rows
 
 _T = TypeVar("_T")
 

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tdgen.base.wording import counted
 from tdgen.model.instructions import Instruction
 from tdgen.model.operands import Operand, OperandList, OperandType
 from tdgen.model.patterns.facts import Fact, Facts
 from tdgen.model.patterns.fragments import Expander
-from tdgen.model.patterns.trees import Kind, PatternError, Tree, counted, defined_here
+from tdgen.model.patterns.trees import Kind, PatternError, Tree, defined_here
 from tdgen.model.patterns.type_sets import TypeSets
 from tdgen.model.target import Target
 from tdgen.records import Dag, Record

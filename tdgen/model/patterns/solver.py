@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from tdgen.diagnostics import Note
+from tdgen.base.diagnostics import Note
 from tdgen.model.patterns.facts import Fact
 from tdgen.model.patterns.relations import Narrower, Relation
 from tdgen.model.patterns.trees import PatternError, Tree

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from tdgen.diagnostics import suggest
+from tdgen.base.wording import suggest
 from tdgen.model.patterns.fragments import Expander
 from tdgen.model.patterns.signatures import Signature, Signatures
 from tdgen.model.patterns.trees import Kind, PatternError, Tree

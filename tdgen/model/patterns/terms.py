@@ -1,4 +1,4 @@
-"""A finished tree, with one type for each result, and its text in a rule. `tdgen.runtime.notation` reads that."""
+"""A finished tree, with one type for each result, and its text in a rule, which the runtime's selector reads."""
 
 from __future__ import annotations
 

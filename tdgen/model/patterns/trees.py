@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tdgen.diagnostics import Note
+from tdgen.base.diagnostics import Note
 from tdgen.records import Record
 
 _TEXT_DEPTH = 3
@@ -92,7 +92,3 @@ class PatternError(Exception):
 
 def defined_here(record: Record) -> Note:
     return Note(f"'{record.name}' is defined here", record.span)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator
 
+from tdgen.base.source import SourceFile, Span
 from tdgen.records import Bits, Origin, Record, Value
 from tdgen.review.diff.edits import EditedLine, Edits, Hunk
 from tdgen.review.tracing import EVERY_BIT, Tracer
 from tdgen.review.wording import mask_of
-from tdgen.source import SourceFile, Span
 
 _WORD = re.compile(r"\w+")
 _END_OF_HEAD = re.compile(r";|\bin\b")

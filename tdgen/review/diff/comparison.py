@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tdgen.diagnostics import Diagnostic, Severity
+from tdgen.base.diagnostics import Diagnostic, Severity
 from tdgen.evaluate.reading import evaluation_settings
 from tdgen.records import Record, RecordSet
 from tdgen.review.diff.causes import Causes

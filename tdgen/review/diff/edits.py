@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from tdgen.base.source import SourceFile, Span
 from tdgen.records import RecordSet
 from tdgen.review.diff.alignment import equal_lines
 from tdgen.review.diff.sides import Side
-from tdgen.source import SourceFile, Span
 
 _COMMENT = re.compile(r'^((?:[^"/]|"(?:[^"\\]|\\.)*"|/(?!/))*+)//.*')
 _DEFINITION = re.compile(r"\s*(defvar|def|class)\s+(\w+)")

@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from tdgen.base.wording import one_line
 from tdgen.emit.json_dump import ValueTexts
 from tdgen.records import Record
 from tdgen.review.diff.comparison import Change, Comparison
 from tdgen.review.diff.matching import CLASSES
 from tdgen.review.diff.outline import EVERYTHING, Entry, Outline, Room, outlines
-from tdgen.review.wording import one_line, shortened
+from tdgen.review.wording import shortened
 
 NO_CHANGES = "no changes"
 _LINE_WIDTH = 200

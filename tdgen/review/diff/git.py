@@ -11,7 +11,8 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from tdgen.diagnostics import TdgenError, error, suggest
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.wording import suggest
 
 _LINK, _SUBMODULE = "120000", "160000"
 _MOST_LINKS = 40

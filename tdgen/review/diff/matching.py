@@ -7,12 +7,12 @@ from functools import partial
 from itertools import compress
 from operator import ne
 
+from tdgen.base.source import Span
 from tdgen.records import Bits, Record, RecordSet, Value, value_text
 from tdgen.review.diff.content import Content, is_unnamed
 from tdgen.review.diff.edits import Edits
 from tdgen.review.grouping import grouped
 from tdgen.review.wording import is_instance
-from tdgen.source import Span
 
 CLASSES = "!superclasses"
 """Stands for a record's classes among its fields, as in `--dump-json`."""

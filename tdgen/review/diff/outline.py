@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+from tdgen.base.wording import counted
 from tdgen.review.diff.comparison import Change, Comparison, Lone, RootComparison
 from tdgen.review.diff.content import Content
 from tdgen.review.diff.edits import EditedLine
@@ -14,7 +15,7 @@ from tdgen.review.diff.fields import describe
 from tdgen.review.diff.matching import CLASSES
 from tdgen.review.diff.sides import Side
 from tdgen.review.grouping import grouped
-from tdgen.review.wording import counted, place, record_label, some_of
+from tdgen.review.wording import place, record_label, some_of
 
 _T = TypeVar("_T")
 _SUBJECTS = (

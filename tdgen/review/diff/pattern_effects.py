@@ -10,7 +10,7 @@ from tdgen.model.patterns import Rule, Selection, canonical
 from tdgen.review.diff.effects import Effect, Renames
 from tdgen.review.grouping import grouped
 from tdgen.review.winners import Winners, conditions_of, root_of
-from tdgen.runtime import selection_rows as rows
+from tdgen.runtime.rows import selection as rows
 
 
 def pattern_effects(old: Selection, new: Selection, renames: Renames) -> Iterator[Effect]:

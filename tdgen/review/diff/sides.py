@@ -10,11 +10,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tdgen.diagnostics import Diagnostic, Note, TdgenError, error
+from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error
+from tdgen.base.source import SourceFile, Span
 from tdgen.evaluate import PRELUDE_DIR, ReadOptions, read_roots
 from tdgen.records import RecordSet
 from tdgen.review.diff.git import Revision, repository_of
-from tdgen.source import SourceFile, Span
 
 _INCLUDE = re.compile(rb'\binclude(?:\s|//[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)*"([^"\n\0]+)"')
 

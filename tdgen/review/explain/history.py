@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tdgen.base.source import Span
+from tdgen.base.wording import one_line
 from tdgen.records import UNSET, Assignment, Inheritance, Origin, Record, Value
 from tdgen.review.explain.layout import columns
 from tdgen.review.tracing import EVERY_BIT, Source, Tracer, surviving, variables, written_bits
-from tdgen.review.wording import bit_ranges, bits_named, is_instance, one_line, place, shortened, value_label
-from tdgen.source import Span
+from tdgen.review.wording import bit_ranges, bits_named, is_instance, place, shortened, value_label
 
 _VALUE_WIDTH = 60
 _ARGUMENT_WIDTH = 40

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tdgen.base.wording import counted
 from tdgen.model.instructions import Instruction
 from tdgen.model.patterns import Rule
 from tdgen.records import Record, RecordSet
@@ -11,7 +12,7 @@ from tdgen.review.explain.diagram import bit_diagram
 from tdgen.review.explain.layout import columns
 from tdgen.review.models import PartialModel
 from tdgen.review.winners import conditions_of
-from tdgen.review.wording import counted, operand_texts, place
+from tdgen.review.wording import operand_texts, place
 
 _MOST_PATTERNS = 10
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from tdgen.diagnostics import TdgenError, error
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.wording import counted, one_line
 from tdgen.records import Record, RecordSet
 from tdgen.review.explain.history import field_history, origin_chain, set_fields
 from tdgen.review.explain.instructions import InstructionFacts
 from tdgen.review.lookup import matching, near_names
 from tdgen.review.tracing import Tracer
-from tdgen.review.wording import counted, one_line, some_of
+from tdgen.review.wording import some_of
 
 _MOST_ANSWERS = 10
 

@@ -6,9 +6,10 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from tdgen.base.wording import one_line
 from tdgen.records.graph import INHERITS, INSTANTIATED_BY, REFERS_TO, SELECTS
 from tdgen.review.graph.picture import Box, Picture
-from tdgen.review.wording import one_line, place
+from tdgen.review.wording import place
 
 _SEEN_FROM_BELOW = {INHERITS: "inherited by", INSTANTIATED_BY: "makes", REFERS_TO: "used by", SELECTS: "selected by"}
 _DOT_SHAPES = {"def": "box", "class": "ellipse", "multiclass": "hexagon"}

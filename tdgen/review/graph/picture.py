@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tdgen.base.source import Span
+from tdgen.base.wording import counted
 from tdgen.evaluate import PRELUDE_DIR
 from tdgen.records import RecordSet
 from tdgen.records.graph import RELATIONS, Node, record_graph
 from tdgen.review.grouping import grouped
 from tdgen.review.lookup import matching
-from tdgen.review.wording import counted, record_label, some_of
-from tdgen.source import Span
+from tdgen.review.wording import record_label, some_of
 
 if TYPE_CHECKING:
     import networkx

@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from tdgen.diagnostics import Note, suggest
+from tdgen.base.diagnostics import Note
+from tdgen.base.wording import suggest
 from tdgen.model.collisions import Collision, find_collisions
 from tdgen.model.encodings import Encoding
 from tdgen.model.operands import Operand

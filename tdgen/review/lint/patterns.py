@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tdgen.diagnostics import Note
+from tdgen.base.diagnostics import Note
 from tdgen.model.patterns import Rule, Selection, canonical
 from tdgen.records import Record
 from tdgen.records.graph import references

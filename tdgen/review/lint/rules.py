@@ -6,9 +6,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tdgen.diagnostics import Diagnostic, Note, Severity, TdgenError, error, suggest
+from tdgen.base.diagnostics import Diagnostic, Note, Severity, TdgenError, error
+from tdgen.base.source import Span
+from tdgen.base.wording import suggest
 from tdgen.records import Record
-from tdgen.source import Span
 
 RULES = {
     "duplicate-field": "one body declares a field twice",

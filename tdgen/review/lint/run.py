@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 
-from tdgen.diagnostics import Diagnostic, Note
+from tdgen.base.diagnostics import Diagnostic, Note
 from tdgen.evaluate import ReadOptions, read_roots
 from tdgen.review.grouping import grouped
 from tdgen.review.lint import encodings, patterns, spelling, statements

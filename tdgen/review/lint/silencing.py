@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from tdgen.diagnostics import Diagnostic, warning
+from tdgen.base.diagnostics import Diagnostic, warning
+from tdgen.base.source import SourceFile, Span
 from tdgen.review.lint.rules import RULES, rule_help
-from tdgen.source import SourceFile, Span
 
 _COMMENT = re.compile(r"//[ \t]*tdgen:[ \t]*ignore(-file)?(?![\w-])(?:[ \t]*\[([^\]\n]*)\]?)?")
 _WHOLE_FILE = 0

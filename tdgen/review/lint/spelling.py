@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from tdgen.diagnostics import Diagnostic, TdgenError
+from tdgen.base.diagnostics import Diagnostic, TdgenError
+from tdgen.base.source import SourceFile, Span
 from tdgen.records import RecordSet
 from tdgen.review.lint.rules import Finding, warn
-from tdgen.source import SourceFile, Span
 from tdgen.syntax.files import read_source
 
 # Comments, strings and code blocks are matched too, so that what is inside them is passed over.

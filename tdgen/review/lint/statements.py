@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from tdgen.diagnostics import Diagnostic, Note
+from tdgen.base.diagnostics import Diagnostic, Note
 from tdgen.records import Assignment, Bits, Record, RecordSet, Unresolved
 from tdgen.records.history import Body, Edit
 from tdgen.review.lint.rules import Finding, warn

@@ -5,7 +5,7 @@ from gcn_samples import GPUS, assembled, samples
 from tdgen.generated import gcn
 
 from tdgen.backend import assemble
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 
 READ = "ds_read_b32 v1, v2 offset:16"
 READ_ON_GFX900 = bytes.fromhex("10006cd802000001")

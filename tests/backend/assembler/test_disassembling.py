@@ -4,7 +4,7 @@ import pytest
 from gcn_samples import assembled
 
 from tdgen.backend import assemble, disassemble, disassemble_text
-from tdgen.diagnostics import TdgenError
+from tdgen.base.diagnostics import TdgenError
 
 END = bytes.fromhex("000081bf")
 READ = bytes.fromhex("10006cd802000001")

@@ -8,7 +8,7 @@ from gcn_samples import GPUS, samples
 
 from tdgen.backend import assemble, disassemble, disassemble_text
 from tdgen.backend.assembler.listing import MAX_ERRORS
-from tdgen.diagnostics import TdgenError, render
+from tdgen.base.diagnostics import TdgenError, render
 
 # For a longer run: TDGEN_FUZZ_ROUNDS=500 pytest tests/backend/assembler/test_hostile_input.py
 SEEDS = range(int(os.environ.get("TDGEN_FUZZ_ROUNDS", "1")))

@@ -3,7 +3,7 @@
 import pytest
 
 from tdgen.backend import compile_ir
-from tdgen.diagnostics import TdgenError, render
+from tdgen.base.diagnostics import TdgenError, render
 
 
 def first_error(text, **options):

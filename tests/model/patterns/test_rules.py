@@ -3,9 +3,9 @@
 import pytest
 from selection_testing import BASE
 
-from tdgen.diagnostics import TdgenError
-from tdgen.limits import Limits
-from tdgen.model.build import build_model
+from tdgen.base.diagnostics import TdgenError
+from tdgen.base.limits import Limits
+from tdgen.model.model import Model
 
 OPS = "def U : Unary; def B : Binary; def T : Ternary; def W : WithImmediate;\n"
 
@@ -166,8 +166,8 @@ def test_the_limit_on_variants_counts_commuted_ones_and_can_be_raised(load):
     pattern = "def : Pat<(add (add (abs GPR:$a), (ctpop GPR:$b)), GPR:$c), (T $a, $b, $c)>;"
     text = f'include "tdgen/target.td"\n{BASE}{OPS}{pattern}'
     with pytest.raises(TdgenError, match="more than 11 variants of one pattern"):
-        build_model(load(text, limits=Limits(pattern_variants=11)))
-    assert len(build_model(load(text, limits=Limits(pattern_variants=12))).selection.rules) == 12
+        _ = Model(load(text, limits=Limits(pattern_variants=11))).selection
+    assert len(Model(load(text, limits=Limits(pattern_variants=12))).selection.rules) == 12
 
 
 def test_the_table_holds_a_repeated_row_once_unless_it_names_another_register_class(selection_of):

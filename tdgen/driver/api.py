@@ -8,12 +8,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from tdgen.config import LIMIT_NAMES, Config
-from tdgen.diagnostics import Diagnostic, TdgenError, error, suggest
+from tdgen.base.diagnostics import Diagnostic, TdgenError, error
+from tdgen.base.limits import Limits
+from tdgen.base.wording import suggest
+from tdgen.driver.settings import LIMIT_NAMES, Config
 from tdgen.emit.writer import check_output, write_output
 from tdgen.evaluate import read_roots
 from tdgen.evaluate.roots import find_roots
-from tdgen.limits import Limits
 from tdgen.records import RecordSet
 
 _Path = str | os.PathLike[str]
@@ -68,7 +69,7 @@ def generate(
 ) -> Generation:
     """Does what `tdgen SOURCES -o OUTPUT` does. With `check` it writes nothing. Raises `TdgenError`."""
     # Loaded here, so that `load` need not wait for Jinja.
-    from tdgen.job import output_files, render
+    from tdgen.driver.job import output_files, render
 
     config = Config(
         sources=_paths(sources),

@@ -12,9 +12,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import Any, TypeAlias
 
+from ..rows.selection import Check, ComplexPattern
 from .block import Block
 from .dag import Memory, Value
-from .selection_rows import Check, ComplexPattern
 
 Slots: TypeAlias = dict[Hashable, Any]
 """The values reached so far, by path: "" is the root, and "1.0" the first operand of its second operand."""

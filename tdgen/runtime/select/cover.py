@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ..rows.selection import Rule
 from .block import Block
 from .builder import Builder, Draft, append_operands
 from .conditions import Slots
 from .dag import INPUT, MachineNode, Node, Value
 from .near_misses import SelectionError
-from .selection_rows import Rule
 
 
 class Selection(NamedTuple):

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tdgen.diagnostics import Diagnostic, TdgenError, error, suggest
-from tdgen.limits import Limits
-from tdgen.source import SourceFile, Span
+from tdgen.base.diagnostics import Diagnostic, TdgenError, error
+from tdgen.base.limits import Limits
+from tdgen.base.source import SourceFile, Span
+from tdgen.base.wording import suggest
 from tdgen.syntax.files import read_source
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
-from .encodings import EncodeError, Encoding, Field
-from .instructions import Instruction
+from ..rows.encodings import EncodeError, Encoding, Field
+from ..rows.instructions import Instruction
 from .operand_coding import Decoder, Encoder, Hook, OperandCoding, Site, find_hook
 from .operand_values import OperandValues
 

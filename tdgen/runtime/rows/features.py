@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 from types import ModuleType
 from typing import NamedTuple, TypeAlias
 
+from ..wording import hint
+
 Condition: TypeAlias = "str | tuple[Condition, ...]"
 """A feature's name, or a tuple of "all_of", "any_of" or "not" and then conditions."""
 
@@ -89,12 +91,3 @@ def enabled_features(package: ModuleType, processor: str | None = None, changes:
         else:
             enabled |= with_implied([spellings[word]], implies)
     return frozenset(enabled)
-
-
-def hint(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the nearest known one, if any is near."""
-    import difflib
-
-    spellings = {candidate.lower(): candidate for candidate in known}
-    nearest = difflib.get_close_matches(str(name).lower(), spellings, n=1)
-    return f"; did you mean '{spellings[nearest[0]]}'?" if nearest else ""

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tdgen.runtime import Codec, CodecError, DecodeError, EncodeError, Encoding, MissingHookError
-from tdgen.runtime.dispatch import Dispatcher
+from tdgen.runtime.codec.dispatch import Dispatcher
 
 CPU = r"""
 def Mul : SubtargetFeature<"mul", "", "", "">;

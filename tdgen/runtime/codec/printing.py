@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from types import ModuleType
 from typing import Any
 
-from .encodings import CodecError
-from .instructions import Instruction
+from ..rows.encodings import CodecError
+from ..rows.instructions import Instruction
 from .operand_coding import Hook, OperandCoding, operand_hook
 from .operand_values import OperandValues
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .encodings import EncodeError
-from .features import hint
-from .instructions import Instruction
+from ..rows.encodings import EncodeError
+from ..rows.instructions import Instruction
+from ..wording import hint
 from .operand_coding import OperandCoding
 
 

@@ -11,11 +11,11 @@ from functools import reduce
 from operator import or_
 from typing import TypeAlias
 
+from ..rows.selection import Rule
 from .block import Block
 from .conditions import Condition, Known, Shape, Slots
 from .matcher import SPLATS, Matcher, Vocabulary
 from .notation import Form, parse, root_operator
-from .selection_rows import Rule
 
 _Observer: TypeAlias = Callable[[Slots, Block], Hashable]
 _NOTHING = object()

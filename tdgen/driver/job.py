@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from tdgen import pipeline
-from tdgen.config import Config
-from tdgen.diagnostics import TdgenError, error
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.driver import pipeline
+from tdgen.driver.settings import Config
 from tdgen.emit.depfile import depfile_text, empty_rules
 from tdgen.emit.single_file import write_file
 from tdgen.evaluate.reading import evaluation_settings

@@ -53,14 +53,14 @@ def test_the_public_names():
 
 
 def test_the_manual_names_each():
-    manual = (Path(__file__).parents[1] / "docs/api.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text(encoding="utf-8")
     assert [name for name in tdgen.__all__ if name not in manual] == []
 
 
 @pytest.mark.parametrize(
     ("script", "unwanted"),
     [
-        ("import tdgen.runtime", "jinja2 networkx ply tdgen.records tdgen.diagnostics"),
+        ("import tdgen.runtime", "jinja2 networkx ply tdgen.records tdgen.base.diagnostics"),
         ("import tdgen; tdgen.load('ops.td')", "jinja2 networkx watchfiles"),
         ("from tdgen.cli.main import parse; parse([])", "jinja2 networkx ply watchfiles tdgen.evaluate"),
     ],

@@ -9,7 +9,7 @@ from selection_testing import BASE, given, imm, op
 
 from benchmarks.sample_dags import DagMaker, constant_hooks
 from tdgen.runtime import Selector, enabled_features
-from tdgen.runtime.notation import Form, parse
+from tdgen.runtime.select.notation import Form, parse
 
 OPERATORS = ["add", "sub", "mul", "and", "shl"]
 CONSTANTS = [0, 1, 2, 7, -1]

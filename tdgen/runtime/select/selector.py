@@ -6,17 +6,17 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from types import ModuleType
 
+from ..rows.selection import Rule
+from ..wording import hint
 from .block import Block
 from .builder import Builder
 from .conditions import Hook, Slots
 from .cover import Cover, Selection
 from .dag import Node, Value
-from .features import hint
 from .matcher import Matcher, Vocabulary
 from .near_misses import SelectionError, explain_failure
 from .notation import checks_in, hooks_in
 from .rule_index import RuleIndex
-from .selection_rows import Rule
 
 
 class MissingHooksError(LookupError):

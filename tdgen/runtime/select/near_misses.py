@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from ..rows.selection import Rule
 from .block import Block
 from .conditions import Decomposes, PassesHook, Slots
 from .dag import Node
 from .matcher import Matcher
-from .selection_rows import Rule
 
 _SHOWN = 3
 

@@ -7,10 +7,11 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from ..rows.encodings import CodecError, DecodeError, EncodeError, Encoding
+from ..rows.features import Predicate, enabled_features
+from ..rows.instructions import Instruction
+from ..wording import hint
 from .dispatch import ByteOrder, Dispatcher
-from .encodings import CodecError, DecodeError, EncodeError, Encoding
-from .features import Predicate, enabled_features, hint
-from .instructions import Instruction
 from .operand_coding import Hook, OperandCoding
 from .printing import Printer
 from .word_coding import WordCoding

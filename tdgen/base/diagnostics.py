@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tdgen.source import Span
+from tdgen.base.source import Span
 
 _EXCERPT_WIDTH = 160
-_LONGEST_MISSPELLING = 200
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "help": "1;32"}
 
 
@@ -58,17 +57,6 @@ def error(message: str, span: Span | None, *notes: Note, help: str | None = None
 
 def warning(message: str, span: Span | None, *notes: Note, help: str | None = None) -> Diagnostic:
     return Diagnostic(Severity.WARNING, message, span, notes, help)
-
-
-def suggest(name: str, candidates: Iterable[str]) -> str | None:
-    """A help line that offers the candidate nearest to a misspelt name, if any is near."""
-    import difflib
-
-    if len(name) > _LONGEST_MISSPELLING:
-        return None
-    by_lower_case = {candidate.lower(): candidate for candidate in candidates if candidate != name}
-    nearest = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.7)
-    return f"did you mean '{by_lower_case[nearest[0]]}'?" if nearest else None
 
 
 def render(diagnostic: Diagnostic, *, colour: bool = False) -> str:

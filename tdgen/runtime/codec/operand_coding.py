@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from .encodings import CodecError, EncodeError, MissingHookError
-from .instructions import Instruction, Operand, OperandType
+from ..rows.encodings import CodecError, EncodeError, MissingHookError
+from ..rows.instructions import Instruction, Operand, OperandType
 
 Hook = Callable[..., Any]
 Encoder = Callable[[Any], int]

@@ -8,11 +8,11 @@ from operator import itemgetter
 from types import ModuleType
 from typing import Any, TypeAlias, TypeVar
 
+from ..rows.selection import Check, Operator, Rule
 from . import conditions as ask
 from .conditions import Condition, Hook, Known, Slots
 from .dag import INPUT
 from .notation import CheckCall, Form, Term, parse
-from .selection_rows import Check, Operator, Rule
 
 Getter: TypeAlias = Callable[[Slots], Any]
 _T = TypeVar("_T")

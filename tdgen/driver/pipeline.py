@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tdgen.diagnostics import Diagnostic, Severity, TdgenError, error
+from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError, error
+from tdgen.base.limits import TOO_LONG_A_CHAIN
 from tdgen.emit.custom import CustomTemplates
 from tdgen.emit.literals import identifier
 from tdgen.emit.output import Output
 from tdgen.emit.render import Renderer
 from tdgen.evaluate import ReadOptions, read_roots
-from tdgen.limits import TOO_LONG_A_CHAIN
-from tdgen.model.build import Model, build_model
+from tdgen.model.model import Model
 from tdgen.records import RecordSet
 
 
@@ -48,7 +48,7 @@ def generate(
     for records in _read(paths, options, diagnostics):
         inputs += [Path(file.name) for file in records.files]
         with _collecting(diagnostics):
-            model = build_model(records)
+            model = Model(records)
             diagnostics += model.selection.warnings
             name = _claim_package(records.path, roots)
             packages[name] = _package(name, model, None if templates_only else renderer, custom)

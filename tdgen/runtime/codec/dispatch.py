@@ -7,7 +7,7 @@ from functools import reduce
 from operator import and_, or_
 from typing import Literal, NamedTuple
 
-from .encodings import Encoding
+from ..rows.encodings import Encoding
 
 ByteOrder = Literal["little", "big"]
 

@@ -1,0 +1,1 @@
+"""What every room uses: sources and spans, diagnostics, limits and wording."""

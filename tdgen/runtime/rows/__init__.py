@@ -1,0 +1,1 @@
+"""The rows that generated modules are made of."""

@@ -1,0 +1,1 @@
+"""Instruction selection over a typed DAG."""

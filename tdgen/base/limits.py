@@ -27,11 +27,17 @@ class Limits:
     records: int = _limit(1_000_000, "records")
     work: int = _limit(200_000_000, "steps of work")
     dump_size: int = _limit(5_000_000_000, "characters in one dump")
+    errors: int = _limit(100, "different errors")
+    rows: int = _limit(500_000, "rows in one table")
+    class_members: int = _limit(5_000_000, "members of all register classes and tuples")
+    output_size: int = _limit(200_000_000, "characters in one generated package")
     pattern_variants: int = _limit(10_000, "variants of one pattern")
     pattern_depth: int = _limit(100, "levels of nesting in one pattern")
     pattern_size: int = _limit(10_000, "nodes in one pattern")
     template_seconds: int = _limit(10, "seconds in one template, for each 5,000 records")
     template_size: int = _limit(64_000_000, "characters of text from one template")
+    type_size: int = _limit(1_024, "members in one type or argument list")
+    operations: int = _limit(200_000, "operations in one function, once its vectors are taken apart")
 
     def message(self, name: str) -> str:
         """Says that the named limit was passed, and how to raise it."""

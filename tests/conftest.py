@@ -38,10 +38,13 @@ def load(tmp_path):
 
 @pytest.fixture
 def package_of(tmp_path):
-    """`package_of(text)` generates tables from the prelude and `text`, and imports their package."""
-    from tdgen.driver.pipeline import generate
+    """`package_of(text)` generates tables from the prelude and `text`, and imports their package.
+
+    Other keywords are fields of `Config`.
+    """
+    from tdgen.driver.job import render
+    from tdgen.driver.settings import Config
     from tdgen.emit.writer import write_output
-    from tdgen.evaluate import ReadOptions
 
     names = []
 
@@ -50,7 +53,7 @@ def package_of(tmp_path):
         names.append(name)
         path = tmp_path / f"{name}.td"
         path.write_text(f'include "{include}"\n{text}', encoding="utf-8")
-        write_output(generate(path, ReadOptions(**options)).output, tmp_path / "out")
+        write_output(render(Config(sources=(path,), **options)).output, tmp_path / "out")
         spec = importlib.util.spec_from_file_location(name, tmp_path / "out" / name / "__init__.py")
         package = sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(package)

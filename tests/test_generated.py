@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from tdgen.driver.pipeline import generate
+from tdgen.driver.job import render
+from tdgen.driver.settings import Config
 from tdgen.emit.writer import check_output
-from tdgen.evaluate import ReadOptions
 
 REPOSITORY = Path(__file__).parent.parent
 
 
 @pytest.fixture(scope="module")
 def output():
-    return generate(REPOSITORY / "defs", ReadOptions()).output
+    return render(Config(sources=(REPOSITORY / "defs",))).output
 
 
 def problems(output, folder):
@@ -49,7 +49,7 @@ def test_a_new_ds_instruction_adds_its_rows_and_changes_no_other_line(output, tm
     path, neighbour = defs / "gcn/ds.td", "def DS_READ_I8 "
     # It comes before all that share its operands, by name and in the source, so none can be named after a first user.
     path.write_text(path.read_text().replace(neighbour, f"def DS_A_NEW_READ : DSRead<Op<0xf0>>;\n{neighbour}", 1))
-    before, after = output.packages["gcn"], generate(defs / "gcn.td", ReadOptions()).output.packages["gcn"]
+    before, after = output.packages["gcn"], render(Config(sources=(defs / "gcn.td",))).output.packages["gcn"]
     assert before.keys() == after.keys()
     changed = set()
     for name in before:

@@ -10,6 +10,7 @@ from enum import StrEnum
 from tdgen.base.source import Span
 
 _EXCERPT_WIDTH = 160
+_STAND_INS = {"\t": "    ", "\n": "\\n"}
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "help": "1;32"}
 
 
@@ -93,7 +94,7 @@ def _message(kind: str, text: str, span: Span | None, colour: bool) -> str:
     def paint(part: str, code: str) -> str:
         return f"\x1b[{code}m{part}\x1b[0m" if colour else part
 
-    head = f"{paint(f'{kind}:', _COLOURS[kind])} {_printable(text)}"
+    head = f"{paint(f'{kind}:', _COLOURS[kind])} {_lines(text) if kind == 'note' else _printable(text)}"
     if span is None:
         return head
     before, marked, after = _excerpt(span)
@@ -117,7 +118,12 @@ def _excerpt(span: Span) -> tuple[str, str, str]:
 
 def _printable(text: str) -> str:
     """Keeps the input's control characters from reaching a terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else "    " if c == "\t" else "\ufffd" for c in text)
+    return "".join(c if c.isprintable() else _STAND_INS.get(c, "\ufffd") for c in text)
+
+
+def _lines(text: str) -> str:
+    """A `dump` may have several. Those after the first get a margin, so that none passes for a message."""
+    return "\n      > ".join(map(_printable, text.rstrip("\n").split("\n")))
 
 
 def _display_width(text: str) -> int:

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
+import os
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tdgen.base.diagnostics import error
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.paths import real_path
+from tdgen.base.wording import counted
 from tdgen.cli.options import add_read_options, add_source_argument, configuration, sources, usage_error
 from tdgen.cli.report import Reporter
 from tdgen.driver.settings import Config
@@ -36,7 +40,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--stamp", metavar="FILE", type=Path, help="touch this file after each good run; it is the depfile's target"
     )
+    parser.add_argument("--tracked", action="store_true", help="exit 1 if git does not track every generated file")
     add_read_options(parser)
+
+
+def has_no_action(args: argparse.Namespace) -> bool:
+    """Whether a file is named and nothing is asked of it, for which llvm-tblgen prints the records."""
+    asked = args.output, args.check, args.watch, args.templates, args.depfile, args.stamp, args.tracked
+    if not args.path or os.path.isdir(args.path) or any((*asked, args.standalone, args.templates_only)):
+        return False
+    return configuration(args).output is None
 
 
 def run(args: argparse.Namespace, reporter: Reporter) -> int:
@@ -68,9 +81,7 @@ def _settings(args: argparse.Namespace) -> tuple[Config, Path]:
     }
     config = dataclasses.replace(configuration(args), **{key: each for key, each in flags.items() if each is not None})
     if config.output is None:
-        usage_error(
-            args, "give -o DIR, or set 'output' in [tool.tdgen] of pyproject.toml; --print-records needs neither"
-        )
+        usage_error(args, "give -o DIR, or set 'output' in [tool.tdgen] of pyproject.toml")
     return config, config.output
 
 
@@ -78,6 +89,7 @@ def _generate(args: argparse.Namespace, reporter: Reporter) -> tuple[list[Change
     """What changed or would change, and the files that were read."""
     # Loaded here, so that `--help` need not wait for Jinja.
     from tdgen.driver import job
+    from tdgen.driver.bookkeeping import bookkeeping, input_files, untracked
     from tdgen.emit.writer import check_output, write_output
 
     config, folder = _settings(args)
@@ -86,19 +98,16 @@ def _generate(args: argparse.Namespace, reporter: Reporter) -> tuple[list[Change
     output = generated.output
     if _shares_the_folder(config.sources, folder, configuration(args)):
         output = dataclasses.replace(output, complete=False)
-    inputs = job.input_files(config, generated)
-    targets = [args.stamp] if args.stamp else job.output_files(generated, folder)
-    dependencies = job.dependencies(config, inputs, targets, [folder, args.depfile.parent]) if args.depfile else ""
-    changes = (check_output if args.check else write_output)(output, folder)
-    if args.depfile:
-        job.write_beside(args.depfile, dependencies, inputs)
-    if args.stamp:
-        job.touch(args.stamp)
-    return changes, inputs
+    with bookkeeping(config, generated, folder, args.depfile, args.stamp):
+        changes = (check_output if args.check else write_output)(output, folder)
+    if args.tracked and not (args.check and changes) and (strays := untracked(output.files(folder), folder)):
+        message = f"git does not track {counted(len(strays), 'generated file')}, such as '{strays[0]}'"
+        raise TdgenError([error(message, None, help=f"run `git add {shlex.quote(str(folder))}`")])
+    return changes, input_files(config, generated)
 
 
 def _shares_the_folder(paths: tuple[Path, ...], folder: Path, project: Config) -> bool:
     """Whether the project's own sources write there too. Their packages are no orphans."""
-    if project.output is None or project.output.resolve() != folder.resolve():
+    if project.output is None or real_path(project.output) != real_path(folder):
         return False
-    return not {path.resolve() for path in project.sources} <= {path.resolve() for path in paths}
+    return not set(map(real_path, project.sources)) <= set(map(real_path, paths))

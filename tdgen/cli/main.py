@@ -15,6 +15,8 @@ from tdgen import __version__
 from tdgen.base.diagnostics import TdgenError, error
 from tdgen.base.limits import TOO_LONG_A_CHAIN
 from tdgen.base.wording import suggest
+from tdgen.cli import generate
+from tdgen.cli.arguments import Parser, with_response_files
 from tdgen.cli.report import Reporter, add_report_options
 
 # Each is a module of this package with `configure(parser)` and `run(args, reporter) -> int`.
@@ -59,9 +61,13 @@ commands (each takes --help):
 
 
 def main(arguments: Sequence[str]) -> int:
-    args = parse(arguments)
-    reporter = Reporter(args.diagnostics)
+    reporter = Reporter("text")
     try:
+        arguments = with_response_files(arguments)
+        args = parse(arguments)
+        reporter = Reporter(args.diagnostics)
+        if args.parser.prog == "tdgen" and args.run is generate.run and generate.has_no_action(args):
+            args = parse(["--print-records", *arguments])
         status: int = args.run(args, reporter)
     except TdgenError as failure:
         reporter.report(failure.diagnostics)
@@ -78,7 +84,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     """The result also has the command's `parser` and its `run`."""
     if arguments and arguments[0] in COMMANDS:
         command, *arguments = arguments
-        parser = argparse.ArgumentParser(prog=f"tdgen {command}", description=COMMANDS[command], allow_abbrev=False)
+        parser = Parser(prog=f"tdgen {command}", description=COMMANDS[command], allow_abbrev=False)
     else:
         _refuse_other_commands(arguments)
         command = "dump" if any(map(_DUMP_MODE.fullmatch, arguments)) else "generate"
@@ -97,8 +103,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def _top_parser(command: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("tdgen", formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False)
+def _top_parser(command: str) -> Parser:
+    parser = Parser("tdgen", formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False)
     if command == "generate":
         parser.usage = "tdgen [COMMAND] [PATH] [-o DIR] [options]"
         commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
@@ -132,9 +138,17 @@ def _refuse(message: str, help: str) -> NoReturn:
     raise SystemExit(2)
 
 
+def _fill_closed_streams() -> None:
+    """Python makes a closed stream None. Using standard input or output must then fail, and messages go nowhere."""
+    for name, flag, mode in (("stdin", os.O_WRONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_WRONLY, "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, flag), mode))
+
+
 def run() -> None:
     """`main` as a whole process, which need not collect cycles or free a large target's records: that takes seconds."""
     gc.disable()
+    _fill_closed_streams()
     sys.setrecursionlimit(_RECURSION_LIMIT)
     try:
         status = main(sys.argv[1:])
@@ -144,6 +158,6 @@ def run() -> None:
     except KeyboardInterrupt:
         status = 130
     except OSError as failure:
-        Reporter("text").report([error(f"{failure.filename or 'standard output'}: {failure.strerror}", None)])
+        Reporter("text").report([error(f"{failure.filename or 'standard input or output'}: {failure.strerror}", None)])
         status = 1
     os._exit(status)

@@ -9,8 +9,8 @@ from pathlib import Path
 import watchfiles
 
 from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
+from tdgen.base.paths import folders_below
 from tdgen.cli.report import Reporter
-from tdgen.driver.job import folders_below
 from tdgen.driver.settings import Config
 from tdgen.emit.custom.folders import SUFFIXES
 

@@ -69,7 +69,7 @@ def generate(
 ) -> Generation:
     """Does what `tdgen SOURCES -o OUTPUT` does. With `check` it writes nothing. Raises `TdgenError`."""
     # Loaded here, so that `load` need not wait for Jinja.
-    from tdgen.driver.job import output_files, render
+    from tdgen.driver.job import render
 
     config = Config(
         sources=_paths(sources),
@@ -85,7 +85,7 @@ def generate(
     with _ONE_AT_A_TIME:
         generated = render(config)
     changes = (check_output if check else write_output)(generated.output, Path(output))
-    files = output_files(generated, Path(output))
+    files = generated.output.files(Path(output))
     return Generation(tuple(files), tuple(change.path for change in changes), generated.inputs, generated.diagnostics)
 
 

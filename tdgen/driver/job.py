@@ -1,72 +1,107 @@
-"""The main job as a `Config` describes it: what the command line, the API and the build hooks share."""
+"""The stages of the main job, in order: read, model, render. `tdgen.emit.writer` stores the result."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from tdgen.base.diagnostics import TdgenError, error
-from tdgen.driver import pipeline
+from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError, error, warning
+from tdgen.base.limits import TOO_LONG_A_CHAIN
 from tdgen.driver.settings import Config
-from tdgen.emit.depfile import depfile_text, empty_rules
-from tdgen.emit.single_file import write_file
+from tdgen.emit.custom import CustomTemplates
+from tdgen.emit.literals import identifier
+from tdgen.emit.output import Output, windows_refuses
+from tdgen.emit.render import Renderer
+from tdgen.evaluate import read_roots
 from tdgen.evaluate.reading import evaluation_settings
+from tdgen.model.model import Model
 
 
-def render(config: Config, progress: Callable[[str], None] | None = None) -> pipeline.Generated:
-    """The text of every file. Nothing is written."""
+@dataclass(frozen=True, slots=True)
+class Generated:
+    """`inputs` has every `.td` file and user's template that was read, and `diagnostics` the warnings and notes."""
+
+    output: Output
+    inputs: tuple[Path, ...]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def render(config: Config, progress: Callable[[str], None] | None = None) -> Generated:
+    """The package of each `.td` file, and of each root in a folder. Nothing is written."""
+    packager = Packager(config)
+    packages: dict[str, dict[str, str]] = {}
+    roots: dict[str, Path] = {}
+    inputs: list[Path] = []
+    diagnostics: list[Diagnostic] = []
     with evaluation_settings(config.limits):
-        return pipeline.generate(
-            config.sources,
-            config.read_options(progress),
-            standalone=config.standalone,
-            templates=config.templates,
-            templates_only=config.templates_only,
-        )
+        for path in config.sources:
+            with _collecting(diagnostics):
+                for records in read_roots(path, config.read_options(progress)):
+                    diagnostics += records.diagnostics
+                    inputs += [Path(file.name) for file in records.files]
+                    with _collecting(diagnostics):
+                        name = _claim_package(records.path, roots)
+                        packages[name], warnings = packager.package(Model(records))
+                        diagnostics += warnings
+    if any(diagnostic.severity is Severity.ERROR for diagnostic in diagnostics):
+        raise TdgenError(diagnostics)
+    output = Output(packages, complete=any(path.is_dir() for path in config.sources))
+    return Generated(output, tuple(dict.fromkeys([*inputs, *packager.templates.inputs])), tuple(diagnostics))
 
 
-def output_files(generated: pipeline.Generated, output: Path) -> list[Path]:
-    return [output / package / path for package, files in generated.output.packages.items() for path in files]
+class Packager:
+    """From the model of a root to the text of its package, with the project's choice of parts and its templates."""
+
+    def __init__(self, config: Config) -> None:
+        if config.templates_only and not config.templates:
+            raise TdgenError([error("only your own templates are wanted, but no folder of them is given", None)])
+        self._config = config
+        self._renderer = Renderer(standalone=config.standalone)
+        self.templates = CustomTemplates(config.templates, config.limits, self._renderer.runtime)
+
+    def package(self, model: Model) -> tuple[dict[str, str], list[Diagnostic]]:
+        """The text of each file by its path inside the package, and the warnings. Raises `TdgenError`."""
+        config, root = self._config, model.records.path
+        if not config.templates and model.is_empty:
+            message = f"'{root}' defines no instruction, register or table, so there is nothing to generate"
+            help = 'render the records with --templates DIR, or derive your defs from the classes in "tdgen/target.td"'
+            raise TdgenError([error(message, None, help=help)])
+        name, files = _package_name(root), {}
+        warnings: list[Diagnostic] = []
+        if not (config.templates_only or model.is_empty):
+            files = self._renderer.package(model)
+            warnings += model.selection.warnings
+        files |= self.templates.package(name, model)
+        if sum(map(len, files.values())) > config.limits.output_size:
+            raise TdgenError([error(f"'{root}' makes {config.limits.message('output_size')}", None)])
+        if name != identifier(root.stem.lower()):
+            warnings.append(warning(f"the package of '{root}' is '{name}', as Windows reserves '{name[:-1]}'", None))
+        if refused := next(filter(windows_refuses, files), None):
+            warnings.append(warning(f"Windows cannot hold a file named '{name}/{refused}'", None))
+        return files, warnings
 
 
-def input_files(config: Config, generated: pipeline.Generated) -> list[Path]:
-    return [*generated.inputs, *([Path(config.file.name)] if config.file else [])]
-
-
-def folders_below(tops: Iterable[Path]) -> list[Path]:
-    """Each folder and those inside it, without hidden ones and Python's caches."""
-    found = []
-    for top in tops:
-        for folder, inner, _ in os.walk(top):
-            inner[:] = sorted(name for name in inner if not name.startswith(".") and name != "__pycache__")
-            found.append(Path(folder))
-    return found
-
-
-def dependencies(config: Config, inputs: list[Path], targets: list[Path], written: list[Path]) -> str:
-    """The text of a depfile. It also names the folders in which a new file would be a new root or template.
-
-    It leaves out those that the build itself writes to, which would look newer than its outputs for ever.
-    """
-    busy = {folder.resolve() for folder in (Path(), *written, *(target.parent for target in targets))}
-    searched = [*filter(Path.is_dir, config.sources), *folders_below(config.templates)]
-    paths = [*inputs, *(folder for folder in searched if folder.resolve() not in busy)]
-    names = list(dict.fromkeys(path.as_posix() for path in paths))
-    return depfile_text([target.as_posix() for target in targets], names) + empty_rules(names)
-
-
-def write_beside(path: Path, text: str, inputs: list[Path]) -> None:
-    """Writes a file that the user named, and makes its folder as `-o` would."""
-    with suppress(OSError):  # Writing then says why.
-        path.parent.mkdir(parents=True, exist_ok=True)
-    write_file(path, [text], inputs)
-
-
-def touch(path: Path) -> None:
+@contextmanager
+def _collecting(diagnostics: list[Diagnostic]) -> Iterator[None]:
+    """Notes a failure and goes on, so that one root's errors do not hide another's."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
-    except OSError as failure:
-        raise TdgenError([error(f"cannot write '{path}': {failure.strerror}", None)]) from None
+        yield
+    except TdgenError as failure:
+        diagnostics += failure.diagnostics
+    except RecursionError:
+        diagnostics.append(error(TOO_LONG_A_CHAIN, None))
+
+
+def _package_name(root: Path) -> str:
+    name = identifier(root.stem.lower())
+    return f"{name}_" if windows_refuses(name) else name
+
+
+def _claim_package(root: Path, roots: dict[str, Path]) -> str:
+    name = _package_name(root)
+    first = roots.setdefault(name, root)
+    if first != root:
+        raise TdgenError([error(f"'{first}' and '{root}' would both become the package '{name}'", None)])
+    return name

@@ -40,8 +40,10 @@ class Config:
     setuptools_hook: bool = False
     limits: Limits = dataclasses.field(default_factory=Limits)
     lint_select: tuple[str, ...] = ()
+    lint_extend_select: tuple[str, ...] = ()
     lint_ignore: tuple[str, ...] = ()
     lint_strict: bool = False
+    diff_allow: tuple[str, ...] = ()
 
     def read_options(self, progress: Callable[[str], None] | None = None) -> ReadOptions:
         # Loaded here, so that `tdgen --help` and other projects' builds need not wait for the evaluator.
@@ -94,11 +96,13 @@ _KEYS = {
     "standalone": _FLAG,
     "setuptools-hook": _FLAG,
     "lint.select": _NAMES,
+    "lint.extend-select": _NAMES,
     "lint.ignore": _NAMES,
     "lint.strict": _FLAG,
+    "diff.allow": _NAMES,
     **{f"limits.{name}": _COUNT for name in LIMIT_NAMES},
 }
-_TABLES = ("lint", "limits")
+_TABLES = ("lint", "diff", "limits")
 _OTHER_WORDS = {
     "include": "include-dirs",
     "input": "sources",

@@ -25,7 +25,6 @@ class TdgenBuildHook(BuildHookInterface):  # type: ignore[type-arg]
 
     def _generate(self, build_data: dict[str, Any]) -> None:
         # Loaded here, as hatchling loads every plugin that is installed, whether a project asks for it or not.
-        from tdgen.driver.job import output_files
         from tdgen.emit.writer import write_output
         from tdgen.integrations.project import inside, render_project
 
@@ -37,7 +36,7 @@ class TdgenBuildHook(BuildHookInterface):  # type: ignore[type-arg]
             self.app.display_warning(render(diagnostic))
         write_output(generated.output, folder)
         # Artifacts are packed even though git ignores them. An sdist needs the inputs, and a wheel the outputs.
-        paths = list(generated.inputs) if self.target_name == "sdist" else output_files(generated, folder)
+        paths = list(generated.inputs) if self.target_name == "sdist" else generated.output.files(folder)
         build_data["artifacts"] += ["/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", name) for name in inside(root, paths)]
         if self.target_name == "wheel":
             self._check_packed(inside(root, paths), folder)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tdgen.base.diagnostics import TdgenError, error
-from tdgen.driver import job
-from tdgen.driver.pipeline import Generated
+from tdgen.base.paths import real_path
+from tdgen.driver.job import Generated, render
 from tdgen.driver.settings import PYPROJECT, read_config
 
 
@@ -22,14 +22,14 @@ def render_project(root: Path) -> Rendered:
     config = read_config(root / PYPROJECT)
     if not config.sources or not config.output:
         raise TdgenError([error(f"the build hook needs 'sources' and 'output' in [tool.tdgen] of {PYPROJECT}", None)])
-    if not config.output.resolve().is_relative_to(root.resolve()):
+    if not real_path(config.output).is_relative_to(root.resolve()):
         raise TdgenError([error(f"the output folder '{config.output}' is outside the project being built", None)])
-    return Rendered(job.render(config), config.output)
+    return Rendered(render(config), config.output)
 
 
 def inside(root: Path, paths: list[Path]) -> list[str]:
     """Those of the paths that lie in the project, from its root. tdgen may be installed there, and is left out."""
-    root, installed = root.resolve(), Path(job.__file__).parent.resolve()
+    root, installed = root.resolve(), Path(__file__).parents[1].resolve()
     # A link keeps its own name, since that is what an sdist needs to hold.
     full = [path.parent.resolve() / path.name for path in paths]
     own = [path for path in full if path.is_relative_to(root) and not path.is_relative_to(installed)]

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from setuptools import Command, Distribution
+from setuptools.command.build import build
 
 from tdgen.base.diagnostics import TdgenError, render
 from tdgen.driver.settings import PYPROJECT
@@ -26,10 +27,13 @@ _COMMAND = "build_tdgen"
 def add_build_step(distribution: Distribution) -> None:
     if not _is_wanted():
         return
-    # The list belongs to the class, so it also holds for a `build` that the project derives from it later.
-    build: Any = distribution.get_command_class("build")
-    if _COMMAND not in dict(build.sub_commands):
-        build.sub_commands.insert(0, (_COMMAND, lambda command: _is_wanted()))
+    # Not `get_command_class`: it fills in `cmdclass`, and setuptools then skips that key of setup.cfg.
+    # Each list belongs to a class, so it also holds for a `build` that the project derives from one later.
+    own: Any = distribution.cmdclass.get("build", build)
+    for each in {*own.__mro__, *build.__mro__}:
+        steps = vars(each).get("sub_commands")
+        if steps and _COMMAND not in dict(steps):
+            steps.insert(0, (_COMMAND, lambda command: _is_wanted()))
 
 
 def _is_wanted() -> bool:
@@ -91,10 +95,8 @@ class BuildTables(Command):
         return list(self.get_output_mapping())
 
     def get_output_mapping(self) -> dict[str, str]:
-        from tdgen.driver.job import output_files
-
         generated, folder = self._rendered
-        return {str(self._destination / name): str(folder / name) for name in output_files(generated, Path())}
+        return {str(self._destination / name): str(folder / name) for name in generated.output.files(Path())}
 
     @cached_property
     def _rendered(self) -> Rendered:

@@ -49,7 +49,10 @@ def test_print_include_dir(capfd):
     ("arguments", "message"),
     [
         ("", "`tdgen init` starts a project"),
-        ("a.td", "give -o DIR"),
+        ("generate a.td", "give -o DIR"),
+        (".", "give -o DIR"),
+        ("a.td --check", "give -o DIR"),
+        ("a.td -o out --x\x1b[2J", "--x\\x1b[2J"),
         ("paterns defs", "did you mean 'patterns'?"),
         ("help", "did you mean '--help'?"),
         ("a.td -o out --template t", "did you mean '--templates'?"),

@@ -13,6 +13,7 @@ import pytest
 
 REPO = Path(__file__).parents[2]
 BACKENDS = {"hatchling": "hatchling.build", "setuptools": "setuptools.build_meta"}
+pytestmark = pytest.mark.slow
 each_backend = pytest.mark.parametrize("backend", BACKENDS)
 
 SHADER = """
@@ -189,3 +190,17 @@ def test_pip_builds_the_starter_as_the_tutorial_says(starter, installed, tmp_pat
     pip(installed, "wheel", ".", "-w", "dist")
     python = unpacked(Path("dist/mycpu-0.1.0-py3-none-any.whl"), tmp_path / "user")
     assert run(python, "-c", USE_THE_CPU).strip() == ADDI
+
+
+@pytest.mark.parametrize("backend", ["setuptools"])
+def test_the_hook_leaves_the_commands_of_setup_cfg_on(starter, build, write):
+    commands = """from setuptools.command.build_py import build_py
+class Mine(build_py):
+    def run(self):
+        open("ran", "w").close()
+        super().run()
+"""
+    write({"src/steps.py": commands})
+    write({"setup.cfg": "[options]\npackage_dir =\n  =src\ncmdclass =\n  build_py = steps.Mine\n"})
+    assert "mycpu/generated/cpu/encodings.py" in zipfile.ZipFile(build("wheel")).namelist()
+    assert Path("ran").exists()

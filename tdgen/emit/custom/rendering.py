@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -21,10 +22,12 @@ from tdgen.emit.custom.views import RecordsView, Refusal
 from tdgen.emit.output import HEADER, stays_inside
 from tdgen.emit.render import BUILT_IN_FILES, built_in_variables
 from tdgen.model.model import Model
+from tdgen.records import RecordSet
 
 _MARKUP = (".html", ".htm", ".xhtml", ".xml", ".svg")
 _STACK_FRAMES = 2_000
 _MAX_CALLERS = 4
+_PYTHON_OBJECT = re.compile(r"(?i)[<;]((?:[\w.]+ object|function|built-in method)\b.{0,99}?) at 0x([0-9a-f]{8,})")
 
 
 class CustomTemplates:
@@ -42,7 +45,7 @@ class CustomTemplates:
 
     def package(self, name: str, model: Model) -> dict[str, str]:
         """The text of each file that they write for one root, by its path inside the package."""
-        records = model.target.records
+        records = model.records
         shared = {"package": name, "runtime": self._runtime, "records": RecordsView(records), "model": ModelView(model)}
         files: dict[str, str] = {}
         errors: list[Diagnostic] = []
@@ -59,9 +62,19 @@ class CustomTemplates:
                 errors += failure.diagnostics
             except Exception as failure:  # A template can raise whatever Python's operators can.
                 errors.append(self._diagnostic(failure, template, Note(f"while writing '{name}/{path}'")))
+        errors += filter(None, (self._printed_address(f"{name}/{path}", files[path], records) for path in files))
         if errors:
             raise TdgenError(errors)
         return files
+
+    def _printed_address(self, path: str, text: str, records: RecordSet) -> Diagnostic | None:
+        """The same input must give the same bytes. The sandbox sees an object that is printed, but not one in text."""
+        sources = [*records.files, *self._loader.files.values()]
+        for match in _PYTHON_OBJECT.finditer(text) if " at 0x" in text or " AT 0X" in text else ():
+            if not any(match[2] in source.text for source in sources):
+                message = f"a template would write a Python {match[1]} into '{path}' as its address in memory"
+                return error(message, None, help="call a function, and add `| list` or `| join` to a sequence")
+        return None
 
     def _diagnostic(self, failure: Exception, template: str, context: Note) -> Diagnostic:
         # Jinja rewrites the traceback, so that its frames are the templates' own lines.

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePath
 from typing import Any
 
 from jinja2 import BaseLoader, nodes
 from jinja2.compiler import CodeGenerator, Frame
-from jinja2.runtime import Context
+from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import SandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
@@ -125,6 +125,6 @@ def _printable(value: object) -> object:
         raise Refusal(
             f"'{value.__name__}' is a function: call it, or for a key of that name write [\"{value.__name__}\"]"
         )
-    if inspect.isgenerator(value):
+    if isinstance(value, Iterator) and not isinstance(value, LoopContext):
         raise Refusal("this is a sequence that has not been run: add `| list` or `| join`")
     return value

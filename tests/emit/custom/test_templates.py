@@ -216,6 +216,7 @@ def test_a_template_as_windows_saves_it(render):
         ("{{ records.A.Word | int }}", "are unknown"),
         ("{{ records.A.is_a }}", "is a function"),
         ("{{ records | map('upper') }}", "add `| list`"),
+        ("{{ [1, 2] | reverse }}", "add `| list`"),
         ("{{ 1 // 0 }}", "ZeroDivisionError"),
         ("{{ error('too large', records.A) }}", "too large"),
         ("{% include 'absent' %}", "there is no template 'absent'"),
@@ -255,6 +256,36 @@ def test_a_mistake_is_reported_at_its_line(render, text, message):
     assert message in diagnostic.message
     assert (str(diagnostic.span), diagnostic.span.text) == ("t/a.jinja:2:3", text)
     assert not Path("out").exists()
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "[[1] | reverse]",
+        "'' ~ 'a'.upper",
+        "'%s' % error",
+        "cycler(1)",
+        "records | unique | upper",
+        "[joiner()] | e",
+    ],
+)
+def test_no_memory_address_is_written(render, expression):
+    with pytest.raises(tdgen.TdgenError, match="as its address in memory"):
+        render("{{ " + expression + " }}")
+
+
+def test_text_that_looks_like_an_address_stays(render):
+    text = "<uart object at 0x40001000>"
+    assert render("{{ records.A.Text }}", f'def A {{ string Text = "{text}"; }}') == text
+
+
+def test_a_module_in_a_subfolder_stays_ours(generate):
+    generate({"sub/x.py.jinja": "X = 1"})
+    Path("out/x/.tdgen-files").unlink()  # Format 1 did not list it.
+    assert generate({"sub/x.py.jinja": "X = 2", "y.jinja": "y"})["sub/x.py"].endswith("X = 2")
+    Path("t/sub/x.py.jinja").unlink()
+    generate({})
+    assert not Path("out/x/sub").exists()
 
 
 def test_a_mistake_in_a_macro_shows_its_caller_and_its_record(generate):

@@ -13,6 +13,7 @@ from typing import Any
 from tdgen.backend.assembler import MAX_INPUT_SIZE
 from tdgen.backend.assembler.listing import check_size
 from tdgen.base.diagnostics import TdgenError, error
+from tdgen.emit.single_file import write_file
 
 _STANDARD_STREAM = "-"
 _CHUNK_SIZE = 1 << 20
@@ -88,15 +89,13 @@ def read_text(args: argparse.Namespace, help: str | None = None) -> str:
 
 
 def write_output(args: argparse.Namespace, data: bytes, *, complete: bool) -> None:
-    """A file is left as it was unless the output is complete."""
+    """A file is left as it was unless the output is complete, and the input is never replaced."""
     if args.output == _STANDARD_STREAM:
         sys.stdout.buffer.write(data)
         sys.stdout.flush()
     elif complete:
-        try:
-            Path(args.output).write_bytes(data)
-        except OSError as failure:
-            raise TdgenError([error(f"cannot write '{args.output}': {failure.strerror}", None)]) from None
+        sources = [] if args.input == _STANDARD_STREAM else [Path(args.input)]
+        write_file(Path(args.output), [data.decode(errors="surrogateescape")], sources)
 
 
 def _input_name(args: argparse.Namespace) -> str:

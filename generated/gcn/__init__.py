@@ -2,7 +2,6 @@
 """Instruction set tables. Each module is loaded when it is first used."""
 
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from tdgen.runtime import check_format
@@ -14,9 +13,9 @@ __all__ = ("encodings", "features", "instructions", "registers", "selection", "t
 
 if TYPE_CHECKING:
     from . import encodings, features, instructions, registers, selection, tables
-
-
-def __getattr__(name: str) -> ModuleType:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return import_module(f"{__name__}.{name}")
+else:
+    # Hidden from type checkers, which would then take any name for a module.
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return import_module(f"{__name__}.{name}")

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from importlib import resources
 from importlib.resources.abc import Traversable
 
-from jinja2 import PackageLoader, StrictUndefined, Template
+from jinja2 import PackageLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
+from tdgen.base.diagnostics import Diagnostic, TdgenError
 from tdgen.emit.literals import arguments, comment, literal
 from tdgen.emit.output import HEADER
 from tdgen.emit.rows import feature_rows
@@ -17,23 +19,27 @@ from tdgen.emit.tables import table_rows
 from tdgen.model.model import Model
 from tdgen.runtime import FORMAT
 
-# Each module of a package, and what makes the variables of its template, `MODULE.py.jinja`.
-_MODULES: Mapping[str, Callable[[Model], Mapping[str, object]]] = {
-    "encodings": encoding_variables,
-    "features": lambda model: feature_rows(model.target),
-    "instructions": instruction_variables,
-    "registers": register_variables,
-    "selection": lambda model: {"selection": model.selection},
-    "tables": table_rows,
+# Each module of a package, and what makes the variables of its template, `MODULE.py.jinja`, given the skipped parts.
+_MODULES: Mapping[str, Callable[[Model, frozenset[str]], Mapping[str, object]]] = {
+    "encodings": lambda model, _: encoding_variables(model),
+    "features": lambda model, _: feature_rows(model.target),
+    "instructions": lambda model, skip: instruction_variables(model, infer="selection" not in skip),
+    "registers": lambda model, _: register_variables(model),
+    "selection": lambda model, _: {"selection": model.selection},
+    "tables": lambda model, _: table_rows(model),
 }
-BUILT_IN_FILES = tuple(f"{module}.py" for module in ("__init__", *_MODULES))
+PARTS = tuple(_MODULES)
+"""The modules of a package, any of which can be skipped."""
+BUILT_IN_FILES = tuple(f"{module}.py" for module in ("__init__", *PARTS))
 
 
-def built_in_variables(file: str, model: Model) -> Mapping[str, object]:
-    """Those of the template that writes one of `BUILT_IN_FILES`. Any other file has none."""
+def built_in_variables(file: str, model: Model, skip: frozenset[str] = frozenset()) -> Mapping[str, object]:
+    """Those of the template that writes one of `BUILT_IN_FILES`. Any other file has none, nor has a skipped one."""
+    module = file.removesuffix(".py")
     if file == "__init__.py":
-        return {"format": FORMAT, "modules": tuple(_MODULES)}
-    return _MODULES[file.removesuffix(".py")](model) if file in BUILT_IN_FILES else {}
+        modules = tuple([part for part in PARTS if part not in skip])
+        return {"format": FORMAT, "modules": modules, "skipped": tuple([part for part in PARTS if part in skip])}
+    return _MODULES[module](model, skip) if file in BUILT_IN_FILES and module not in skip else {}
 
 
 class Renderer:
@@ -49,15 +55,44 @@ class Renderer:
         self._environment.filters.update(literal=literal, comment=comment, arguments=arguments)
         self.runtime = self._environment.globals["runtime"] = ".runtime" if standalone else "tdgen.runtime"
 
-    def package(self, model: Model) -> dict[str, str]:
-        """The text of each file of the package, by its path inside it."""
-        files = {file: self._template(file).render(built_in_variables(file, model)) for file in BUILT_IN_FILES}
+    def package(self, model: Model, skip: frozenset[str] = frozenset()) -> dict[str, str]:
+        """The text of each file of the package, by its path inside it. The `PARTS` in `skip` are never computed.
+
+        Raises with the errors of every part that is broken.
+        """
+        files = {"__init__.py": self._module("__init__", model, skip)}
+        broken: dict[Diagnostic, list[str]] = {}
+        # Selection goes first: should it fail, the instructions can be written without it.
+        for part in sorted(PARTS, key=lambda part: part != "selection"):
+            try:
+                files[f"{part}.py"] = self._module(part, model, skip)
+            except TdgenError as failure:
+                skip |= {part}
+                for diagnostic in failure.diagnostics:
+                    broken.setdefault(diagnostic, []).append(part)
+        if broken:
+            raise TdgenError(_with_help(broken))
         if self._standalone:
             files.update(_sources(resources.files("tdgen.runtime"), "runtime"))
         return {path: HEADER + text for path, text in files.items()}
 
-    def _template(self, file: str) -> Template:
-        return self._environment.get_template(f"{file}.jinja")
+    def _module(self, module: str, model: Model, skip: frozenset[str]) -> str:
+        if module in skip:
+            return self._environment.get_template("_skipped.jinja").render(module=module)
+        variables = built_in_variables(f"{module}.py", model, skip)
+        return self._environment.get_template(f"{module}.py.jinja").render(variables)
+
+
+def _with_help(broken: Mapping[Diagnostic, list[str]]) -> Iterator[Diagnostic]:
+    """The first of the errors that break the same parts says how to do without them."""
+    told = []
+    for diagnostic, parts in broken.items():
+        if parts in told:
+            yield diagnostic
+        else:
+            told.append(parts)
+            advice = f"to write the other tables all the same, use {' '.join(f'--skip {p}' for p in sorted(parts))}"
+            yield replace(diagnostic, help=f"{diagnostic.help} ({advice})" if diagnostic.help else advice)
 
 
 def _sources(folder: Traversable, path: str) -> Iterator[tuple[str, str]]:

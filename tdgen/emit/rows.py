@@ -12,6 +12,7 @@ from tdgen.model.instructions import Instruction
 from tdgen.model.model import Model
 from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandType
+from tdgen.model.patterns import Effects
 from tdgen.model.registers import RegisterClass
 from tdgen.model.target import Target
 
@@ -80,10 +81,12 @@ def _type_row(operand_type: OperandType, names: Names) -> runtime.OperandType:
     return runtime.OperandType(**row)
 
 
-def instruction_rows(model: Model) -> list[runtime.Instruction]:
+def instruction_rows(model: Model, *, infer: bool = True) -> list[runtime.Instruction]:
+    """Unless effects are to be inferred from the patterns, one that an instruction does not state is None."""
     instructions = model.target.instructions.values()
     lists = {each: tuple(map(_operand_row, each.operands)) for each in {i.operand_list for i in instructions}}
-    return [_instruction_row(each, lists[each.operand_list], model) for each in instructions]
+    inferred = model.selection.effects if infer else {}
+    return [_instruction_row(each, lists[each.operand_list], inferred.get(each.name, each)) for each in instructions]
 
 
 def _operand_row(operand: Operand) -> runtime.Operand:
@@ -94,9 +97,8 @@ def _operand_row(operand: Operand) -> runtime.Operand:
 
 
 def _instruction_row(
-    instruction: Instruction, operands: tuple[runtime.Operand, ...], model: Model
+    instruction: Instruction, operands: tuple[runtime.Operand, ...], effects: Effects | Instruction
 ) -> runtime.Instruction:
-    effects = model.selection.effects[instruction.name]
     return runtime.Instruction(
         instruction.name,
         operands,

@@ -67,13 +67,13 @@ def _register(row: runtime.Register, indices: _SharedParts[tuple[str, ...]]) -> 
     return _call("register_tuple", [name, literal(shared), *others])
 
 
-def instruction_variables(model: Model) -> dict[str, object]:
+def instruction_variables(model: Model, *, infer: bool) -> dict[str, object]:
     operands = _SharedParts[runtime.Operand](lambda operand: (operand.name, operand.type))
     lists = _SharedParts[tuple[runtime.Operand, ...]](lambda own: [operand.type for operand in own[:3]])
     texts = _SharedParts[str](lambda text: _ASM_OPERAND.findall(text)[:2])
     instructions = [
         row._replace(operands=lists.name(row.operands), asm=_asm(row.asm, texts))
-        for row in rows.instruction_rows(model)
+        for row in rows.instruction_rows(model, infer=infer)
     ]
     operand_lists = [(name, tuple(map(operands.name, own))) for name, own in lists.definitions()]
     return {

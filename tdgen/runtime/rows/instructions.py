@@ -36,15 +36,18 @@ class Operand(NamedTuple):
 
 
 class Instruction(NamedTuple):
-    """`operands` are the outputs and then the inputs. `flags` names the generic bits that are set."""
+    """`operands` are the outputs and then the inputs. `flags` names the generic bits that are set.
+
+    An effect is None only in a package without selection, where the definition leaves it to the patterns.
+    """
 
     name: str
     operands: tuple[Operand, ...]
     asm: str = ""
     size: int = 0
-    may_load: bool = False
-    may_store: bool = False
-    has_side_effects: bool = False
+    may_load: bool | None = False
+    may_store: bool | None = False
+    has_side_effects: bool | None = False
     flags: tuple[str, ...] = ()
     ts_flags: int = 0
     uses: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tdgen.base.limits import Limits
+from tdgen.base.providers import DISK, Provider
 
 PRELUDE_DIR = Path(__file__).parent.parent / "include"
 
@@ -19,7 +20,16 @@ class ReadOptions:
     lint: bool = False
     """Also warn of the mistakes that can be seen only while names are resolved."""
     search_working_dir: bool = False
-    """Look for includes in the working directory first, as `llvm-tblgen` does."""
+    """Look for includes in the working directory first, as `llvm-tblgen` does, and in the root's folder last."""
+    provider: Provider = DISK
+    """Where the text of each file comes from."""
     limits: Limits = field(default_factory=Limits)
     progress: Callable[[str], None] | None = None
     """Called often with a few words on how far the run has got."""
+
+    def folders(self, root: Path) -> tuple[Path, ...]:
+        """Where the includes of a root are looked for, in order."""
+        own = (
+            [Path(), *self.include_dirs, root.parent] if self.search_working_dir else [root.parent, *self.include_dirs]
+        )
+        return tuple(dict.fromkeys([*own, PRELUDE_DIR]))

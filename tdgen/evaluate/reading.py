@@ -11,11 +11,10 @@ from pathlib import Path
 from tdgen.base.diagnostics import Severity, TdgenError, error
 from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile
-from tdgen.evaluate.options import PRELUDE_DIR, ReadOptions
+from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.statements import Statements
 from tdgen.records import RecordSet
-from tdgen.syntax.files import read_source
 from tdgen.syntax.lexer import Lexer
 from tdgen.syntax.parser import parse
 from tdgen.syntax.preprocessor import MACRO
@@ -25,7 +24,7 @@ _FRAMES_PER_LEVEL = 12
 
 def read_file(path: Path, options: ReadOptions) -> RecordSet:
     """The records of one root file. Raises `TdgenError` with every error found."""
-    return read_text(read_source(path, options.limits), options)
+    return read_text(options.provider.read(path, options.limits), options)
 
 
 def read_text(file: SourceFile, options: ReadOptions) -> RecordSet:
@@ -51,8 +50,7 @@ def new_lexer(root: Path, options: ReadOptions) -> Lexer:
     for macro in options.defines:
         if not MACRO.fullmatch(macro):
             raise TdgenError([error(f"'{macro}' is not a macro name", None, help="a macro is a name, with no value")])
-    folders = [Path()] * options.search_working_dir + [root.parent, *options.include_dirs, PRELUDE_DIR]
-    return Lexer(list(dict.fromkeys(folders)), options.defines, options.limits, options.progress)
+    return Lexer(options.provider, options.folders(root), options.defines, options.limits, options.progress)
 
 
 def _lint_leftovers(run: Run, lexer: Lexer) -> None:

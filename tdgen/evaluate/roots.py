@@ -12,12 +12,12 @@ from tdgen.base.source import SourceFile, Span
 from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.reading import evaluation_settings, new_lexer, read_file
 from tdgen.records import RecordSet
-from tdgen.syntax.files import read_source
+from tdgen.syntax.includes import written_includes
 
 
 def read_roots(path: Path, options: ReadOptions) -> Iterator[RecordSet]:
     """The records of a file, or of each root in a folder. The errors of all the roots are raised together, last."""
-    if not path.is_dir():
+    if not options.provider.is_dir(path):
         yield read_file(path, options)
         return
     roots, unreached = find_roots(path, options)
@@ -40,23 +40,32 @@ def read_roots(path: Path, options: ReadOptions) -> Iterator[RecordSet]:
 
 def find_roots(folder: Path, options: ReadOptions) -> tuple[list[Path], list[Path]]:
     """The `.td` files directly in a folder that no other includes, and those under it that no root reaches."""
-    files = [file for file in sorted(folder.rglob("*.td")) if _is_source(file, folder)]
+    files = sorted(options.provider.files_under(folder))
     reached = {file: _included_by(file, options) for file in files if file.parent == folder}
     if not reached:
         raise TdgenError([error(f"there is no .td file directly inside '{folder}'", None)])
     included = set().union(*reached.values())
-    roots = [file for file in reached if file.resolve() not in included] or list(reached)[:1]
-    read = set().union(*(reached[root] | {root.resolve()} for root in roots))
-    return roots, [file for file in files if file.resolve() not in read]
-
-
-def _is_source(file: Path, folder: Path) -> bool:
-    """Hidden files and folders hold editors' locks, virtual environments and the like."""
-    return file.is_file() and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    roots = [file for file in reached if options.provider.resolve(file) not in included] or list(reached)[:1]
+    read = set().union(*(reached[root] | {options.provider.resolve(root)} for root in roots))
+    return roots, [file for file in files if options.provider.resolve(file) not in read]
 
 
 def _included_by(file: Path, options: ReadOptions) -> set[Path]:
     lexer = new_lexer(file, options)
     with suppress(TdgenError), evaluation_settings(options.limits):  # it is reported when a root meets it
-        lexer.read_root(read_source(file, options.limits))
-    return {Path(each.name).resolve() for each in lexer.places.files} - {file.resolve()}
+        lexer.read_root(options.provider.read(file, options.limits))
+    return {options.provider.resolve(Path(each.name)) for each in lexer.places.files} - {options.provider.resolve(file)}
+
+
+def possible_includes(root: Path, options: ReadOptions) -> list[Path]:
+    """A root and every file that it could include with any macros. A name that is found nowhere is left out."""
+    provider, folders = options.provider, options.folders(root)
+    found = {provider.resolve(root): root}
+    pending = [root]
+    for path in pending:
+        with suppress(TdgenError):  # it is reported if a run meets it
+            for name in written_includes(provider.read(path, options.limits).text):
+                included = next(filter(provider.is_file, [folder / name for folder in folders]), None)
+                if included and found.setdefault(provider.resolve(included), included) is included:
+                    pending.append(included)
+    return pending

@@ -13,13 +13,13 @@ from pathlib import Path
 
 from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error
 from tdgen.base.limits import Limits
+from tdgen.base.providers import Provider
 from tdgen.base.source import SourceFile, Span
-from tdgen.syntax.files import read_source
 from tdgen.syntax.includes import find_include
 from tdgen.syntax.places import Places
 from tdgen.syntax.preprocessor import DIRECTIVE, Preprocessor, skip_comment
 from tdgen.syntax.tokens import KEYWORDS, TOKEN, AnyToken, Token
-from tdgen.syntax.tree import BinaryLiteral, CodeLiteral, Literal, Name, Negative, TrailingPaste
+from tdgen.syntax.tree import BinaryLiteral, Boolean, CodeLiteral, Literal, Name, Negative, TrailingPaste
 
 _RESERVED = frozenset({*KEYWORDS, "true", "false", "include"})
 _VALUE_ENDS = frozenset({"ID", "LITERAL", "NEGATIVE", ")", "]", "}", ">"})
@@ -50,6 +50,7 @@ class Lexer:
 
     def __init__(
         self,
+        provider: Provider,
         folders: Sequence[Path],
         macros: Sequence[str],
         limits: Limits,
@@ -61,6 +62,7 @@ class Lexer:
         self.positions = array("q", [0])
         self.stray_pastes: list[int] = []
         self.folders = folders
+        self._provider = provider
         self._macros = set(macros)
         self._limits = limits
         self.progress = progress
@@ -111,7 +113,7 @@ class Lexer:
                 elif text == "include":
                     return self._include(file, match)
                 else:
-                    token = Literal(int(text == "true"), pos)
+                    token = Boolean(int(text == "true"), pos)
             elif kind == _PUNCTUATION:
                 token = punctuation[text]
             elif kind == _OPENING:
@@ -222,11 +224,11 @@ class Lexer:
             )
         span = Span(file, *match.span("string"))
         name = _ESCAPE.sub(lambda escape: _ESCAPES.get(escape[1], escape[0]), span.text[1:-1])
-        path = find_include(os.fsdecode(name.encode()), self.folders, span)  # its bytes, whatever the locale
+        path = find_include(os.fsdecode(name.encode()), self.folders, span, self._provider)
         entry = _OpenFile(path, len(self._macros), span)
         self._refuse_cycle(entry)
         if path not in self._files:
-            included = read_source(path, self._limits, span)
+            included = self._provider.read(path, self._limits, span)
             self._files[path] = included, self.places.add(included)
         included, base = self._files[path]
         self._size += len(included.text) + 1000  # opening a file costs about as much as reading that many characters

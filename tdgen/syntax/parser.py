@@ -127,6 +127,11 @@ class _Parse:
             help = "remove it: a body in braces does not end with ';'"
         elif token.type in KEYWORDS.values() and "ID" in expected and token.type not in _STATEMENT_STARTS:
             help = f"{found} is a keyword, and cannot be a name"
+        elif expected == {"VARIABLE"} and token.type == "ID":
+            help = f"write ${token.text} to give it a name"
+            if self._parser.symstack[-3].type == "(":
+                operator = places.span(positions[index - 2], positions[index - 1] - positions[index - 2]).text.strip()
+                help = f"to give an operator's result a type, put the type around it: ({operator} ({token.text} ...))"
         elif token.type == "ID":
             help = suggest(
                 token.text, [word for word in [*KEYWORDS, "include"] if KEYWORDS.get(word, "DEF") in expected]

@@ -2,6 +2,7 @@ import pytest
 
 from tdgen.base.diagnostics import TdgenError
 from tdgen.evaluate import ReadOptions, read_roots
+from tdgen.evaluate.roots import possible_includes
 
 
 def write(folder, files):
@@ -34,3 +35,10 @@ def test_files_that_only_include_each_other_show_their_cycle(tmp_path):
 def test_a_folder_without_td_files_is_an_error(tmp_path):
     with pytest.raises(TdgenError, match=r"no \.td file"):
         list(read_roots(tmp_path, ReadOptions()))
+
+
+def test_possible_includes_has_those_in_skipped_regions(tmp_path):
+    root = '#ifdef X\ninclude "sub/x.inc"\ninclude "absent.td"\n#endif\n// include "old.td"'
+    write(tmp_path, {"a.td": root, "sub/x.inc": 'include /* and */ "y.td" include "a.td"', "y.td": "", "old.td": ""})
+    found = possible_includes(tmp_path / "a.td", ReadOptions())
+    assert found == [tmp_path / name for name in ("a.td", "sub/x.inc", "y.td")]

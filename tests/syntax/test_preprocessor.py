@@ -45,3 +45,9 @@ def test_a_missing_include_suggests_a_near_name(load, tmp_path):
     (tmp_path / "registers.td").write_text("")
     with pytest.raises(TdgenError, match=r"did you mean 'registers\.td'"):
         load('include "regsters.td"')
+
+
+def test_in_place_of_llvm_tblgen_the_root_s_folder_comes_last(load, tmp_path, write):
+    write({tmp_path / "a.td": "def Beside;", tmp_path / "lib/a.td": "def Named;", tmp_path / "b.td": "def Only;"})
+    records = load('include "a.td" include "b.td"', include_dirs=(tmp_path / "lib",), search_working_dir=True)
+    assert list(records) == ["Named", "Only"]

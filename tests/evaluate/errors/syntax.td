@@ -13,3 +13,5 @@ def Next : Lamp<"w">;     //~ found 'def' | '{' is not closed //~ 'watts' of 'La
 def Big { int x = 99999999999999999999; }  //~ does not fit in 64 bits
 def Odd { string s = "\q"; }               //~ unknown escape
 def Uses : Bulb { list<Lamp> all = [Desk, Porch, Hall]; }
+def Typed { dag d = (Desk:Lamp 1); }       //~ expected a $name | (Desk (Lamp ...))
+def Named { dag d = (Desk Desk:left); }    //~ write $left

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import dataclasses
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -15,6 +16,8 @@ from tdgen.driver.settings import LIMIT_NAMES, Config, find_config, read_config
 
 if TYPE_CHECKING:
     from tdgen.evaluate import ReadOptions
+
+_PROGRAM_LIMITS = ("type-size", "operations", "input-size", "bad-lines")
 
 
 def add_source_argument(parser: argparse.ArgumentParser) -> None:
@@ -35,18 +38,16 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="do not warn of unused template arguments",
     )
-    group.add_argument(
-        "--limit",
-        dest="limits",
-        metavar="NAME=N",
-        type=_limit,
-        action="append",
-        default=[],
-        help="change a limit on the input: " + ", ".join(LIMIT_NAMES),
-    )
+    add_limit_option(group, [name for name in LIMIT_NAMES if name not in _PROGRAM_LIMITS])
     choice = group.add_mutually_exclusive_group()
     choice.add_argument("--config", type=Path, metavar="FILE", help="read [tool.tdgen] here, not in pyproject.toml")
     choice.add_argument("--no-config", action="store_true", help="ignore [tool.tdgen]")
+
+
+def add_limit_option(parser: argparse._ActionsContainer, names: Iterable[str]) -> None:
+    """`names` are those that matter to the command. `args.limits` is then pairs of a field of `Limits` and a number."""
+    help = "change a limit on the input: " + ", ".join(names)
+    parser.add_argument("--limit", dest="limits", metavar="NAME=N", type=_limit, action="append", default=[], help=help)
 
 
 def _limit(text: str) -> tuple[str, int]:

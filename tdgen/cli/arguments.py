@@ -12,6 +12,7 @@ from typing import NoReturn
 from tdgen.base.diagnostics import TdgenError, error
 from tdgen.base.limits import Limits
 from tdgen.base.paths import real_path
+from tdgen.base.providers import DISK
 from tdgen.base.wording import one_line
 
 
@@ -39,9 +40,7 @@ def with_response_files(arguments: Sequence[str]) -> list[str]:
 
 
 def _words(path: Path) -> list[str]:
-    from tdgen.syntax.files import read_source
-
-    text = read_source(path, Limits()).text
+    text = DISK.read(path, Limits()).text
     try:
         # On Windows a backslash separates folders, and escapes nothing.
         return shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)

@@ -13,7 +13,14 @@ from typing import TYPE_CHECKING
 from tdgen.base.diagnostics import TdgenError, error
 from tdgen.base.paths import real_path
 from tdgen.base.wording import counted
-from tdgen.cli.options import add_read_options, add_source_argument, configuration, sources, usage_error
+from tdgen.cli.options import (
+    add_part_options,
+    add_read_options,
+    add_source_argument,
+    configuration,
+    sources,
+    usage_error,
+)
 from tdgen.cli.report import Reporter
 from tdgen.driver.settings import Config
 
@@ -27,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="write nothing; show a diff and exit 1 if DIR is stale")
     mode.add_argument("--watch", action="store_true", help="run again whenever an input changes")
+    add_part_options(parser)
     parser.add_argument(
         "--standalone",
         action=argparse.BooleanOptionalAction,
@@ -47,7 +55,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def has_no_action(args: argparse.Namespace) -> bool:
     """Whether a file is named and nothing is asked of it, for which llvm-tblgen prints the records."""
     asked = args.output, args.check, args.watch, args.templates, args.depfile, args.stamp, args.tracked
-    if not args.path or os.path.isdir(args.path) or any((*asked, args.standalone, args.templates_only)):
+    if (
+        not args.path
+        or os.path.isdir(args.path)
+        or any((*asked, args.skip, args.only, args.standalone, args.templates_only))
+    ):
         return False
     return configuration(args).output is None
 

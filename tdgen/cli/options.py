@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.providers import DISK, Provider
 from tdgen.base.wording import suggest
 from tdgen.cli.report import Reporter
 from tdgen.driver.settings import LIMIT_NAMES, Config, find_config, read_config
@@ -44,6 +45,15 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
     choice.add_argument("--no-config", action="store_true", help="ignore [tool.tdgen]")
 
 
+def add_part_options(parser: argparse.ArgumentParser) -> None:
+    """`configuration` reads them."""
+    for flag, help in {
+        "--skip": "leave out this module, such as selection",
+        "--only": "write only this module",
+    }.items():
+        parser.add_argument(flag, metavar="PART", type=lambda text: text.split(","), action="extend", help=help)
+
+
 def add_limit_option(parser: argparse._ActionsContainer, names: Iterable[str]) -> None:
     """`names` are those that matter to the command. `args.limits` is then pairs of a field of `Limits` and a number."""
     help = "change a limit on the input: " + ", ".join(names)
@@ -59,11 +69,17 @@ def _limit(text: str) -> tuple[str, int]:
     return name.replace("-", "_"), int(re.sub("[_,]", "", number))
 
 
-def configuration(args: argparse.Namespace) -> Config:
+def configuration(args: argparse.Namespace, provider: Provider = DISK) -> Config:
     """The project's settings, with the options of `add_read_options` over them."""
-    config = Config() if args.no_config else read_config(args.config) if args.config else find_config()
+    if args.no_config:
+        config = Config(provider=provider)
+    else:
+        config = read_config(args.config, provider) if args.config else find_config(provider)
     if args.config and not config.file:
         raise TdgenError([error(f"'{args.config}' has no [tool.tdgen] table", None)])
+    skip, only = getattr(args, "skip", None), getattr(args, "only", None)
+    if skip or only:
+        config = dataclasses.replace(config, skip=tuple(skip or ()), only=tuple(only or ()))
     return dataclasses.replace(
         config,
         include_dirs=(*args.include_dirs, *config.include_dirs),

@@ -63,6 +63,8 @@ def generate(
     defines: str | Iterable[str] = (),
     templates: _Path | Iterable[_Path] = (),
     templates_only: bool = False,
+    skip: str | Iterable[str] = (),
+    only: str | Iterable[str] = (),
     standalone: bool = False,
     check: bool = False,
     limits: Mapping[str, int] | None = None,
@@ -77,6 +79,8 @@ def generate(
         defines=_names(defines),
         templates=_paths(templates),
         templates_only=templates_only,
+        skip=_names(skip),
+        only=_names(only),
         standalone=standalone,
         limits=_limits(limits),
     )

@@ -58,8 +58,9 @@ class Packager:
         if config.templates_only and not config.templates:
             raise TdgenError([error("only your own templates are wanted, but no folder of them is given", None)])
         self._config = config
+        self._skip = config.skipped_parts()
         self._renderer = Renderer(standalone=config.standalone)
-        self.templates = CustomTemplates(config.templates, config.limits, self._renderer.runtime)
+        self.templates = CustomTemplates(config.templates, config.limits, self._renderer.runtime, config.provider)
 
     def package(self, model: Model) -> tuple[dict[str, str], list[Diagnostic]]:
         """The text of each file by its path inside the package, and the warnings. Raises `TdgenError`."""
@@ -71,9 +72,9 @@ class Packager:
         name, files = _package_name(root), {}
         warnings: list[Diagnostic] = []
         if not (config.templates_only or model.is_empty):
-            files = self._renderer.package(model)
-            warnings += model.selection.warnings
-        files |= self.templates.package(name, model)
+            files = self._renderer.package(model, self._skip)
+        files |= self.templates.package(name, model, self._skip)
+        warnings += model.selection.warnings if "selection" in vars(model) else ()
         if sum(map(len, files.values())) > config.limits.output_size:
             raise TdgenError([error(f"'{root}' makes {config.limits.message('output_size')}", None)])
         if name != identifier(root.stem.lower()):

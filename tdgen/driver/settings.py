@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 from tdgen.base.diagnostics import Diagnostic, TdgenError, error
 from tdgen.base.limits import Limits
+from tdgen.base.providers import DISK, Provider
 from tdgen.base.source import SourceFile, Span
 from tdgen.base.wording import suggest
-from tdgen.syntax.files import read_source
 
 if TYPE_CHECKING:
     from tdgen.evaluate import ReadOptions
@@ -29,6 +29,8 @@ class Config:
     """Each field is the key of its name. Paths are ready to open, and `file` is where all this was read."""
 
     file: SourceFile | None = None
+    provider: Provider = DISK
+    """Where `.td` files and templates are read: the disk, or the revision that these settings are from."""
     sources: tuple[Path, ...] = ()
     output: Path | None = None
     include_dirs: tuple[Path, ...] = ()
@@ -36,6 +38,8 @@ class Config:
     warn_unused_template_args: bool = True
     templates: tuple[Path, ...] = ()
     templates_only: bool = False
+    skip: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
     standalone: bool = False
     setuptools_hook: bool = False
     limits: Limits = dataclasses.field(default_factory=Limits)
@@ -55,7 +59,21 @@ class Config:
             warn_unused_arguments=self.warn_unused_template_args,
             limits=self.limits,
             progress=progress,
+            provider=self.provider,
         )
+
+    def skipped_parts(self) -> frozenset[str]:
+        """The modules that `skip` and `only` leave out. Raises `TdgenError` for a name that is no part."""
+        if not self.skip and not self.only:
+            return frozenset()
+        from tdgen.emit.render import PARTS  # Loaded here, as the evaluator is.
+
+        for key, names in (("skip", self.skip), ("only", self.only)):
+            for name in (name for name in names if name not in PARTS):
+                span = key_span(self.file, key) if self.file and name in self.file.text else None
+                help = suggest(name, PARTS) or f"the parts are {', '.join(sorted(PARTS))}"
+                raise TdgenError([error(f"there is no part '{name}'", span, help=help)])
+        return frozenset(part for part in PARTS if part in self.skip or (self.only and part not in self.only))
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +111,8 @@ _KEYS = {
     "warn-unused-template-args": _FLAG,
     "templates": _PATHS,
     "templates-only": _FLAG,
+    "skip": _NAMES,
+    "only": _NAMES,
     "standalone": _FLAG,
     "setuptools-hook": _FLAG,
     "lint.select": _NAMES,
@@ -114,27 +134,27 @@ _OTHER_WORDS = {
 }
 
 
-def find_config() -> Config:
+def find_config(provider: Provider = DISK) -> Config:
     """From the nearest pyproject.toml, in the working directory or above it."""
     for folder in (Path.cwd(), *Path.cwd().parents):
-        if os.path.isfile(folder / PYPROJECT):
-            return read_config(Path(os.path.relpath(folder / PYPROJECT)))
-    return Config()
+        if provider.is_file(folder / PYPROJECT):
+            return read_config(Path(os.path.relpath(folder / PYPROJECT)), provider)
+    return Config(provider=provider)
 
 
-def read_config(path: Path) -> Config:
+def read_config(path: Path, provider: Provider = DISK) -> Config:
     """The defaults, with no `file`, if it has no `[tool.tdgen]`."""
-    file = read_source(path, Limits())
+    file = provider.read(path, Limits())
     table = _table(file) if "tdgen" in file.text else None  # Another tool's broken settings are not our concern.
     if table is None:
-        return Config()
+        return Config(provider=provider)
     entries = _flattened(table)
     values = {key: _KEYS[key].read(value, path.parent) for key, value in entries.items() if key in _KEYS}
     if errors := [_refusal(file, key) for key in entries if values.get(key) is None]:
         raise TdgenError(errors)
     fields: dict[str, Any] = {re.sub("[-.]", "_", key): value for key, value in values.items()}
     limits = {name.removeprefix("limits_"): fields.pop(name) for name in list(fields) if name.startswith("limits_")}
-    return Config(file, limits=Limits(**limits), **fields)
+    return Config(file, provider, limits=Limits(**limits), **fields)
 
 
 def key_span(file: SourceFile, key: str) -> Span:

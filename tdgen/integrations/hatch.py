@@ -31,12 +31,12 @@ class TdgenBuildHook(BuildHookInterface):  # type: ignore[type-arg]
         if keys := sorted(set(self.config) - _HATCH_KEYS):
             raise TdgenError([error(f"the hook has no key '{keys[0]}'", None, help="its settings go in [tool.tdgen]")])
         root = Path(self.root)
-        generated, folder = render_project(root)
+        generated, folder, _ = rendered = render_project(root)
         for diagnostic in generated.diagnostics:
             self.app.display_warning(render(diagnostic))
         write_output(generated.output, folder)
         # Artifacts are packed even though git ignores them. An sdist needs the inputs, and a wheel the outputs.
-        paths = list(generated.inputs) if self.target_name == "sdist" else generated.output.files(folder)
+        paths = rendered.sources() if self.target_name == "sdist" else generated.output.files(folder)
         build_data["artifacts"] += ["/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", name) for name in inside(root, paths)]
         if self.target_name == "wheel":
             self._check_packed(inside(root, paths), folder)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from tdgen.base.diagnostics import TdgenError, error
 from tdgen.base.paths import real_path
 from tdgen.driver.job import Generated, render
-from tdgen.driver.settings import PYPROJECT, read_config
+from tdgen.driver.settings import PYPROJECT, Config, read_config
+from tdgen.evaluate.roots import possible_includes
 
 
 class Rendered(NamedTuple):
@@ -16,6 +17,14 @@ class Rendered(NamedTuple):
 
     generated: Generated
     folder: Path
+    config: Config
+
+    def sources(self) -> list[Path]:
+        """What an sdist needs: all that was read, and the files that other macros would include."""
+        options = self.config.read_options()
+        roots = [each for path in self.config.sources for each in (path.glob("*.td") if path.is_dir() else [path])]
+        possible = [file for root in sorted(roots) for file in possible_includes(root, options)]
+        return list(dict.fromkeys([*self.generated.inputs, *possible]))
 
 
 def render_project(root: Path) -> Rendered:
@@ -24,7 +33,7 @@ def render_project(root: Path) -> Rendered:
         raise TdgenError([error(f"the build hook needs 'sources' and 'output' in [tool.tdgen] of {PYPROJECT}", None)])
     if not real_path(config.output).is_relative_to(root.resolve()):
         raise TdgenError([error(f"the output folder '{config.output}' is outside the project being built", None)])
-    return Rendered(render(config), config.output)
+    return Rendered(render(config), config.output, config)
 
 
 def inside(root: Path, paths: list[Path]) -> list[str]:

@@ -68,7 +68,7 @@ class BuildTables(Command):
     def run(self) -> None:
         from tdgen.emit.writer import write_output
 
-        generated, folder = self._rendered
+        generated, folder, _ = self._rendered
         for diagnostic in generated.diagnostics:
             self.warn(render(diagnostic))
         with _reporting():
@@ -89,13 +89,13 @@ class BuildTables(Command):
     def get_source_files(self) -> list[str]:
         from tdgen.integrations.project import inside
 
-        return inside(Path(), list(self._rendered.generated.inputs))
+        return inside(Path(), self._rendered.sources())
 
     def get_outputs(self) -> list[str]:
         return list(self.get_output_mapping())
 
     def get_output_mapping(self) -> dict[str, str]:
-        generated, folder = self._rendered
+        generated, folder, _ = self._rendered
         return {str(self._destination / name): str(folder / name) for name in generated.output.files(Path())}
 
     @cached_property

@@ -204,3 +204,12 @@ class Mine(build_py):
     write({"setup.cfg": "[options]\npackage_dir =\n  =src\ncmdclass =\n  build_py = steps.Mine\n"})
     assert "mycpu/generated/cpu/encodings.py" in zipfile.ZipFile(build("wheel")).namelist()
     assert Path("ran").exists()
+
+
+@each_backend
+def test_an_sdist_has_what_other_macros_would_include(starter, build, write):
+    write({"defs/more/extra.td": 'include "more/deeper.inc"', "defs/more/deeper.inc": "def Deep;"})
+    with Path("defs/cpu.td").open("a") as file:
+        file.write('#ifdef EXTRA\ninclude "more/extra.td"\n#endif\n')
+    with tarfile.open(build("sdist")) as sdist:
+        assert "mycpu-0.1.0/defs/more/deeper.inc" in sdist.getnames()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from importlib import resources
 from pathlib import Path
@@ -12,8 +11,8 @@ from jinja2.loaders import split_template_path
 
 from tdgen.base.diagnostics import TdgenError, error
 from tdgen.base.limits import Limits
+from tdgen.base.providers import DISK, Provider
 from tdgen.base.source import SourceFile
-from tdgen.syntax.files import read_source
 
 BUILT_IN_PREFIX = "tdgen/"
 SUFFIXES = (".jinja", ".jinja2", ".j2")
@@ -22,7 +21,8 @@ SUFFIXES = (".jinja", ".jinja2", ".j2")
 class TemplateFolders(BaseLoader):
     """Looks in each folder in turn, and then among tdgen's own, which `tdgen/NAME` always names."""
 
-    def __init__(self, folders: Sequence[Path], limits: Limits) -> None:
+    def __init__(self, folders: Sequence[Path], limits: Limits, provider: Provider) -> None:
+        self._provider = provider
         self._folders = folders
         self._built_in = Path(str(resources.files("tdgen.templates")))
         self._limits = limits
@@ -33,9 +33,9 @@ class TemplateFolders(BaseLoader):
         """The name of each file to write, and that of its template."""
         found: dict[str, str] = {}
         for folder in self._folders:
-            if not os.path.isdir(folder):
+            if not self._provider.is_dir(folder):
                 raise TdgenError([error(f"there is no folder of templates '{folder}'", None)])
-            names = list(_template_names(folder))
+            names = sorted(self._template_names(folder), key=Path)
             if not names:
                 help = "a template is named after the file that it writes, as in opcodes.h.jinja"
                 raise TdgenError([error(f"there is no template in '{folder}'", None, help=help)])
@@ -49,17 +49,16 @@ class TemplateFolders(BaseLoader):
         folders = [] if template.startswith(BUILT_IN_PREFIX) else self._folders
         steps = split_template_path(template.removeprefix(BUILT_IN_PREFIX))
         for folder in (*folders, self._built_in):
-            if os.path.isfile(path := folder.joinpath(*steps)):
-                file = self.files[str(path)] = read_source(path, self._limits)
+            provider = DISK if folder is self._built_in else self._provider
+            if provider.is_file(path := folder.joinpath(*steps)):
+                file = self.files[str(path)] = provider.read(path, self._limits)
                 return file.text, file.name, None
         raise TemplateNotFound(template)
 
-
-def _template_names(folder: Path) -> Iterator[str]:
-    for path in sorted(folder.rglob("*")):
-        inner = path.relative_to(folder)
-        if path.suffix in SUFFIXES and path.is_file() and not any(part.startswith(".") for part in inner.parts):
-            yield inner.as_posix()
+    def _template_names(self, folder: Path) -> Iterator[str]:
+        inner, others = ([name for name in names if name[0] != "."] for names in self._provider.names_in(folder))
+        yield from (name for name in others if name.endswith(SUFFIXES) and self._provider.is_file(folder / name))
+        yield from (f"{name}/{rest}" for name in inner for rest in self._template_names(folder / name))
 
 
 def _writes_a_file(name: str) -> bool:

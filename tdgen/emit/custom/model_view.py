@@ -12,8 +12,9 @@ from tdgen.model.tables import Member
 
 
 class ModelView:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, *, infer: bool) -> None:
         self._model = model
+        self._infer = infer
 
     def __repr__(self) -> str:
         return "<model>"
@@ -52,7 +53,7 @@ class ModelView:
 
     @cached_property
     def instructions(self) -> dict[str, runtime.Instruction]:
-        return runtime.by_name(*rows.instruction_rows(self._model))
+        return runtime.by_name(*rows.instruction_rows(self._model, infer=self._infer))
 
     @cached_property
     def encodings(self) -> dict[str, list[runtime.Encoding]]:

@@ -13,6 +13,7 @@ from jinja2 import TemplateError, TemplateNotFound, TemplateSyntaxError
 
 from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error
 from tdgen.base.limits import Limits
+from tdgen.base.providers import Provider
 from tdgen.base.source import Span
 from tdgen.emit.custom.budget import Budget
 from tdgen.emit.custom.folders import TemplateFolders
@@ -31,8 +32,8 @@ _PYTHON_OBJECT = re.compile(r"(?i)[<;]((?:[\w.]+ object|function|built-in method
 
 
 class CustomTemplates:
-    def __init__(self, folders: Sequence[Path], limits: Limits, runtime: str) -> None:
-        self._loader = TemplateFolders(folders, limits)
+    def __init__(self, folders: Sequence[Path], limits: Limits, runtime: str, provider: Provider) -> None:
+        self._loader = TemplateFolders(folders, limits, provider)
         self._outputs = self._loader.outputs()
         self._limits = limits
         self._runtime = runtime
@@ -43,15 +44,18 @@ class CustomTemplates:
     def inputs(self) -> list[Path]:
         return [Path(name) for name in self._loader.files]
 
-    def package(self, name: str, model: Model) -> dict[str, str]:
+    def package(self, name: str, model: Model, skip: frozenset[str]) -> dict[str, str]:
         """The text of each file that they write for one root, by its path inside the package."""
-        records = model.records
-        shared = {"package": name, "runtime": self._runtime, "records": RecordsView(records), "model": ModelView(model)}
+        records, view = model.records, ModelView(model, infer="selection" not in skip)
+        shared = {"package": name, "runtime": self._runtime, "records": RecordsView(records), "model": view}
         files: dict[str, str] = {}
         errors: list[Diagnostic] = []
         for path, template in self._outputs.items():
+            if path in {f"{part}.py" for part in skip}:
+                continue
             sandbox = self._sandboxes[_is_markup(path)]
-            variables = {**built_in_variables(path, model), **shared, "file": _file_function(files, _is_markup(path))}
+            variables = {**built_in_variables(path, model, skip), **shared}
+            variables["file"] = _file_function(files, _is_markup(path))
             sandbox.budget = Budget(self._limits, len(records))
             try:
                 with _shallow_stack():

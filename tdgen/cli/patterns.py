@@ -14,8 +14,8 @@ from tdgen.cli.options import add_read_options, add_source_argument, read_option
 from tdgen.cli.report import Reporter
 from tdgen.evaluate import read_roots
 from tdgen.model.patterns import Rule, build_selection
-from tdgen.model.patterns.type_sets import llvm_name
 from tdgen.model.target import read_target
+from tdgen.model.value_types import llvm_name
 from tdgen.records import RecordSet
 
 

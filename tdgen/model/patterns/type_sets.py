@@ -7,34 +7,15 @@ definitions. So most of inference is `&`, however many modes the target has.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 
 from tdgen.model.features import DEFAULT_MODE, by_mode
-from tdgen.model.reading import optional_record
 from tdgen.model.target import Target
+from tdgen.model.value_types import ValueType, identity, read_value_type
 from tdgen.records import Record
 
 POINTER = "iPTR"
 OTHER = "OtherVT"
 _LISTED = 8
-
-
-@dataclass(frozen=True, slots=True)
-class ValueType:
-    """`lanes` is None for a scalar, whose `element` is its own name."""
-
-    name: str
-    size: int
-    lanes: int | None
-    element: str
-    is_integer: bool
-    is_float: bool
-    is_scalable: bool
-    is_address: bool
-
-    @property
-    def element_size(self) -> int:
-        return self.size // (self.lanes or 1)
 
 
 class TypeSets:
@@ -44,9 +25,9 @@ class TypeSets:
         self._indexes: dict[object, int] = {}
         self.types: list[ValueType] = []
         for record in sorted(records.of_class("ValueType"), key=lambda record: record.order):
-            if not record.is_a("HwModeSelect") and _identity(record) not in self._indexes:
-                self._indexes[_identity(record)] = len(self.types)
-                self.types.append(_read_type(record))
+            if not record.is_a("HwModeSelect") and identity(record) not in self._indexes:
+                self._indexes[identity(record)] = len(self.types)
+                self.types.append(read_value_type(record))
         self.by_name = {type.name: type for type in self.types}
 
         varying = records.of_class("ValueTypeByHwMode") + records.of_class("RegClassByHwMode")
@@ -84,7 +65,7 @@ class TypeSets:
             chosen = [choices.get(mode, choices.get(DEFAULT_MODE)) for mode in self.modes]
             return self.join(self.split(self.of(choice))[lane] if choice else 0 for lane, choice in enumerate(chosen))
         if record.is_a("ValueType"):
-            index = self._indexes[_identity(record)]
+            index = self._indexes[identity(record)]
             return self.addresses if self.types[index].name == POINTER else self._every_lane << index
         union = 0
         for type in record.get_list("RegTypes", Record):
@@ -122,29 +103,3 @@ class TypeSets:
         if len(names) > _LISTED:
             names[_LISTED - 1 :] = [f"{len(names) - _LISTED + 1} more"]
         return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"
-
-
-def _identity(record: Record) -> object:
-    """Up to LLVM 21 a type has a number, and after that only a name."""
-    return record.get_int("Value") if "Value" in record else llvm_name(record)
-
-
-def llvm_name(type: Record) -> str:
-    """What LLVM calls a type, such as "Other" for OtherVT. An anonymous one leaves the field unresolved."""
-    name = type.get("LLVMName")
-    return name if isinstance(name, str) else type.name
-
-
-def _read_type(record: Record) -> ValueType:
-    is_vector, is_integer = record.get_int("isVector", 0), bool(record.get_int("isInteger", 0))
-    element = optional_record(record, "ElementType") if is_vector else None
-    return ValueType(
-        record.name,
-        record.get_int("Size", 0),
-        record.get_int("nElem", 1) if is_vector else None,
-        (element or record).name,
-        is_integer,
-        is_float=bool(record.get_int("isFP", 0)),
-        is_scalable=bool(record.get_int("isScalable", 0)),
-        is_address=(is_integer and not is_vector) or bool(record.get_int("isCheriCapability", 0)),
-    )

@@ -74,7 +74,7 @@ class Packager:
         if not (config.templates_only or model.is_empty):
             files = self._renderer.package(model, self._skip)
         files |= self.templates.package(name, model, self._skip)
-        warnings += model.selection.warnings if "selection" in vars(model) else ()
+        warnings += model.warnings
         if sum(map(len, files.values())) > config.limits.output_size:
             raise TdgenError([error(f"'{root}' makes {config.limits.message('output_size')}", None)])
         if name != identifier(root.stem.lower()):

@@ -17,6 +17,7 @@ from tdgen.emit.rows import feature_rows
 from tdgen.emit.shortening import encoding_variables, instruction_variables, register_variables
 from tdgen.emit.tables import table_rows
 from tdgen.model.model import Model
+from tdgen.model.reading import first_errors
 from tdgen.runtime import FORMAT
 
 # Each module of a package, and what makes the variables of its template, `MODULE.py.jinja`, given the skipped parts.
@@ -71,7 +72,7 @@ class Renderer:
                 for diagnostic in failure.diagnostics:
                     broken.setdefault(diagnostic, []).append(part)
         if broken:
-            raise TdgenError(_with_help(broken))
+            raise TdgenError(first_errors(_with_help(broken), model.records.limits))
         if self._standalone:
             files.update(_sources(resources.files("tdgen.runtime"), "runtime"))
         return {path: HEADER + text for path, text in files.items()}
@@ -85,9 +86,9 @@ class Renderer:
 
 def _with_help(broken: Mapping[Diagnostic, list[str]]) -> Iterator[Diagnostic]:
     """The first of the errors that break the same parts says how to do without them."""
-    told = []
+    told: list[list[str]] = []
     for diagnostic, parts in broken.items():
-        if parts in told:
+        if parts in told or (told and diagnostic.span is None):
             yield diagnostic
         else:
             told.append(parts)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tdgen.model.features import DEFAULT_MODE, Predicate, by_mode, predicates_of
+from tdgen.model.inst_field import WordReader
 from tdgen.model.instructions import Instruction
 from tdgen.model.reading import generic_defs, hook_name, optional_record, read_each
 from tdgen.model.registers import known_bits
 from tdgen.model.target import Target
-from tdgen.model.words import WordReader
 from tdgen.records import Record
 from tdgen.runtime import Field
 
@@ -73,7 +73,7 @@ def read_encodings(target: Target) -> tuple[Encoding, ...]:
         return [_encoding(target, words, instruction, record, mode) for mode, record in sources if "Inst" in record]
 
     real = (instruction for instruction in target.instructions.values() if "isPseudo" not in instruction.flags)
-    return tuple(encoding for encodings in read_each(real, read) for encoding in encodings)
+    return tuple(encoding for encodings in read_each(real, read, target.records.limits) for encoding in encodings)
 
 
 def _sources(instruction: Instruction, additional: list[Record]) -> Iterator[tuple[str | None, Record]]:

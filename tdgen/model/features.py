@@ -70,7 +70,7 @@ def read_features(records: RecordSet, names: Names) -> dict[str, Feature]:
         implies = names.listed(record, "Implies")
         return Feature(names.of(record), record, record.get_str("Name", ""), implies, record.get_str("Desc", ""))
 
-    return by_name(read_each(generic_defs(records, "SubtargetFeature"), read))
+    return by_name(read_each(generic_defs(records, "SubtargetFeature"), read, records.limits))
 
 
 def read_processors(records: RecordSet, names: Names) -> dict[str, Processor]:
@@ -83,7 +83,7 @@ def read_processors(records: RecordSet, names: Names) -> dict[str, Processor]:
             raise TdgenError([record.error(f"processor '{name}' is defined twice", Note("also here", first.span))])
         return Processor(name, record, names.listed(record, "Features"))
 
-    return by_name(read_each(generic_defs(records, "Processor"), read))
+    return by_name(read_each(generic_defs(records, "Processor"), read, records.limits))
 
 
 def read_predicates(records: RecordSet, names: Names) -> dict[str, Predicate]:
@@ -91,7 +91,7 @@ def read_predicates(records: RecordSet, names: Names) -> dict[str, Predicate]:
         code, description = record.get_str("CondString", ""), record.get_str("PredicateName", "")
         return Predicate(names.of(record), record, code, _declared_condition(record, names), description)
 
-    return by_name(read_each(generic_defs(records, "Predicate"), read))
+    return by_name(read_each(generic_defs(records, "Predicate"), read, records.limits))
 
 
 def predicates_of(record: Record, predicates: Mapping[str, Predicate], names: Names) -> tuple[Predicate, ...]:
@@ -118,7 +118,8 @@ def read_modes(
         declared = [term for term in terms if term is not None]
         return HwMode(names.of(record), record, _combine("all_of", declared) if declared == terms else None, own)
 
-    return by_name(read_each((mode for mode in generic_defs(records, "HwMode") if mode.name != DEFAULT_MODE), read))
+    modes = [mode for mode in generic_defs(records, "HwMode") if mode.name != DEFAULT_MODE]
+    return by_name(read_each(modes, read, records.limits))
 
 
 def _declared_condition(record: Record, names: Names) -> Condition | None:

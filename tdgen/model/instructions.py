@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tdgen.model.features import Predicate, predicates_of
 from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandList, OperandReader, OperandType
-from tdgen.model.reading import by_name, generic_defs, read_each
+from tdgen.model.reading import by_name, generic_defs, is_generic, read_each
 from tdgen.model.registers import known_bits
 from tdgen.records import UNSET, Record, RecordSet
 
@@ -58,33 +58,46 @@ class Instruction:
         return self.operand_list.variadic
 
 
-def read_instructions(
-    records: RecordSet, names: Names, predicates: Mapping[str, Predicate]
-) -> tuple[dict[str, Instruction], dict[str, OperandType]]:
-    """All instructions, and the operand types that they use."""
-    reader = OperandReader(names)
-
-    def read(record: Record) -> Instruction:
-        operand_list = reader.operand_list(record)
-        return Instruction(
-            names.of(record),
-            record,
-            operand_list,
-            names.text(record.get_str("AsmString", "")),
-            record.get_int("Size", 0),
-            _declared(record, "mayLoad"),
-            _declared(record, "mayStore"),
-            _declared(record, "hasSideEffects"),
-            _flags(record, operand_list),
-            known_bits(record, "TSFlags"),
-            names.listed(record, "Uses"),
-            names.listed(record, "Defs"),
-            predicates_of(record, predicates, names),
-        )
-
+def is_instruction(record: Record) -> bool:
     # Since LLVM 22 a target restates some standard pseudo instructions for its pointers. They are not new ones.
-    defs = [r for r in generic_defs(records, "Instruction") if not r.is_a("TargetSpecializedStandardPseudoInstruction")]
-    return by_name(read_each(defs, read)), by_name(reader.types.values())
+    return is_generic(record, "Instruction") and not record.is_a("TargetSpecializedStandardPseudoInstruction")
+
+
+class InstructionReader:
+    def __init__(self, records: RecordSet, names: Names, predicates: Mapping[str, Predicate]) -> None:
+        self._records = records
+        self._names = names
+        self._predicates = predicates
+        self._operands = OperandReader(names)
+        self._read: dict[Record, Instruction] = {}
+
+    def instructions(self) -> dict[str, Instruction]:
+        defs = filter(is_instruction, generic_defs(self._records, "Instruction"))
+        return by_name(read_each(defs, self.instruction, self._records.limits))
+
+    def operand_types(self) -> dict[str, OperandType]:
+        """Those of the instructions read so far."""
+        return by_name(self._operands.types.values())
+
+    def instruction(self, record: Record) -> Instruction:
+        if record not in self._read:
+            names, operand_list = self._names, self._operands.operand_list(record)
+            self._read[record] = Instruction(
+                names.of(record),
+                record,
+                operand_list,
+                names.text(record.get_str("AsmString", "")),
+                record.get_int("Size", 0),
+                _declared(record, "mayLoad"),
+                _declared(record, "mayStore"),
+                _declared(record, "hasSideEffects"),
+                _flags(record, operand_list),
+                known_bits(record, "TSFlags"),
+                names.listed(record, "Uses"),
+                names.listed(record, "Defs"),
+                predicates_of(record, self._predicates, names),
+            )
+        return self._read[record]
 
 
 def _declared(record: Record, field: str) -> bool | None:

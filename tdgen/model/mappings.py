@@ -23,7 +23,8 @@ class InstrMapping:
 
 
 def read_mappings(records: RecordSet, names: Names) -> dict[str, InstrMapping]:
-    return by_name(read_each(generic_defs(records, "InstrMapping"), lambda record: _mapping(record, records, names)))
+    defs = generic_defs(records, "InstrMapping")
+    return by_name(read_each(defs, lambda record: _mapping(record, records, names), records.limits))
 
 
 def _mapping(record: Record, records: RecordSet, names: Names) -> InstrMapping:

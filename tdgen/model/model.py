@@ -2,36 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from functools import cached_property, wraps
-from typing import TypeVar
+from collections.abc import Mapping
+from functools import cached_property
 
-from tdgen.base.diagnostics import Diagnostic, TdgenError
+from tdgen.base.diagnostics import Diagnostic
 from tdgen.model.collisions import Collision, find_collisions
 from tdgen.model.encodings import Encoding, read_encodings
 from tdgen.model.mappings import InstrMapping, read_mappings
+from tdgen.model.parts import part
 from tdgen.model.patterns import Selection, build_selection
+from tdgen.model.reading import is_generic
 from tdgen.model.tables import Enum, Table, read_enums, read_tables
-from tdgen.model.target import Target, read_target
+from tdgen.model.target import Target
 from tdgen.records import RecordSet
 
-_T = TypeVar("_T")
-
-
-def _part(build: Callable[[Model], _T]) -> cached_property[_T]:
-    """A failure is kept too, so that a broken part is built once however often it is asked for."""
-
-    @wraps(build)
-    def build_once(model: Model) -> _T:
-        if build.__name__ in model.failures:
-            raise TdgenError(model.failures[build.__name__])
-        try:
-            return build(model)
-        except TdgenError as failure:
-            model.failures[build.__name__] = failure.diagnostics
-            raise
-
-    return cached_property(build_once)
+_MAKE_ROWS = ("SubtargetFeature", "GenericTable", "GenericEnum", "SearchableTable", "Register", "Instruction")
 
 
 class Model:
@@ -39,39 +24,40 @@ class Model:
 
     def __init__(self, records: RecordSet) -> None:
         self.records = records
-        self.failures: dict[str, tuple[Diagnostic, ...]] = {}
-        """Why each part that has failed so far did."""
+        self.target = Target(records)
+        self.failures = self.target.failures
+        """Why each part that has failed so far did, those of `target` too."""
 
-    @_part
-    def target(self) -> Target:
-        return read_target(self.records)
-
-    @_part
+    @part
     def enums(self) -> Mapping[str, Enum]:
         return read_enums(self.records, self.target.names)
 
-    @_part
+    @part
     def tables(self) -> Mapping[str, Table]:
         return read_tables(self.records, self.target.names, self.enums)
 
-    @_part
+    @part
     def mappings(self) -> Mapping[str, InstrMapping]:
         return read_mappings(self.records, self.target.names)
 
-    @_part
+    @part
     def encodings(self) -> tuple[Encoding, ...]:
         return read_encodings(self.target)
 
-    @_part
+    @part
     def collisions(self) -> tuple[Collision, ...]:
         return find_collisions(self.target, self.encodings)
 
-    @_part
+    @part
     def selection(self) -> Selection:
         return build_selection(self.target)
 
     @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        """Those of the parts that have been built."""
+        return self.selection.warnings if "selection" in vars(self) else ()
+
+    @cached_property
     def is_empty(self) -> bool:
-        """Whether the records use none of the generic classes."""
-        target = self.target
-        return not (target.instructions or target.registers or target.features or self.enums or self.tables)
+        """Whether the records use none of the generic classes. No part is built to tell."""
+        return not any(is_generic(record, name) for name in _MAKE_ROWS for record in self.records.of_class(name))

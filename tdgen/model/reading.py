@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NoReturn, Protocol, TypeVar
 
-from tdgen.base.diagnostics import Diagnostic, TdgenError
-from tdgen.base.limits import TOO_LONG_A_CHAIN
+from tdgen.base.diagnostics import Diagnostic, TdgenError, error
+from tdgen.base.limits import TOO_LONG_A_CHAIN, Limits
 from tdgen.base.wording import suggest
 from tdgen.records import Record, RecordSet
 from tdgen.records.record import natural_order
@@ -42,9 +42,34 @@ _R = TypeVar("_R")
 _N = TypeVar("_N", bound=_Named)
 
 
+class LimitError(TdgenError):
+    """A limit was passed, so that it is no use to go on."""
+
+
+class Allowance:
+    """What one part has used of a limit."""
+
+    def __init__(self, limits: Limits, name: str) -> None:
+        self._message = limits.message(name)
+        self._left: int = getattr(limits, name)
+
+    def spend(self, count: int, record: Record) -> None:
+        self._left -= count
+        if self._left < 0:
+            raise LimitError([record.error(f"with '{record.name}' there are {self._message}")])
+
+
+def is_generic(record: Record, class_name: str) -> bool:
+    """Whether it is a def of one of LLVM's classes."""
+    return record.is_a(class_name) and _TELLING_FIELD[class_name] in record
+
+
 def generic_defs(records: RecordSet, class_name: str) -> list[Record]:
-    """The defs of one of LLVM's classes, in order of name."""
-    return [record for record in records.of_class(class_name) if _TELLING_FIELD[class_name] in record]
+    """The defs of one of LLVM's classes, in order of name. Each is a row, so their number is limited."""
+    defs = [record for record in records.of_class(class_name) if _TELLING_FIELD[class_name] in record]
+    if defs:
+        Allowance(records.limits, "rows").spend(len(defs), defs[-1])
+    return defs
 
 
 def defs_of_filter_class(records: RecordSet, owner: Record) -> list[Record]:
@@ -56,8 +81,8 @@ def defs_of_filter_class(records: RecordSet, owner: Record) -> list[Record]:
     return records.of_class(name)
 
 
-def read_each(items: Iterable[_T], read: Callable[[_T], _R]) -> list[_R]:
-    """Reads every item, even after one fails, so that one run reports all that are wrong."""
+def read_each(items: Iterable[_T], read: Callable[[_T], _R], limits: Limits = Limits()) -> list[_R]:  # noqa: B008
+    """Reads every item, even after one fails, so that one run reports all that are wrong, up to the limit."""
     results = []
     errors: dict[Diagnostic, None] = {}  # A shared record's error would come again with each of its users.
     for item in items:
@@ -65,6 +90,8 @@ def read_each(items: Iterable[_T], read: Callable[[_T], _R]) -> list[_R]:
             results.append(read(item))
         except TdgenError as failure:
             errors.update(dict.fromkeys(failure.diagnostics))
+            if isinstance(failure, LimitError) or len(errors) > limits.errors:
+                raise LimitError(first_errors(errors, limits)) from None
         except RecursionError:
             if not isinstance(item, Record):
                 raise
@@ -72,6 +99,14 @@ def read_each(items: Iterable[_T], read: Callable[[_T], _R]) -> list[_R]:
     if errors:
         raise TdgenError(errors)
     return results
+
+
+def first_errors(errors: Iterable[Diagnostic], limits: Limits) -> list[Diagnostic]:
+    """As many as the limit allows, and then one that says so."""
+    too_many = error(limits.message("errors"), None)
+    distinct = dict.fromkeys(errors)
+    kept = [each for each in distinct if each != too_many]
+    return [*kept[: limits.errors], too_many] if too_many in distinct or len(kept) > limits.errors else kept
 
 
 def by_name(items: Iterable[_N]) -> dict[str, _N]:

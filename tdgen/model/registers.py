@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tdgen.model.features import DEFAULT_MODE, by_mode
 from tdgen.model.names import Names
 from tdgen.model.reading import by_name, generic_defs, optional_record, read_each, refuse
-from tdgen.model.sets import Members, SetReader
+from tdgen.model.register_sets import Members, SetReader
 from tdgen.records import Bits, Dag, Record, RecordSet
 
 
@@ -77,14 +77,16 @@ def read_subreg_indices(records: RecordSet, names: Names) -> dict[str, SubRegInd
             names.listed(record, "CoveringSubRegIndices"),
         )
 
-    return by_name(read_each(generic_defs(records, "SubRegIndex"), read))
+    return by_name(read_each(generic_defs(records, "SubRegIndex"), read, records.limits))
 
 
 def read_registers(records: RecordSet, names: Names) -> tuple[dict[str, Register], dict[str, RegisterClass]]:
     """All registers, with those that tuples make, and all classes."""
     reader = _Reader(records, names)
-    read_each(generic_defs(records, "RegisterTuples") + generic_defs(records, "RegisterClass"), reader.members)
-    classes = read_each(generic_defs(records, "RegisterClass"), reader.register_class)
+    read_each(
+        generic_defs(records, "RegisterTuples") + generic_defs(records, "RegisterClass"), reader.members, records.limits
+    )
+    classes = read_each(generic_defs(records, "RegisterClass"), reader.register_class, records.limits)
     return by_name(reader.registers.values()), by_name(classes)
 
 
@@ -94,7 +96,7 @@ class _Reader:
         self._names = names
         self._members: dict[Record, Members] = {}
         self._open: list[Record] = []
-        self.registers = by_name(read_each(generic_defs(records, "Register"), self._register))
+        self.registers = by_name(read_each(generic_defs(records, "Register"), self._register, records.limits))
 
     def _register(self, record: Record) -> Register:
         parts, indices = self._names.listed(record, "SubRegs"), self._names.listed(record, "SubRegIndices")

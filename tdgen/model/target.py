@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from functools import cached_property
 
+from tdgen.base.diagnostics import Diagnostic
 from tdgen.model.features import (
     Feature,
     HwMode,
@@ -15,9 +16,10 @@ from tdgen.model.features import (
     read_predicates,
     read_processors,
 )
-from tdgen.model.instructions import Instruction, read_instructions
+from tdgen.model.instructions import Instruction, InstructionReader
 from tdgen.model.names import Names
 from tdgen.model.operands import OperandType
+from tdgen.model.parts import part
 from tdgen.model.reading import generic_defs, optional_record
 from tdgen.model.registers import (
     Register,
@@ -27,52 +29,89 @@ from tdgen.model.registers import (
     read_registers,
     read_subreg_indices,
 )
-from tdgen.records import RecordSet
+from tdgen.records import Record, RecordSet
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Target:
-    """Each mapping is in order of name, and its keys are what `names` calls the records."""
+    """Each mapping is in order of name, and its keys are what `names` calls the records.
 
-    records: RecordSet
-    names: Names
-    features: Mapping[str, Feature]
-    processors: Mapping[str, Processor]
-    predicates: Mapping[str, Predicate]
-    modes: Mapping[str, HwMode]
-    subreg_indices: Mapping[str, SubRegIndex]
-    registers: Mapping[str, Register]
-    register_classes: Mapping[str, RegisterClass]
-    mode_classes: Mapping[str, Mapping[str, str]]
-    operand_types: Mapping[str, OperandType]
-    instructions: Mapping[str, Instruction]
-    guess_properties: bool
-    mirrored_encodings: bool
-    """`Inst` counts its bits from the most significant."""
+    Asking for one that cannot be built raises `TdgenError`.
+    """
+
+    def __init__(self, records: RecordSet) -> None:
+        self.records = records
+        self.names = Names()
+        self.failures: dict[str, tuple[Diagnostic, ...]] = {}
+
+    @part
+    def features(self) -> Mapping[str, Feature]:
+        return read_features(self.records, self.names)
+
+    @part
+    def processors(self) -> Mapping[str, Processor]:
+        return read_processors(self.records, self.names)
+
+    @part
+    def predicates(self) -> Mapping[str, Predicate]:
+        return read_predicates(self.records, self.names)
+
+    @part
+    def modes(self) -> Mapping[str, HwMode]:
+        return read_modes(self.records, self.names, self.features, self.predicates)
+
+    @part
+    def subreg_indices(self) -> Mapping[str, SubRegIndex]:
+        return read_subreg_indices(self.records, self.names)
+
+    @part
+    def _registers(self) -> tuple[Mapping[str, Register], Mapping[str, RegisterClass]]:
+        """Read together, as tuples are made of classes and classes of tuples."""
+        return read_registers(self.records, self.names)
+
+    @property
+    def registers(self) -> Mapping[str, Register]:
+        return self._registers[0]
+
+    @property
+    def register_classes(self) -> Mapping[str, RegisterClass]:
+        return self._registers[1]
+
+    @part
+    def mode_classes(self) -> Mapping[str, Mapping[str, str]]:
+        return read_mode_classes(self.records, self.names)
+
+    @cached_property
+    def _instruction_reader(self) -> InstructionReader:
+        return InstructionReader(self.records, self.names, self.predicates)
+
+    def instruction(self, record: Record) -> Instruction:
+        """One of `instructions`, without reading the others."""
+        return self._instruction_reader.instruction(record)
+
+    @part
+    def instructions(self) -> Mapping[str, Instruction]:
+        return self._instruction_reader.instructions()
+
+    @part
+    def operand_types(self) -> Mapping[str, OperandType]:
+        """Those that instructions use."""
+        return self._instruction_reader.operand_types() if self.instructions else {}
+
+    @part
+    def guess_properties(self) -> bool:
+        return _choice(self.records, "guessInstructionProperties", default=True)
+
+    @part
+    def mirrored_encodings(self) -> bool:
+        """`Inst` counts its bits from the most significant."""
+        return _choice(self.records, "isLittleEndianEncoding", default=False)
 
 
 def read_target(records: RecordSet) -> Target:
-    names = Names()
-    features = read_features(records, names)
-    predicates = read_predicates(records, names)
-    registers, register_classes = read_registers(records, names)
-    instructions, operand_types = read_instructions(records, names, predicates)
-    return Target(
-        records,
-        names,
-        features,
-        read_processors(records, names),
-        predicates,
-        read_modes(records, names, features, predicates),
-        read_subreg_indices(records, names),
-        registers,
-        register_classes,
-        read_mode_classes(records, names),
-        operand_types,
-        instructions,
-        guess_properties=_choice(records, "guessInstructionProperties", default=True),
-        mirrored_encodings=_choice(records, "isLittleEndianEncoding", default=False),
-    )
+    """A target whose registers and instructions are known to be sound."""
+    target = Target(records)
+    _ = target.processors, target.modes, target.registers, target.instructions
+    return target
 
 
 def _choice(records: RecordSet, field: str, *, default: bool) -> bool:

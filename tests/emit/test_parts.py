@@ -62,3 +62,20 @@ def test_mypy_knows_which_modules_a_package_has(load, imported, tmp_path):
     command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "use.py"]
     report = subprocess.run(command, cwd=tmp_path / "out", capture_output=True, text=True).stdout
     assert [line.split(": error")[0] for line in report.splitlines() if ": error" in line] == ["use.py:3"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "broken"),
+    [
+        ('def Bad : RegisterClass<"Cpu", [i32], 32, (add ADD)>;', ["registers"]),
+        ('def : Processor<"a", NoItineraries, []>; def : Processor<"a", NoItineraries, []>;', ["features"]),
+        ("def Bad : Instruction { let OutOperandList = (ins); }", ["encodings", "instructions", "selection"]),
+    ],
+)
+def test_skipping_what_the_help_names_is_enough(load, fault, broken):
+    records = load(CPU + fault)
+    with pytest.raises(TdgenError) as failure:
+        Renderer().package(Model(records))
+    named = {part for part in PARTS if f"--skip {part}" in str(failure.value)}
+    assert set(broken) <= named <= {*broken, "selection", "assembly"}
+    assert Renderer().package(Model(records), frozenset(named))

@@ -21,6 +21,7 @@ def errors_of(model_of):
     def errors(text):
         with pytest.raises(TdgenError) as failure:
             model = model_of(text)
+            _ = model.target.processors, model.target.modes, model.target.registers
             _ = model.tables, model.mappings, model.encodings, model.selection
         return str(failure.value)
 

@@ -3,38 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Any
 
 from tdgen.backend import printing
-from tdgen.backend.assembler.listing import MAX_INPUT_SIZE, check_size
+from tdgen.backend.choice import find_target
+from tdgen.backend.errors import invalid
+from tdgen.backend.evergreen.interpolation import expand_interpolation, place_inputs
+from tdgen.backend.evergreen.target import Evergreen
+from tdgen.backend.gcn.descriptors import scalarize_descriptors
+from tdgen.backend.gcn.fit_addresses import fit_addresses
+from tdgen.backend.gcn.hazards import separate_hazards
+from tdgen.backend.gcn.local_limit import lift_local_limit
+from tdgen.backend.gcn.pair_local import pair_local_accesses
+from tdgen.backend.gcn.shrink_dmask import shrink_dmask
+from tdgen.backend.gcn.target import Gcn
+from tdgen.backend.gcn.waits import insert_waits
+from tdgen.backend.gcn.whole_quad import set_whole_quad_mode
+from tdgen.backend.gcn.zero_results import zero_results
 from tdgen.backend.ir.module import Function
 from tdgen.backend.ir.reader import read_module
-from tdgen.backend.limits import Limits
 from tdgen.backend.lower.function import lower
 from tdgen.backend.machine import MachineFunction
 from tdgen.backend.passes.allocate import allocate_registers
 from tdgen.backend.passes.copies import expand_copies
 from tdgen.backend.passes.dead_code import remove_dead_code
-from tdgen.backend.passes.descriptors import scalarize_descriptors
-from tdgen.backend.passes.fit_addresses import fit_addresses
-from tdgen.backend.passes.hazards import separate_hazards
-from tdgen.backend.passes.interpolation import expand_interpolation, place_inputs
-from tdgen.backend.passes.local_limit import lift_local_limit
 from tdgen.backend.passes.operands import legalize_operands
-from tdgen.backend.passes.pair_local import pair_local_accesses
-from tdgen.backend.passes.shrink_dmask import shrink_dmask
 from tdgen.backend.passes.verify import verify
-from tdgen.backend.passes.waits import insert_waits
-from tdgen.backend.passes.whole_quad import set_whole_quad_mode
-from tdgen.backend.passes.zero_results import zero_results
 from tdgen.backend.select import select
 from tdgen.backend.target import Target
-from tdgen.backend.targets.choice import find_target
-from tdgen.backend.targets.evergreen import Evergreen
-from tdgen.backend.targets.gcn import Gcn
 from tdgen.base.diagnostics import Diagnostic, TdgenError
+from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile
 
 _DEFAULTS = Limits()
@@ -82,18 +82,22 @@ def compile_ir(
     keep_going: bool = False,
     trace: Callable[[str], object] | None = None,
     name: str = "<input>",
-    max_size: int = MAX_INPUT_SIZE,
-    max_type_size: int = _DEFAULTS.type_size,
-    max_operations: int = _DEFAULTS.operations,
+    limits: Limits = _DEFAULTS,
+    max_size: int | None = None,
+    max_type_size: int | None = None,
+    max_operations: int | None = None,
 ) -> Compilation:
     """Compiles the shaders in LLVM's textual IR, or raises `TdgenError` at the first that it cannot.
 
     `features` are changes such as "-enable-prt-strict-null". `package` is a generated package to use in place of
     tdgen's own. `trace` is given each function's text after each stage. Messages call the input `name`.
+    The three `max_` arguments are older spellings of three of the `limits`.
     """
     target = find_target(gpu, (features,) if isinstance(features, str) else tuple(features), package)
-    limits = Limits(max_type_size, max_operations)
-    check_size(name, len(text), max_size)
+    older = {"input_size": max_size, "type_size": max_type_size, "operations": max_operations}
+    limits = replace(limits, **{limit: value for limit, value in older.items() if value is not None})
+    if len(text) > limits.input_size:
+        raise invalid(f"{name}: {limits.message('input_size')}", None)
     source = SourceFile(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     compiled: list[str] = []
     errors: list[Diagnostic] = []

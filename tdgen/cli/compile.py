@@ -7,9 +7,10 @@ import sys
 from functools import partial
 
 from tdgen.backend import compile_ir
-from tdgen.backend.limits import Limits
 from tdgen.base.diagnostics import warning
+from tdgen.base.limits import Limits
 from tdgen.cli.gpu_options import add_gpu_options, gpu_arguments, read_text, write_output
+from tdgen.cli.options import add_limit_option
 from tdgen.cli.report import Reporter
 
 
@@ -19,15 +20,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--print-after-all", "-print-after-all", action="store_true", help="show each stage on standard error"
     )
-    for flag, default in (("--max-type-size", Limits().type_size), ("--max-operations", Limits().operations)):
-        parser.add_argument(flag, type=int, default=default, metavar="N", help="default: %(default)s")
+    add_limit_option(parser, ["input-size", "type-size", "operations"])
+    for older in ("--max-type-size", "--max-operations"):
+        parser.add_argument(older, type=int, help=argparse.SUPPRESS)
 
 
 def run(args: argparse.Namespace, reporter: Reporter) -> int:
+    args.max_input_size = dict(args.limits).get("input_size", args.max_input_size)
     compilation = compile_ir(
         read_text(args, help="bitcode must first be turned into text, with llvm-dis"),
         keep_going=args.keep_going,
         trace=partial(print, file=sys.stderr) if args.print_after_all else None,
+        limits=Limits(**dict(args.limits)),
         max_type_size=args.max_type_size,
         max_operations=args.max_operations,
         **gpu_arguments(args, packages=("gcn", "r600")),

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from tdgen.backend.errors import invalid, unsupported
+from tdgen.backend.errors import check_limit, invalid, unsupported
 from tdgen.backend.ir import types
 from tdgen.backend.ir.module import Aggregate, Constant, Local, Operand, Undefined, Variable
 from tdgen.backend.ir.tokens import Tokens
 from tdgen.backend.ir.types import Array, Float, Integer, Pointer, Scalar, Struct, Type, Vector
-from tdgen.backend.limits import Limits
 from tdgen.base.diagnostics import Diagnostic, TdgenError
+from tdgen.base.limits import Limits
 from tdgen.base.source import Span
 from tdgen.base.wording import suggest
 
@@ -91,7 +91,7 @@ class OperandReader:
         first = self.tokens.position
         type = self._type()
         if isinstance(type, Vector | Array | Struct):
-            self._limits.check_type_size(self._size(type, in_memory, 1), self.tokens.span(first))
+            check_limit(self._limits, "type_size", self._size(type, in_memory, 1), self.tokens.span(first))
         return type
 
     def _size(self, type: Type, in_memory: bool, depth: int) -> int:
@@ -145,7 +145,7 @@ class OperandReader:
         type, size = self._named_types[name_of(text)]
         # A short name can stand for a type that takes long to walk, so that work must keep in step with the text.
         self._members_named += size
-        self._limits.check_operations(self._members_named - 10 * self.tokens.position, span)
+        check_limit(self._limits, "operations", self._members_named - 10 * self.tokens.position, span)
         return type
 
     def _compound_type(self, opener: str) -> Type:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import ChainMap
 from collections.abc import Mapping
 
-from tdgen.backend.errors import invalid, unsupported
+from tdgen.backend.errors import check_limit, invalid, unsupported
 from tdgen.backend.ir.module import Argument, Function, Module, Statement, Variable
 from tdgen.backend.ir.operands import name_of, starts_type
 from tdgen.backend.ir.statements import StatementReader
 from tdgen.backend.ir.tokens import END, Tokens
 from tdgen.backend.ir.types import VOID, Pointer, Type
-from tdgen.backend.limits import Limits
 from tdgen.base.diagnostics import TdgenError
+from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile, Span
 
 _SHADER_CONVENTIONS = ("amdgpu_ps", "amdgpu_vs", "amdgpu_gs", "amdgpu_cs")
@@ -144,7 +144,7 @@ class _ModuleReader(StatementReader):
         else:
             name = str(sum(map(str.isdigit, self.locals)))
         self._define(name, type, span)
-        self._limits.check_type_size(len(self.locals), span)
+        check_limit(self._limits, "type_size", len(self.locals), span)
         return Argument(type, name, "inreg" in words)
 
     def _body(self, result: Type) -> tuple[Statement, ...]:

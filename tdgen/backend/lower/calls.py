@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 
 from tdgen.backend.errors import unsupported
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.ir.module import Statement
 from tdgen.backend.ir.types import HALF, VOID, Scalar, Type, element_of
 from tdgen.backend.lower import arithmetic, buffers, floats, images
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import run_of
 from tdgen.backend.target import Target
-from tdgen.backend.targets.gcn import Gcn
 from tdgen.base.wording import suggest
 from tdgen.runtime import Node, Operator
 

@@ -6,7 +6,8 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tdgen.backend.limits import Limits
+from tdgen.backend.errors import check_limit
+from tdgen.base.limits import Limits
 from tdgen.base.source import Span
 from tdgen.runtime import MachineNode, Memory, Node
 
@@ -54,7 +55,7 @@ class Dag:
 
     def spend(self, operations: int) -> None:
         self._operations += operations
-        self._limits.check_operations(self._operations, self.span)
+        check_limit(self._limits, "operations", self._operations, self.span)
 
     def _add(self, node: Node) -> Node:
         self.spend(1)

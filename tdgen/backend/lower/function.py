@@ -9,12 +9,12 @@ from tdgen.backend.ir import module
 from tdgen.backend.ir.module import Function, Local, Operand, Statement
 from tdgen.backend.ir.statements import CASTS, FLOAT_OPCODES, INTEGER_OPCODES
 from tdgen.backend.ir.types import scalars_of
-from tdgen.backend.limits import Limits
 from tdgen.backend.lower import arithmetic, calls, convention, members, memory
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import Dag
 from tdgen.backend.machine import Bank, Register
 from tdgen.backend.target import Target
+from tdgen.base.limits import Limits
 from tdgen.base.source import Span
 from tdgen.runtime import Node
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tdgen.backend.gcn.images import Images, address_counts
 from tdgen.backend.ir.module import Statement
 from tdgen.backend.ir.types import I32, VOID, Float, Scalar, Struct, Type, element_of, scalars_of
 from tdgen.backend.lower import bits
@@ -16,7 +17,6 @@ from tdgen.backend.lower.buffers import pack_data, unpack_data
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import Origin, constant_of, run_of
 from tdgen.backend.target import Row
-from tdgen.backend.targets.images import Images, address_counts
 from tdgen.runtime import MachineNode, Node
 
 _FEWEST_SEPARATE_ADDRESSES = 3  # For fewer, a move is cheaper than the longer instruction.

@@ -1,1 +1,1 @@
-"""The passes over the machine IR. Each is a function of a `MachineFunction`, which it changes, and a `Target`."""
+"""The passes that every GPU needs. Each says what it needs and what it leaves."""

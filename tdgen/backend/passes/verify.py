@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tdgen.backend.errors import invalid
+from tdgen.backend.gcn.images import has_flag
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.machine import (
     Dwords,
     Instruction,
@@ -16,8 +18,6 @@ from tdgen.backend.machine import (
     whole_register,
 )
 from tdgen.backend.target import Target
-from tdgen.backend.targets.gcn import Gcn
-from tdgen.backend.targets.images import has_flag
 
 
 def verify(function: MachineFunction, target: Target, after: str) -> None:

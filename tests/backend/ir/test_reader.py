@@ -64,13 +64,13 @@ DOUBLING = "%t0 = type {}\n" + "".join(f"%t{n + 1} = type {{%t{n}, %t{n}}}\n" fo
         (in_shader("%v = freeze " + "{" * 100_000), "32 levels of nesting"),
         (in_shader("%v = freeze " + "[1 x " * 100_000), "32 levels of nesting"),
         (in_shader("%v = freeze i32 " + "bitcast (i32 " * 100_000), "32 levels of nesting"),
-        (in_shader("%v = freeze <4000000000 x i32> poison"), "--max-type-size"),
-        (in_shader("%v = freeze [1000 x [1000 x {}]] poison"), "--max-type-size"),
-        (DOUBLING + in_shader("%v = freeze %t100 poison"), "--max-type-size"),
+        (in_shader("%v = freeze <4000000000 x i32> poison"), "--limit type-size=N"),
+        (in_shader("%v = freeze [1000 x [1000 x {}]] poison"), "--limit type-size=N"),
+        (DOUBLING + in_shader("%v = freeze %t100 poison"), "--limit type-size=N"),
         (in_shader(f"%v = freeze i{'9' * 5000} 0"), "the type 'i999"),
         (in_shader(f"%v = freeze i32 {'9' * 5000}"), "expected a value of type i32"),
-        (in_shader("".join(f"%v{n} = freeze <1024 x i32> poison\n" for n in range(300))), "--max-operations"),
-        (f"%t = type {{{'i8, ' * 999}i8}}\n" + in_shader("freeze %t poison\n" * 300), "--max-operations"),
+        (in_shader("".join(f"%v{n} = freeze <1024 x i32> poison\n" for n in range(300))), "--limit operations=N"),
+        (f"%t = type {{{'i8, ' * 999}i8}}\n" + in_shader("freeze %t poison\n" * 300), "--limit operations=N"),
         ("define amdgpu_ps void @f(" + "(" * 100_000, "expected a type"),
     ],
     ids=lambda value: value[-25:].strip(),
@@ -82,7 +82,7 @@ def test_oversized_input_is_refused(text, message):
 def test_limits_can_be_raised():
     text = in_shader("%v = freeze <2000 x i32> poison")
     assert "s_endpgm" in compile_ir(text, "gfx900", max_type_size=2000).text
-    assert "--max-input-size" in render(first_error(text, max_size=10))
+    assert "--limit input-size=N" in render(first_error(text, max_size=10))
 
 
 def test_it_gives_up_after_many_errors():

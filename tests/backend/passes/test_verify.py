@@ -4,8 +4,8 @@ import pytest
 from shader_testing.snippets import RESOURCE, refusal
 
 from tdgen.backend import compiler
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.machine import PRESET, Bank, Register, Unit
-from tdgen.backend.targets.gcn import Gcn
 
 LOAD = "%v = call {<2 x float>, i32} @llvm.amdgcn.image.load.1d(i32 3, i32 %i, <8 x i32> %r, i32 1, i32 0)"
 

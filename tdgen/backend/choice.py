@@ -7,9 +7,9 @@ from functools import lru_cache
 from types import ModuleType
 
 from tdgen.backend.errors import invalid
+from tdgen.backend.evergreen.target import Evergreen
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.target import Target
-from tdgen.backend.targets.evergreen import Evergreen
-from tdgen.backend.targets.gcn import Gcn
 from tdgen.base.wording import suggest
 from tdgen.runtime import MissingHooksError, enabled_features
 

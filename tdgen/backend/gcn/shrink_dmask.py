@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.machine import Dword, Instruction, MachineFunction, Part, Register, Unit
-from tdgen.backend.targets.gcn import Gcn
 
 
 def shrink_dmask(function: MachineFunction, target: Gcn) -> None:

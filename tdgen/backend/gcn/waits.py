@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.machine import RETURN, Bank, Instruction, MachineFunction, Place, Unit, build
-from tdgen.backend.targets.gcn import Gcn
 
 
 class _Ticket(NamedTuple):

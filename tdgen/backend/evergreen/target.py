@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from types import ModuleType
 
+from tdgen.backend.hooks import declared_hooks
 from tdgen.backend.machine import RETURN, Bank, Instruction, Operand, Part, Register, Slot, Unit
 from tdgen.backend.target import Target
-from tdgen.backend.targets.hooks import declared_hooks
 from tdgen.runtime import Codec, Selector
 
 _PRINTERS = {

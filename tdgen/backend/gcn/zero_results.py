@@ -5,9 +5,9 @@ On success it leaves the error flag alone. On failure it leaves the data alone, 
 
 from __future__ import annotations
 
+from tdgen.backend.gcn.images import has_flag
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.machine import PRESET, MachineFunction, Promise, Unit
-from tdgen.backend.targets.gcn import Gcn
-from tdgen.backend.targets.images import has_flag
 
 
 def zero_results(function: MachineFunction, target: Gcn) -> None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.lower.dag import DWORD
 from tdgen.backend.machine import MachineFunction, Unit, build
-from tdgen.backend.targets.gcn import Gcn
 
 
 def lift_local_limit(function: MachineFunction, target: Gcn) -> None:

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.machine import LABEL, Bank, Instruction, MachineFunction, Place, Unit, build
-from tdgen.backend.targets.gcn import Gcn
 
 
 def _reads(instruction: Instruction, bank: Bank | None = None) -> set[Place]:

@@ -6,8 +6,8 @@ Those pixels must not write to memory, nor use a value that was computed without
 
 from __future__ import annotations
 
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.machine import Bank, Instruction, MachineFunction, Part, Register, Unit, build
-from tdgen.backend.targets.gcn import Gcn
 
 
 def set_whole_quad_mode(function: MachineFunction, target: Gcn) -> None:

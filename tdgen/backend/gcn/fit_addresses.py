@@ -5,9 +5,9 @@ Before gfx10 the instruction has no `dim`, and takes the vector as it is.
 
 from __future__ import annotations
 
+from tdgen.backend.gcn.images import address_counts
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.machine import Instruction, MachineFunction, Unit
-from tdgen.backend.targets.gcn import Gcn
-from tdgen.backend.targets.images import address_counts
 
 
 def fit_addresses(function: MachineFunction, target: Gcn) -> None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.machine import (
     LABEL,
     Bank,
@@ -21,7 +22,6 @@ from tdgen.backend.machine import (
     copy,
 )
 from tdgen.backend.passes.operands import is_vector
-from tdgen.backend.targets.gcn import Gcn
 
 
 def scalarize_descriptors(function: MachineFunction, target: Gcn) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from types import ModuleType
 
 from tdgen.backend.assembler import InstructionSet
+from tdgen.backend.gcn.images import Images
+from tdgen.backend.hooks import OffsetField, declared_hooks
 from tdgen.backend.machine import LABEL, RETURN, Bank, Instruction, Operand, Part, Slot, Unit, build
 from tdgen.backend.target import Target
-from tdgen.backend.targets.hooks import OffsetField, declared_hooks
-from tdgen.backend.targets.images import Images
 from tdgen.base.source import Span
 from tdgen.runtime import Node, Selector
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tdgen.backend.evergreen.target import Evergreen
 from tdgen.backend.machine import Bank, Dword, Instruction, MachineFunction, Part, Register, build
 from tdgen.backend.target import Row
-from tdgen.backend.targets.evergreen import Evergreen
 
 
 def place_inputs(function: MachineFunction, target: Evergreen) -> None:

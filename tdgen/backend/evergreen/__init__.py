@@ -1,0 +1,1 @@
+"""What is particular to Evergreen: the target, and the passes that only it needs."""

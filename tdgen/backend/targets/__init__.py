@@ -1,1 +1,0 @@
-"""The two families of GPU, and the hooks that their patterns call."""

@@ -38,7 +38,8 @@ class Limits:
     template_size: int = _limit(64_000_000, "characters of text from one template")
     type_size: int = _limit(1_024, "members in one type or argument list")
     operations: int = _limit(200_000, "operations in one function, once its vectors are taken apart")
-    input_size: int = _limit(8 << 20, "bytes of assembly, machine code or LLVM IR")
+    input_size: int = _limit(8 << 20, "bytes of input")
+    program_size: int = _limit(64_000_000, "bytes read or made by the assembler or disassembler")
     bad_lines: int = _limit(10_000, "bad lines or words in one program")
 
     def message(self, name: str) -> str:

@@ -55,11 +55,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def has_no_action(args: argparse.Namespace) -> bool:
     """Whether a file is named and nothing is asked of it, for which llvm-tblgen prints the records."""
     asked = args.output, args.check, args.watch, args.templates, args.depfile, args.stamp, args.tracked
-    if (
-        not args.path
-        or os.path.isdir(args.path)
-        or any((*asked, args.skip, args.only, args.standalone, args.templates_only))
-    ):
+    chosen = args.skip, args.only, args.standalone, args.templates_only
+    if not args.path or os.path.isdir(args.path) or any(asked + chosen):
         return False
     return configuration(args).output is None
 

@@ -18,7 +18,7 @@ from tdgen.driver.settings import LIMIT_NAMES, Config, find_config, read_config
 if TYPE_CHECKING:
     from tdgen.evaluate import ReadOptions
 
-_PROGRAM_LIMITS = ("type-size", "operations", "input-size", "bad-lines")
+_PROGRAM_LIMITS = ("type-size", "operations", "input-size", "program-size", "bad-lines")
 
 
 def add_source_argument(parser: argparse.ArgumentParser) -> None:
@@ -47,10 +47,7 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
 
 def add_part_options(parser: argparse.ArgumentParser) -> None:
     """`configuration` reads them."""
-    for flag, help in {
-        "--skip": "leave out this module, such as selection",
-        "--only": "write only this module",
-    }.items():
+    for flag, help in ("--skip", "leave out this module, such as selection"), ("--only", "write only this module"):
         parser.add_argument(flag, metavar="PART", type=lambda text: text.split(","), action="extend", help=help)
 
 

@@ -48,7 +48,7 @@ def test_the_public_names():
     assert not hasattr(tdgen, "Config")
     assert " ".join(inspect.signature(tdgen.load).parameters) == "path include_dirs defines limits"
     assert " ".join(inspect.signature(tdgen.generate).parameters) == (
-        "sources output include_dirs defines templates templates_only standalone check limits"
+        "sources output include_dirs defines templates templates_only skip only standalone check limits"
     )
 
 

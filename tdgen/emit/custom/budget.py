@@ -1,4 +1,8 @@
-"""The time and space that one template may use."""
+"""The time and space that one template may use.
+
+What a template has made is measured and capped. That alone would come too late for the few steps whose cost is set by
+a number, such as `3 ** 20_000_000` or `center(10 ** 10)`: they take seconds or gigabytes, so they are refused first.
+"""
 
 from __future__ import annotations
 

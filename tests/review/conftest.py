@@ -1,6 +1,9 @@
 """Fixtures for the review commands. What each test expects follows from the few lines of source that it gives."""
 
 import json
+import os
+import shutil
+import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -77,3 +80,28 @@ def tdgen(capsys):
 def diff(tdgen, write):
     """`diff(old, new, *options)` compares two texts."""
     return lambda old, new, *options: tdgen("diff", write("old/t.td", old), write("new/t.td", new), *options)
+
+
+@pytest.fixture
+def git(in_empty_folder, monkeypatch):
+    """`git(...)` runs a command in a new repository, and gives what it prints."""
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    for name in [name for name in os.environ if name.startswith("GIT_")]:
+        monkeypatch.delenv(name)
+
+    def run(*arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+        return subprocess.run(["git", *identity, *arguments], check=True, capture_output=True, text=True).stdout
+
+    run("init", "-q", "-b", "main")
+    return run
+
+
+@pytest.fixture
+def commit(git):
+    def commit_all(*where):
+        git(*where, "add", "-A")
+        git(*where, "commit", "-q", "--allow-empty", "-m", "step")
+
+    return commit_all

@@ -1,33 +1,16 @@
 """`tdgen diff` between git revisions."""
 
-import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
-
-pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 ROOT = 'include "parts/units.td"\ndef A : Unit;\n'
 UNITS = "class Unit {\n  int Cycles = 1;\n  bit Piped = 0;\n}\n"
 
 
-def git(*arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-    return subprocess.run(["git", *identity, *arguments], check=True, capture_output=True, text=True).stdout
-
-
-def commit(*where):
-    git(*where, "add", "-A")
-    git(*where, "commit", "-q", "--allow-empty", "-m", "step")
-
-
 @pytest.fixture(autouse=True)
-def repository(in_empty_folder, write, monkeypatch):
-    for name in [name for name in os.environ if name.startswith("GIT_")]:
-        monkeypatch.delenv(name)
-    git("init", "-q", "-b", "main")
+def repository(commit, write):
     commit()
     write("defs/cpu.td", ROOT)
     write("defs/parts/units.td", UNITS)
@@ -53,7 +36,7 @@ def test_head_is_compared_with_the_working_tree(tdgen, outcome, write, monkeypat
     assert outcome("..") == ([], [], [("A", 1, 2)])
 
 
-def test_two_revisions_ignore_the_working_tree_and_name_the_user_s_files(tdgen, write):
+def test_two_revisions_ignore_the_working_tree_and_name_the_user_s_files(tdgen, write, commit):
     write("defs/parts/units.td", UNITS.replace("= 1", "= 2"))
     commit()
     shutil.rmtree("defs")
@@ -62,7 +45,7 @@ def test_two_revisions_ignore_the_working_tree_and_name_the_user_s_files(tdgen, 
     assert "Cycles: 1 -> 2" in out
 
 
-def test_a_renamed_include_is_no_change_and_an_edit_in_it_is_found(tdgen, write):
+def test_a_renamed_include_is_no_change_and_an_edit_in_it_is_found(tdgen, write, git, commit):
     git("mv", "defs/parts/units.td", "defs/parts/stages.inc")
     write("defs/cpu.td", ROOT.replace("units.td", "stages.inc"))
     commit()
@@ -71,13 +54,13 @@ def test_a_renamed_include_is_no_change_and_an_edit_in_it_is_found(tdgen, write)
     assert "stages.inc:2: 1 record changed\n  - int Cycles = 1;\n" in tdgen("diff", "--base", "HEAD~1", "defs").out
 
 
-def test_a_renamed_root_is_the_same_root(tdgen):
+def test_a_renamed_root_is_the_same_root(tdgen, git):
     git("mv", "defs/cpu.td", "defs/core.td")
     result = tdgen("diff", "defs")
     assert (result.out, "the root 'cpu.td' is now 'core.td'" in result.err) == ("no changes\n", True)
 
 
-def test_added_and_deleted_files(outcome, write):
+def test_added_and_deleted_files(outcome, write, commit):
     write("defs/parts/more.td", "def B : Unit;")
     write("defs/cpu.td", ROOT + 'include "parts/more.td"')
     write("defs/dsp.td", "def D;")
@@ -94,7 +77,7 @@ def test_a_folder_that_one_side_lacks(tdgen, outcome):
     assert (result.status, "'dfes' holds no .td file" in result.err) == (1, True)
 
 
-def test_a_side_that_does_not_parse_is_named(tdgen, write):
+def test_a_side_that_does_not_parse_is_named(tdgen, write, commit):
     write("defs/cpu.td", ROOT + "def B : ;")
     result = tdgen("diff", "defs")
     assert (result.status, result.out) == (1, "")
@@ -107,7 +90,7 @@ def test_a_side_that_does_not_parse_is_named(tdgen, write):
     assert "this is in revision HEAD" in result.err
 
 
-def test_an_include_that_was_never_committed_is_not_taken_from_the_working_tree(tdgen, write):
+def test_an_include_that_was_never_committed_is_not_taken_from_the_working_tree(tdgen, write, commit):
     write("defs/cpu.td", ROOT + 'include "late.td"')
     commit()
     write("defs/late.td", "def L;")
@@ -127,7 +110,7 @@ def test_outside_a_repository(tdgen, monkeypatch, tmp_path):
     assert "cannot read revisions of" in tdgen("diff", "defs").err
 
 
-def test_includes_come_from_the_revision_wherever_they_lie_in_it(outcome, write, tmp_path_factory):
+def test_includes_come_from_the_revision_wherever_they_lie_in_it(outcome, write, tmp_path_factory, commit):
     outside = tmp_path_factory.mktemp("outside")
     write(outside / "far.td", "def Far;")
     write(".gitignore", "build\n")
@@ -145,7 +128,7 @@ def test_includes_come_from_the_revision_wherever_they_lie_in_it(outcome, write,
     assert changed == ([], [], [("F", 1, 2), ("U", 1, 2), ("L", 1, 2)])
 
 
-def test_a_submodule_is_read_at_the_commit_that_the_revision_records(outcome, write):
+def test_a_submodule_is_read_at_the_commit_that_the_revision_records(outcome, write, git, commit):
     git("init", "-q", "vendor")
     write("vendor/v.td", "def V { int N = 1; }")
     commit("-C", "vendor")
@@ -156,7 +139,7 @@ def test_a_submodule_is_read_at_the_commit_that_the_revision_records(outcome, wr
     assert outcome("defs/cpu.td", "-I", "vendor") == ([], [], [("V", 1, 2)])
 
 
-def test_nothing_is_written_and_no_filter_runs(tdgen, write):
+def test_nothing_is_written_and_no_filter_runs(tdgen, write, git, commit):
     write(".gitattributes", "*.td filter=spy diff=spy\n")
     commit()
     for key in ("filter.spy.smudge", "filter.spy.clean", "diff.spy.textconv", "core.fsmonitor"):

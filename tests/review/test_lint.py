@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tdgen.review.lint import RULES
+from tdgen.evaluate import ReadOptions, read_roots
+from tdgen.model.model import Model
+from tdgen.review.lint import LintOptions, lint_records
+from tdgen.review.lint.rules import OPT_IN_RULES, RULES
 
 PROJECT = Path(__file__).parents[2]
 PLAIN = {
@@ -48,15 +51,33 @@ multiclass Hidden { def a; }
 #ifdef NEVER
 defm X : Hidden;
 #endif""",
-    "old-syntax": """def op; def X { string S = "7-4"; /* 7-4 */ dag D = (op -1, 2); bits<8> B;
-  let B{7-4} = 0; //~ old-syntax
-  let B{3-0} = 0;
+    "old-syntax": """def op; def X { dag D = (op -1, 2); bits<8> B; let B{3-0} = 0;
   dag E = !setop(D, op); //~ old-syntax
 }""",
+    "hyphen-range": """def op; def X { string S = "7-4"; /* 7-4 */ dag D = (op -1, 2); bits<8> B;
+  let B{7-4} = 0; //~ hyphen-range
+  let B{3-0} = 0;
+}""",
+    "redundant-let": """class C { int A = 1; bits<8> x; bits<8> B; }
+def Twice : C { let A = 2;
+  let A = 2; } //~ redundant-let
+def Pinned : C { let B{7...0} = x;
+  let B{4} = 0; } //~ redundant-let
+multiclass Defaults { def a : C { let A = 2; } def b : C { let A = 2; } }
+defm Kept : Defaults;
+let A = 3 in defm Changed : Defaults; //~ redundant-let
+multiclass Usual { def a : C { let A = 2; } def b : C; }
+let A = 3 in defm P : Usual; //~ redundant-let
+let A = 4 in defm Q : Usual; //~ redundant-let
+let A = 5 in defm R : Usual; //~ redundant-let""",
 }
 FORMAT = """class Raw<dag inputs, string text> : Instruction {
   let OutOperandList = (outs); let InOperandList = inputs; let AsmString = text; let Size = 2; bits<16> Inst;
 }
+"""
+PAIRS = """def lo : SubRegIndex<32, 0>; def hi : SubRegIndex<32, 32>;
+def Pairs : RegisterTuples<[lo, hi], [(add R0, R2), (add R1, R3)]>;
+def Wide : RegisterClass<"T", [i64], 64, (add Pairs)>;
 """
 MACHINE = {
     "duplicate-pattern": "def : Pat<(add i32:$p, i32:$q), (ADD_r $p, $q)>; //~ duplicate-pattern",
@@ -72,13 +93,74 @@ let AddedComplexity = 20 in {
 def : Pat<(or i32:$x, i32:$y), (SUB_r $x, $y)>;
 def : Pat<(or i32:$x, imm:$y), (SUB_i $x, $y)>;""",
     "dropped-pattern": "def : Pat<(mul 3, i32:$x), (ADD_r $x, $x)>; //~ dropped-pattern",
-    "undefined-bits": """def Gap : Raw<(ins), ""> { let Inst{15...4} = 0x800; } //~ undefined-bits
+    "undefined-bits": """class Funct<int op> : Raw<(ins), ""> { let Inst{15...4} = op; }
+def F1 : Funct<0x801> { let Inst{3...0} = 1; }
+def F2 : Funct<0x802> { let Inst{3...0} = 2; }
+def Forgot : Funct<0x803>; //~ undefined-bits
+def Few : Raw<(ins Imm:$i), ""> { bits<4> i; let Inst{15...4} = 0x804; let Inst{2...0} = i{2...0}; } //~ undefined-bits
 def Said : Raw<(ins), ""> { let Inst{15...4} = 0x900; let Inst{3...0} = ?; }
 def Stray : Raw<(ins), ""> { bits<4> x; let Inst = {0b101000000000, x}; } //~ undefined-bits
 let isPseudo = 1 in def Pseudo : Raw<(ins), "">;""",
+    "reserved-bits": 'def Gap : Raw<(ins), ""> { let Inst{15...4} = 0x800; } //~ reserved-bits',
+    "redundant-pattern": """def ADD_short : Op<8, "add", (ins GPR:$b)> { //~ redundant-pattern
+  let Pattern = [(set i32:$d, (add i32:$a, i32:$b))];
+}
+multiclass Both<SDNode node> { def : Pat<(node i32:$x, 1), (SUB_r $x, $x)>;
+  def : Pat<(sub i32:$x, i32:$y), (SUB_r $x, $y)>; //~ redundant-pattern
+}
+defm : Both<sub>;""",
+    "immarg-mismatch": """def int_wait : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty],
+  [IntrNoMem, ImmArg<ArgIndex<1>>]>;
+def small : ImmLeaf<i32, [{ return Imm < 4; }]>;
+def : Pat<(int_wait imm:$x, timm:$y), (SUB_i $x, $y)>;
+def : Pat<(int_wait i32:$x, small:$y), (ADD_i $x, $y)>; //~ immarg-mismatch""",
+    "plain-operand": """def Leaf : Operand<i32>, ImmLeaf<i32, [{ return Imm < 4; }]>;
+def own : SDNode<"TISD::OWN", SDTIntBinOp>;
+def : Pat<(or i32:$x, Leaf:$y), (ADD_i $x, $y)>;
+def : Pat<(own i32:$x, Imm:$y), (ADD_i $x, $y)>;
+def : Pat<(xor i32:$x, Imm:$y), (ADD_i $x, $y)>; //~ plain-operand""",
+    "missing-sub-register": PAIRS
+    + """def both : SubRegIndex<64> { let CoveringSubRegIndices = [lo, hi]; }
+def byte : SubRegIndex<8>;
+def : Pat<(i64 (zext i32:$a)), (REG_SEQUENCE Wide, $a, lo, $a, hi)>;
+def : Pat<(i64 (bswap i64:$a)), (REG_SEQUENCE Wide, $a, both)>;
+def : Pat<(i64 (sext i32:$a)), (REG_SEQUENCE Wide, $a, byte, $a, hi)>; //~ missing-sub-register
+def : Pat<(i32 (trunc i64:$a)), (EXTRACT_SUBREG $a, lo)>;
+def : Pat<(i32 (ctpop i32:$a)), (EXTRACT_SUBREG $a, lo)>; //~ missing-sub-register""",
+    "bits-beyond-size": """def Padded : Raw<(ins), ""> { let Inst = 0x00f1; let Size = 1; }
+def Cut : Raw<(ins), ""> { let Inst = 0x01f2; let Size = 1; } //~ bits-beyond-size""",
+    "unknown-operand": """let isPseudo = 1 in {
+def Fine : Raw<(ins GPR:$x), "a ${x:mod}, $$y, {b|$x} ${:comment}">;
+def Wrong : Raw<(ins GPR:$x), "a ${y}">; //~ unknown-operand
+}""",
+    "shared-encoding": """def A : Register<"a"> { let HWEncoding = 1; }
+def View : Register<"view"> { let HWEncoding = 1; let Aliases = [A]; }
+def B : Register<"b"> { let HWEncoding = 1; } //~ shared-encoding
+def Mixed : RegisterClass<"T", [i32], 32, (add R0, A, View, B)>;
+def Unused : RegisterClass<"T", [i32], 32, (add R1, A)>;
+def Use : Raw<(ins Mixed:$x), ""> { bits<2> x; let Inst = {0b10000000000000, x}; }
+def Narrow : Raw<(ins GPR:$x), ""> { bit x; let Inst = {0b110000000000000, x}; } //~ shared-encoding""",
+    "shared-dwarf-number": """def A : Register<"a"> { let DwarfNumbers = [1, -1]; }
+def B : Register<"b"> { let DwarfNumbers = [2, -1]; }
+def View : Register<"view"> { let DwarfNumbers = [1, 2]; let Aliases = [A]; }
+def C : Register<"c"> { let DwarfNumbers = [2, 3]; } //~ shared-dwarf-number
+def All : RegisterClass<"T", [i32], 32, (add A, B, View, C)>;""",
+    "oversized-sub-register": PAIRS
+    + """def far : SubRegIndex<32, 64>; //~ oversized-sub-register
+def Spaced : RegisterTuples<[lo, far], [(add R0), (add R2)]>;
+def D : RegisterWithSubRegs<"d", [R0, R3]> { let SubRegIndices = [lo, far]; }
+def Others : RegisterClass<"T", [i64], 64, (add D, Spaced)>;""",
+    "disjoint-tie": PAIRS
+    + """def Low : RegisterClass<"T", [i32], 32, (add R0)>;
+let isPseudo = 1, Constraints = "$a = $d", OutOperandList = (outs GPR:$d) in {
+def Some : Instruction { let InOperandList = (ins Low:$a); }
+def None : Instruction { let InOperandList = (ins Wide:$a); } //~ disjoint-tie
+}""",
     "unencoded-operand": """def Lost : Raw<(ins GPR:$x), "lost $x"> { let Inst = 0x8000; } //~ unencoded-operand
 def Only : RegisterClass<"T", [i32], 32, (add R0)>;
 def Fixed : Raw<(ins Only:$x), "fixed $x"> { let Inst = 0x9000; }
+def When : OperandWithDefaultOps<i32, (ops 14, 0)> { let MIOperandInfo = (ops Imm, Imm); }
+def Always : Raw<(ins When:$p), "always$p"> { let Inst = 0xb000; }
 def Unspoken : Raw<(ins GPR:$x, Only:$y), "unspoken $y"> { let Inst = 0xa000; }
 def List : Raw<(ins GPR:$v0, GPR:$v1, GPR:$v2, GPR:$v3), ""> { bits<2> v0; let Inst = {0b11000000000000, v0}; }""",
     "encoding-collision": """def TWIN : Op<0, "twin", (ins GPR:$b)>; //~ encoding-collision
@@ -106,7 +188,10 @@ def test_each_rule_warns_where_it_should_and_can_be_silenced(warnings, cpu, rule
     text = PLAIN.get(rule) or cpu + FORMAT + MACHINE[rule]
     marks = [(number, rule) for number, line in enumerate(text.split("\n"), 1) if line.endswith(f"//~ {rule}")]
     assert marks
-    assert warnings(text) == marks
+    if rule in OPT_IN_RULES:
+        assert warnings(text) == []
+        Path("pyproject.toml").write_text(f"[tool.tdgen.lint]\nextend-select = ['{rule}']", encoding="utf-8")
+    assert sorted(warnings(text)) == marks
     assert warnings(text, "--ignore", rule) == []
     assert not set(marks) & set(warnings(text.replace(f"//~ {rule}", f"// tdgen: ignore[{rule}]")))
 
@@ -121,6 +206,13 @@ def test_comments_that_silence(warnings):
     assert warnings(f"{twice} // tdgen: ignore") == warnings(f"{twice}\n// tdgen: ignore-file[duplicate-field]") == []
     assert warnings(f"def Y; // tdgen: ignore\n{twice} // tdgen: ignore[old-syntax]") == [(2, "duplicate-field")]
     assert warnings("def Y; // tdgen: ignore[old-sintax]") == [(1, None)]
+
+
+@pytest.mark.parametrize("quoted", ['string S = "%s";', "code C = [{ %s }];", "/* %s */"])
+def test_text_that_is_no_comment_silences_nothing(warnings, quoted):
+    line = f"def X {{ int A; {quoted % '// tdgen: ignore-file'} int A; }}"
+    assert warnings(line) == [(1, "duplicate-field")]
+    assert warnings(line + " // tdgen: ignore") == []
 
 
 def test_one_mistake_in_a_multiclass_is_one_warning(tdgen, write, cpu):
@@ -150,13 +242,38 @@ def test_what_a_library_or_another_root_may_use_is_not_unused(tdgen, write):
     assert tdgen("lint", "defs", "-I", "lib").err.endswith("1 warning: 1 duplicate-field\n")
 
 
-def test_a_model_that_cannot_be_built_leaves_the_other_rules(warnings, cpu):
-    text = cpu + "def : Pat<(add i32:$x, i32:$y), (ADD_r $x, $z)>;\ndef X { int A; int A; }"
-    assert warnings(text) == [(28, None), (29, "duplicate-field")]
+def test_what_the_main_job_refuses_is_an_error_beside_the_warnings(tdgen, write, cpu):
+    write("t.td", cpu + "def : Pat<(add i32:$x, i32:$y), (ADD_r $x, $z)>; // tdgen: ignore\ndef X { int A; int A; }")
+    result = tdgen("lint", "t.td", "--select", "duplicate-field")
+    assert result.status == 1
+    assert re.findall(r"t.td:(\d+):\d+: (error|warning)", result.err) == [("28", "error"), ("29", "warning")]
+    write("pyproject.toml", '[tool.tdgen]\nskip = ["selection"]')
+    assert tdgen("lint", "t.td").status == 0
 
 
-def test_an_error_exits_1(tdgen, write):
-    assert tdgen("lint", write("t.td", "def X : Missing;")).status == 1
+def test_a_broken_template_is_an_error(tdgen, write):
+    write("templates/a.txt.jinja", "{{ nothing }}")
+    write("pyproject.toml", '[tool.tdgen]\ntemplates = "templates"')
+    result = tdgen("lint", write("t.td", "def X;"))
+    assert (result.status, "nothing" in result.err) == (1, True)
+
+
+def test_filters_hold_after_an_error(tdgen, write):
+    write("lib/lib.td", "class Library<int idle>;")
+    text = 'include "lib.td"\nclass C<int spare>;\nclass D<int excused>; // tdgen: ignore\nmulticlass M { def a; }\n'
+    write("defs/t.td", text + "defm X : Missing, M;")
+    result = tdgen("lint", "defs/t.td", "-I", "lib")
+    assert result.status == 1
+    assert re.findall(r":(\d+):\d+: (error|warning)", result.err) == [("2", "warning"), ("5", "error")]
+    assert "warning" not in tdgen("lint", "defs/t.td", "-I", "lib", "--ignore", "unused-argument").err
+
+
+def test_records_that_the_caller_has_already(write, cpu):
+    text = cpu + 'def X { int A; int A; }\ndef TWIN : Op<0, "twin", (ins GPR:$b)>;'
+    (records,) = read_roots(Path(write("t.td", text)), ReadOptions(lint=True))
+    rules = LintOptions().enabled()
+    assert [each.rule for each in lint_records(records, rules)] == ["duplicate-field"]
+    assert [each.rule for each in lint_records(records, rules, Model(records))][1:] == ["encoding-collision"]
 
 
 def test_the_project_s_own_definitions_are_clean(tdgen):

@@ -7,35 +7,58 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from tdgen.base.diagnostics import Note
-from tdgen.base.wording import suggest
+from tdgen.base.wording import counted, suggest
 from tdgen.model.collisions import Collision, find_collisions
 from tdgen.model.encodings import Encoding
-from tdgen.model.operands import Operand
+from tdgen.model.instructions import Instruction
 from tdgen.model.target import Target
-from tdgen.records import UNSET, Bits, Record
+from tdgen.records import UNSET, Bits, Hole
 from tdgen.review.grouping import grouped
+from tdgen.review.lint.registers import shared_encodings
 from tdgen.review.lint.rules import Finding, warn_of
 from tdgen.review.tracing import Tracer, written_bits
 from tdgen.review.wording import bits_named, mask_of
 from tdgen.runtime import Field
 
-RULES = frozenset({"undefined-bits", "unencoded-operand", "encoding-collision"})
+RULES = frozenset(
+    {
+        "undefined-bits",
+        "reserved-bits",
+        "unencoded-operand",
+        "bits-beyond-size",
+        "shared-encoding",
+        "encoding-collision",
+    }
+)
 _LIST_LENGTH = 3
 _MOST_TWINS = 32
+_USUAL = 2
+"""So many instructions that agree, for each that differs, make a custom."""
 
 
 def check(target: Target, encodings: Sequence[Encoding], tracer: Tracer) -> Iterator[Finding]:
     # A hook that sees the whole word may fill in or read anything.
     plain = [each for each in encodings if each.decodable and not each.post_encoder]
-    for encoding in plain:
-        yield from _undefined_bits(target, encoding, tracer)
+    for family in grouped(plain, lambda each: (each.record.parents, each.size)).values():
+        usual = _usually_defined(family)
+        for encoding in family:
+            yield from _undefined_bits(target, encoding, usual, tracer)
+            yield from _bits_beyond_size(target, encoding)
+    yield from shared_encodings(target, encodings)
     lists = {stem for encoding in plain for stem in _operand_lists(encoding)}
     for versions in grouped(plain, lambda encoding: encoding.name).values():
         yield from _unencoded_operands(target, versions, lists, tracer)
     yield from map(_collision, _collisions(target, encodings))
 
 
-def _undefined_bits(target: Target, encoding: Encoding, tracer: Tracer) -> Iterator[Finding]:
+def _usually_defined(family: Sequence[Encoding]) -> int:
+    """The bits that most instructions of a class define, where there are enough of them to tell."""
+    gaps = Counter(encoding.undefined for encoding in family)
+    commonest, count = gaps.most_common(1)[0]
+    return ~commonest if count >= _USUAL * (len(family) - count) else 0
+
+
+def _undefined_bits(target: Target, encoding: Encoding, usual: int, tracer: Tracer) -> Iterator[Finding]:
     inst = encoding.record["Inst"]
     if not encoding.undefined or not isinstance(inst, Bits):
         return
@@ -51,8 +74,9 @@ def _undefined_bits(target: Target, encoding: Encoding, tracer: Tracer) -> Itera
     if forgotten := undefined & ~written:
         message = f"nothing defines {bits_named(forgotten)} of the encoding of '{encoding.name}'"
         help = "they are written as 0 and ignored when decoding; set them, or say so with `let Inst{...} = ?;`"
-        note = Note("'Inst' is last set here", history[-1].span)
-        diagnostic = warn_of(encoding.record, "undefined-bits", message, note, help=help)
+        slip = _sign_of_a_slip(encoding, forgotten.bit_count(), usual)
+        notes = [Note("'Inst' is last set here", history[-1].span), *([Note(slip)] if slip else [])]
+        diagnostic = warn_of(encoding.record, "undefined-bits" if slip else "reserved-bits", message, *notes, help=help)
         # The first let after the declaration stands for the format.
         yield Finding(diagnostic, (history[:2][-1].span, forgotten), encoding.name)
     for name, bits in _stray_fields(inst, undefined).items():
@@ -64,13 +88,49 @@ def _undefined_bits(target: Target, encoding: Encoding, tracer: Tracer) -> Itera
         yield Finding(warn_of(encoding.record, "undefined-bits", message, note, help=near), note.span, encoding.name)
 
 
+def _sign_of_a_slip(encoding: Encoding, gap: int, usual: int) -> str | None:
+    """Most gaps are bits that the hardware reserves. One is a slip if something is there that would fill it."""
+    record = encoding.record
+    if not encoding.mask:
+        return "it has no fixed bit at all"
+    if encoding.undefined & usual:
+        return f"most other instructions of '{record.parents[0] if record.parents else ''}' define them"
+    for name in encoding.instruction.operand_list.by_name:
+        if isinstance(declared := record.get(name), Bits) and not declared.known_mask:
+            used = {field.start + i for field in encoding.fields if field.operand == name for i in range(field.width)}
+            if declared.width - len(used) == gap:
+                return f"Inst lacks just as many bits of '{name}'"
+    return None
+
+
 def _stray_fields(inst: Bits, undefined: int) -> dict[str, int]:
     strays: dict[str, int] = {}
-    for offset, width, source, _ in inst.holes:
-        name = source if source is None or isinstance(source, str) else source.field
-        if name and (bits := undefined & (1 << width) - 1 << offset):
+    for hole in inst.holes:
+        if (name := _field_of(hole)) and (bits := undefined & (1 << hole.width) - 1 << hole.offset):
             strays[name] = strays.get(name, 0) | bits
     return strays
+
+
+def _field_of(hole: Hole) -> str | None:
+    return hole.source if hole.source is None or isinstance(hole.source, str) else hole.source.field
+
+
+def _bits_beyond_size(target: Target, encoding: Encoding) -> Iterator[Finding]:
+    inst, names = encoding.record["Inst"], encoding.instruction.operand_list.names
+    if not isinstance(inst, Bits) or inst.width <= encoding.size * 8:
+        return
+    used = inst.value
+    for hole in inst.holes:
+        if _field_of(hole) in names:
+            used |= (1 << hole.width) - 1 << hole.offset
+    written = (1 << encoding.size * 8) - 1 << (inst.width - encoding.size * 8 if target.mirrored_encodings else 0)
+    if lost := used & ~written:
+        message = (
+            f"'{encoding.name}' uses {bits_named(lost)} of Inst, past its Size of {counted(encoding.size, 'byte')}"
+        )
+        help = "those bits are never written; raise the Size, or move them"
+        diagnostic = warn_of(encoding.record, "bits-beyond-size", message, field="Size", help=help)
+        yield Finding(diagnostic, diagnostic.notes[0].span, encoding.name)
 
 
 def _operand_lists(encoding: Encoding) -> list[str]:
@@ -92,7 +152,7 @@ def _unencoded_operands(
         return
     for name in first.unencoded:
         is_missing = _stem(name) not in lists and all(name in other.unencoded for other in encodings[1:])
-        if is_missing and _needs_bits(target, instruction.operand_list.by_name[name], instruction.asm):
+        if is_missing and _needs_bits(target, instruction, name):
             message = f"the operand ${name} of '{first.name}' has no bits in its encoding"
             help = f"declare `bits<N> {name};` and put it into Inst, or tie ${name} to another operand in Constraints"
             diagnostic = warn_of(instruction.record, "unencoded-operand", message, help=help)
@@ -106,16 +166,17 @@ def _is_finished_by_code(encoding: Encoding) -> bool:
     return bool(encoding.decoder) or is_longer or converter not in ("", UNSET)
 
 
-def _needs_bits(target: Target, operand: Operand, asm: str) -> bool:
+def _needs_bits(target: Target, instruction: Instruction, name: str) -> bool:
     """Not one that can only be one register, nor one that has a default, or that the assembly text leaves out."""
+    operand = instruction.operand_list.by_name[name]
     register_class = target.register_classes.get(operand.type.register_class or "")
     if register_class and len(register_class.members) < 2:
         return False
-    parser = operand.type.record.get("ParserMatchClass")
-    if operand.type.defaults or (isinstance(parser, Record) and parser.get("IsOptional") == 1):
+    whole = next(each for each in instruction.operands if each is operand or operand in each.parts)
+    if any(each.type.defaults or each.type.optional for each in (operand, whole)):
         return False
-    whole = operand.name.partition(".")[0]
-    return "$" not in asm or bool(re.search(rf"\$\{{?{re.escape(whole)}\b", asm))
+    spellings = "|".join(map(re.escape, {name.partition(".")[0], whole.name}))
+    return "$" not in instruction.asm or bool(re.search(rf"\$\{{?(?:{spellings})\b", instruction.asm))
 
 
 def _collisions(target: Target, encodings: Sequence[Encoding]) -> Iterable[Collision]:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tdgen.base.diagnostics import Note
+from tdgen.base.source import Span
+from tdgen.model.instructions import Instruction
 from tdgen.model.patterns import Rule, Selection, canonical
 from tdgen.records import Record
 from tdgen.records.graph import references
@@ -13,7 +15,7 @@ from tdgen.review.lint.rules import Finding, warn_of
 from tdgen.review.winners import Winners
 from tdgen.review.wording import place, shortened
 
-RULES = frozenset({"duplicate-pattern", "shadowed-pattern", "dropped-pattern"})
+RULES = frozenset({"duplicate-pattern", "shadowed-pattern", "redundant-pattern", "dropped-pattern"})
 _SOURCE_WIDTH = 100
 
 
@@ -30,10 +32,33 @@ def check(selection: Selection) -> Iterator[Finding]:
                 alive.add(rule.record)
             elif winner.record is not rule.record:
                 losses.setdefault(rule.record, (rule, winner))
+    useful = set(map(_statement, alive))
     for record in sorted(losses.keys() - alive, key=lambda record: record.order):
         loser, winner = losses[record]
         if not _differ_in_global_isel(loser.record, winner.record):
-            yield _finding(loser, winner)
+            yield _finding(loser, winner, _looks_meant(loser, winner, _statement(record) in useful))
+
+
+def _statement(record: Record) -> Span:
+    """What one would delete to be rid of a record: the outermost `defm` on the way to it, or its `def`."""
+    return next((origin.span for origin in reversed(record.origins) if origin.kind == "defm"), record.span)
+
+
+def _looks_meant(loser: Rule, winner: Rule, shares_statement: bool) -> bool:
+    """A slip selects another operation than was meant, or leaves a statement that does nothing.
+
+    It is usual for a multiclass to cover a case twice, and for two encodings of an operation to share a class and so
+    a pattern, with code that chooses between them later.
+    """
+    if loser.emits == winner.emits or not (loser.instructions and winner.instructions):
+        return shares_statement or loser.record.is_a("Instruction")
+    ours, theirs = (rule.instructions[0].instruction for rule in (loser, winner))
+    is_twin = ours.asm.split()[:1] == theirs.asm.split()[:1] and bool(ours.asm)
+    return is_twin or (_classes(ours) != _classes(theirs) and loser.row.complexity == winner.row.complexity)
+
+
+def _classes(instruction: Instruction) -> set[str | None]:
+    return {operand.type.register_class for operand in instruction.operands} - {None}
 
 
 def _differ_in_global_isel(loser: Record, winner: Record) -> bool:
@@ -51,7 +76,7 @@ def _mentioned(pattern: Record, class_name: str) -> set[Record]:
     return {record for record in references(trees) if record.is_a(class_name)}
 
 
-def _finding(loser: Rule, winner: Rule) -> Finding:
+def _finding(loser: Rule, winner: Rule, is_meant: bool) -> Finding:
     source = shortened(loser.written, _SOURCE_WIDTH)
     ours, theirs = canonical(loser.row), canonical(winner.row)
     if (ours.source, ours.result) == (theirs.source, theirs.result):
@@ -62,7 +87,9 @@ def _finding(loser: Rule, winner: Rule) -> Finding:
         note = f"this one takes all that it matches, for {winner.emits}, and {_why_first(winner, loser)}"
     if calls := [origin.span for origin in winner.record.origins if origin.kind == "defm"]:
         note += f" (instantiated at {place(calls[-1])})"
-    diagnostic = warn_of(loser.record, rule, message, Note(note, winner.record.span))
+    diagnostic = warn_of(
+        loser.record, "redundant-pattern" if is_meant else rule, message, Note(note, winner.record.span)
+    )
     return Finding(diagnostic, (loser.record.span, winner.record.span), loser.emits)
 
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from tdgen.base.diagnostics import Diagnostic, Note, Severity, TdgenError, error
 from tdgen.base.source import Span
 from tdgen.base.wording import suggest
+from tdgen.driver.settings import Config
 from tdgen.records import Record
 
-RULES = {
+DEFAULT_RULES = {
     "duplicate-field": "one body declares a field twice",
     "duplicate-let": "one body sets a field twice",
     "overlapping-bits": "two bit ranges in one body overlap",
@@ -22,26 +23,47 @@ RULES = {
     "duplicate-pattern": "a pattern repeats another",
     "shadowed-pattern": "a pattern can never win",
     "dropped-pattern": "a pattern is left out of the selection table",
+    "immarg-mismatch": "a pattern asks for imm where an intrinsic has an ImmArg",
+    "plain-operand": "an immediate operand in a source pattern matches any value",
+    "missing-sub-register": "a pattern names a part that the register lacks",
     "undefined-bits": "nothing defines some bits of an encoding",
     "unencoded-operand": "an operand has no bits in the encoding",
+    "bits-beyond-size": "Inst has opcode or operand bits past its Size",
     "encoding-collision": "a decoder cannot tell two instructions apart",
+    "unknown-operand": "assembly text names an operand that is not there",
+    "shared-encoding": "an encoding cannot tell two registers of a class apart",
+    "shared-dwarf-number": "two separate registers of a class have one DWARF number",
+    "oversized-sub-register": "a part ends beyond its register",
+    "disjoint-tie": "tied operands have no register in common",
     "unused-argument": "a template argument is never used",
     "unused-multiclass": "a multiclass is never used",
     "old-syntax": "a spelling that LLVM has deprecated or dropped",
 }
+OPT_IN_RULES = {
+    "reserved-bits": "an encoding has a gap that looks deliberate",
+    "redundant-let": "a let is repeated or replaced in a way that looks deliberate",
+    "redundant-pattern": "a pattern can never win, in a way that looks deliberate",
+    "hyphen-range": "a range is written 7-4, not 7...4",
+}
+RULES = DEFAULT_RULES | OPT_IN_RULES
 
 
 @dataclass(frozen=True, slots=True)
 class LintOptions:
-    """The rules to run: those of `select`, or all if that is empty, less those of `ignore`."""
+    """The rules to run: those of `select` or else the default ones, with `extend_select`, less those of `ignore`."""
 
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
+    extend_select: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, config: Config) -> LintOptions:
+        return cls(config.lint_select, config.lint_ignore, config.lint_extend_select)
 
     def enabled(self) -> frozenset[str]:
-        if unknown := [name for name in (*self.select, *self.ignore) if name not in RULES]:
+        if unknown := [name for name in (*self.select, *self.ignore, *self.extend_select) if name not in RULES]:
             raise TdgenError(error(f"there is no lint rule '{name}'", None, help=rule_help(name)) for name in unknown)
-        return frozenset(self.select or RULES).difference(self.ignore)
+        return frozenset(self.select or DEFAULT_RULES).union(self.extend_select).difference(self.ignore)
 
 
 def rule_help(name: str) -> str:
@@ -60,6 +82,8 @@ def warn(rule: str, message: str, span: Span, *notes: Note, help: str | None = N
     return Diagnostic(Severity.WARNING, message, span, notes, help, rule)
 
 
-def warn_of(record: Record, rule: str, message: str, *notes: Note, help: str | None = None) -> Diagnostic:
-    """A warning at a record, with a note for each `defm` and `foreach` on the way to it."""
-    return warn(rule, message, record.span, *record.error(message, *notes).notes, help=help)
+def warn_of(
+    record: Record, rule: str, message: str, *notes: Note, field: str | None = None, help: str | None = None
+) -> Diagnostic:
+    """A warning at a record, with a note for where `field` is set, and for each `defm` and `foreach` on the way."""
+    return warn(rule, message, record.span, *record.error(message, *notes, field=field).notes, help=help)

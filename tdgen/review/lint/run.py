@@ -1,60 +1,164 @@
-"""Runs the rules on each root, drops what is silenced, and reports each mistake once."""
+"""Runs the rules on each root, drops what is silenced or was there before, and reports each mistake once."""
 
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Hashable, Iterable, Iterator
-from pathlib import Path
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 
-from tdgen.base.diagnostics import Diagnostic, Note
-from tdgen.evaluate import ReadOptions, read_roots
+from tdgen.base.diagnostics import Diagnostic, Note, Severity, TdgenError
+from tdgen.base.providers import DISK, Provider
+from tdgen.base.source import SourceFile
+from tdgen.driver.settings import Config
+from tdgen.evaluate import read_roots
+from tdgen.evaluate.reading import evaluation_settings
+from tdgen.model.model import Model
+from tdgen.records import RecordSet
 from tdgen.review.grouping import grouped
-from tdgen.review.lint import encodings, patterns, spelling, statements
-from tdgen.review.lint.rules import Finding, LintOptions
+from tdgen.review.lint import assembly, encodings, pattern_operands, patterns, registers, spelling, statements
+from tdgen.review.lint.rules import Finding
 from tdgen.review.lint.silencing import Silencer
-from tdgen.review.models import PartialModel
 from tdgen.review.tracing import Tracer
+from tdgen.review.trial import trial_run
 from tdgen.review.wording import some_of
 
 _MOST_NOTES = 4
+_RULES_OF_PART = {"selection": patterns.RULES | pattern_operands.RULES, "encodings": encodings.RULES}
 
 
-def lint(path: Path, options: ReadOptions, rules: LintOptions) -> list[Diagnostic]:
-    """The warnings for a file or a folder, in order of place. Raises `TdgenError` if it does not evaluate."""
-    enabled = rules.enabled()
-    found: dict[Hashable, Diagnostic] = {}
-    for records in read_roots(path, dataclasses.replace(options, lint=True)):
-        for diagnostic in lint_model(PartialModel(records), enabled):
-            # Roots that include the same file find the same mistakes in it.
-            found.setdefault((_place(diagnostic), diagnostic.message), diagnostic)
-    return sorted(found.values(), key=_place)
+def lint(
+    config: Config,
+    enabled: frozenset[str],
+    base: Config | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> list[Diagnostic]:
+    """The warnings for a project's sources, and all that the main job would refuse, in order of place.
+
+    `base` is an earlier version, whose warnings are left out.
+    """
+    enabled = enabled.difference(*(_RULES_OF_PART.get(part, ()) for part in config.skipped_parts()))
+    findings = _of_sources(config, enabled, progress, tries_job=True)
+    if base and any(map(_is_warning, findings)):
+        rules = enabled.intersection(finding.diagnostic.rule for finding in findings)
+        has_others = any(_is_warning(finding) and not finding.diagnostic.rule for finding in findings)
+        known = _of_sources(base, rules, progress, tries_job=has_others)
+        findings = _without(findings, list(filter(_is_warning, known)))
+        if findings and not all(map(_is_warning, known)):
+            findings.append(
+                Finding(Diagnostic(Severity.NOTE, "the base has errors, so not all of this may be new", None))
+            )
+    return sorted(_folded(findings), key=_place)
 
 
-def lint_model(model: PartialModel, enabled: frozenset[str]) -> list[Diagnostic]:
-    silencer = Silencer(model.records.files)
-    wanted = [
-        finding
-        for finding in _findings(model, enabled)
-        if finding.diagnostic.rule in (None, *enabled) and not silencer.silences(finding.diagnostic)
+def lint_records(records: RecordSet, enabled: frozenset[str], model: Model | None = None) -> list[Diagnostic]:
+    """The messages for a root that was read with `ReadOptions.lint`, those of its evaluation among them.
+
+    The rules on instructions, registers and patterns run only with a `model`, whose errors are then reported too.
+    """
+    found = [*_findings(records, model, enabled, DISK)]
+    found += [Finding(each) for failure in model.failures.values() for each in failure] if model else []
+    return sorted(_folded(_wanted(found, records.files, enabled)), key=_place)
+
+
+def _of_sources(
+    config: Config,
+    enabled: frozenset[str],
+    progress: Callable[[str], None] | None,
+    *,
+    tries_job: bool,
+) -> list[Finding]:
+    options, provider = dataclasses.replace(config.read_options(progress), lint=True), config.provider
+    found: dict[Hashable, Finding] = {}
+
+    def keep(findings: Iterable[Finding]) -> None:
+        for finding in findings:  # Roots that include the same file find the same mistakes in it.
+            found.setdefault((_place(finding.diagnostic), finding.diagnostic.message, finding.subject), finding)
+
+    for path in config.sources:
+        try:
+            with evaluation_settings(config.limits):
+                for records in read_roots(path, options):
+                    model = Model(records)
+                    keep(_wanted(_findings(records, model, enabled, provider), records.files, enabled))
+                    if tries_job:
+                        keep(_wanted(_from_job(model, config), records.files, enabled))
+        except TdgenError as failure:
+            files = dict.fromkeys(each.span.file for each in failure.diagnostics if each.span)
+            folder = path if provider.is_dir(path) else path.parent
+            keep(_wanted(spelling.after_error(failure.diagnostics, folder, provider), files, enabled))
+    return list(found.values())
+
+
+def _findings(
+    records: RecordSet, model: Model | None, enabled: frozenset[str], provider: Provider
+) -> Iterator[Finding]:
+    tracer = Tracer()
+    checks: list[tuple[frozenset[str], Callable[[], Iterator[Finding]]]] = [
+        (spelling.RULES, lambda: spelling.hyphen_ranges(records, provider)),
+        (statements.RULES, lambda: statements.check(records, tracer)),
     ]
-    return [*_folded(wanted), *silencer.warnings, *model.warnings("checked")]
+    if model:
+        checks += [
+            (registers.RULES, lambda: registers.check(model.target)),
+            (assembly.RULES, lambda: assembly.check(model.target)),
+            (encodings.RULES, lambda: encodings.check(model.target, model.encodings, tracer)),
+            (patterns.RULES, lambda: patterns.check(model.selection)),
+            (pattern_operands.RULES, lambda: pattern_operands.check(model.target, model.selection)),
+        ]
+    yield from spelling.from_evaluation(records, provider)
+    for rules, check in checks:
+        if enabled & rules:
+            with suppress(TdgenError):  # A part that cannot be built is reported once, by the caller.
+                yield from check()
 
 
-def _findings(model: PartialModel, enabled: frozenset[str]) -> Iterator[Finding]:
-    records, tracer = model.records, Tracer()
-    yield from spelling.check(records)
-    yield from statements.check(records, tracer)
-    if enabled & encodings.RULES and model.target and model.encodings:
-        yield from encodings.check(model.target, model.encodings, tracer)
-    if enabled & patterns.RULES and model.selection:
-        yield from patterns.check(model.selection)
+def _from_job(model: Model, config: Config) -> Iterator[Finding]:
+    said = trial_run(model, config)
+    dropped = set(model.selection.warnings if "selection" in vars(model) else ())  # They have a rule of their own.
+    return (Finding(each) for each in said if each not in dropped)
+
+
+def _wanted(findings: Iterable[Finding], files: Iterable[SourceFile], enabled: frozenset[str]) -> Iterator[Finding]:
+    silencer = Silencer(files)
+    for finding in findings:
+        diagnostic = finding.diagnostic
+        if not (diagnostic.rule and _is_warning(finding)) or (
+            diagnostic.rule in enabled and not silencer.silences(diagnostic)
+        ):
+            yield finding
+    yield from map(Finding, silencer.warnings)
+
+
+def _is_warning(finding: Finding) -> bool:
+    return finding.diagnostic.severity is not Severity.ERROR
+
+
+def _without(findings: list[Finding], known: list[Finding]) -> list[Finding]:
+    """A finding is known if one that says the same stood on a line of the same text, or else in the same file."""
+
+    def by_line(finding: Finding) -> Hashable:
+        span = finding.diagnostic.span
+        return finding.diagnostic.message, finding.subject, span and "".join(span.file.line_text(span.line).split())
+
+    def by_file(finding: Finding) -> Hashable:
+        return finding.diagnostic.message, finding.subject, _place(finding.diagnostic)[0]
+
+    for key in (by_line, by_file):
+        findings, known = _surplus(findings, known, key), _surplus(known, findings, key)
+    return findings
+
+
+def _surplus(ours: list[Finding], theirs: list[Finding], key: Callable[[Finding], Hashable]) -> list[Finding]:
+    counts = Counter(map(key, theirs))
+    return [finding for each, group in grouped(ours, key).items() for finding in group[counts[each] :]]
 
 
 def _folded(findings: Iterable[Finding]) -> Iterator[Diagnostic]:
     groups = grouped(findings, lambda finding: (finding.diagnostic.rule, finding.cause or finding.diagnostic))
     for first, *others in groups.values():
         notes = first.diagnostic.notes
-        if len(notes) > _MOST_NOTES:
+        if len(notes) > _MOST_NOTES and first.diagnostic.rule:
             notes = (*notes[: _MOST_NOTES - 1], notes[-1])
         if subjects := list(dict.fromkeys(other.subject for other in others if other.subject != first.subject)):
             notes += (Note(f"the same goes for {some_of(subjects)}"),)

@@ -9,7 +9,10 @@ from tdgen.base.diagnostics import Diagnostic, warning
 from tdgen.base.source import SourceFile, Span
 from tdgen.review.lint.rules import RULES, rule_help
 
-_COMMENT = re.compile(r"//[ \t]*tdgen:[ \t]*ignore(-file)?(?![\w-])(?:[ \t]*\[([^\]\n]*)\]?)?")
+QUOTED = r'(?s:/\*.*?(?:\*/|\Z)|\[\{.*?(?:\}\]|\Z))|"(?:[^"\\\n]|\\.)*"?'
+"""Matches a block comment, a code block or a string."""
+_COMMENT = re.compile(rf"{QUOTED}|(?P<comment>//.*)")
+_REQUEST = re.compile(r"//[ \t]*tdgen:[ \t]*ignore(-file)?(?![\w-])(?:[ \t]*\[([^\]\n]*)\]?)?")
 _WHOLE_FILE = 0
 
 
@@ -20,8 +23,9 @@ class Silencer:
         self.warnings: list[Diagnostic] = []
         self._rules: dict[tuple[SourceFile, int], set[str]] = {}
         for file in files:
-            for comment in _COMMENT.finditer(file.text):
-                self._add(Span(file, *comment.span()), comment[2], whole_file=bool(comment[1]))
+            for comment in _COMMENT.finditer(file.text) if "tdgen:" in file.text else ():
+                for request in _REQUEST.finditer(file.text, *comment.span()) if comment["comment"] else ():
+                    self._add(Span(file, *request.span()), request[2], whole_file=bool(request[1]))
 
     def silences(self, diagnostic: Diagnostic) -> bool:
         """Whether a comment stands at the warning or at any of its notes, so that one `defm` can be excused."""

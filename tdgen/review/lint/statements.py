@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import product
+from typing import NamedTuple
 
 from tdgen.base.diagnostics import Diagnostic, Note
-from tdgen.records import Assignment, Bits, Record, RecordSet, Unresolved
+from tdgen.records import Assignment, Bits, Record, RecordSet, Unresolved, value_text
 from tdgen.records.history import Body, Edit
+from tdgen.review.grouping import grouped
 from tdgen.review.lint.rules import Finding, warn
 from tdgen.review.tracing import Tracer, surviving, variables, written_bits
 from tdgen.review.wording import bits_named, record_label, shortened, value_label
 
+RULES = frozenset(
+    {"duplicate-field", "duplicate-let", "overlapping-bits", "overridden-let", "redundant-let", "value-too-wide"}
+)
 # How a conversion that failed is left in a `field`.
 _FAILED_CAST = re.compile(r"!cast<(?:bit|bits<([0-9]+)>)>\((-?[0-9]+)\)")
 _VALUE_WIDTH = 60
 _WORD_BITS = 32
+_CONVENTION = 3
+"""So many lets that replace one value show that this is how the multiclass is used."""
 
 
 def check(records: RecordSet, tracer: Tracer) -> Iterator[Finding]:
@@ -43,13 +52,22 @@ def _conflict(first: Assignment, second: Assignment) -> Diagnostic | None:
         note, help = Note("it is first declared here", first.span), "remove one, or change the value with let"
         return warn("duplicate-field", f"'{name}' is declared twice in one body", second.span, note, help=help)
     if second.bits is None:
+        rule = "redundant-let" if _are_equal(first, second) else "duplicate-let"
         note = Note("so this has no effect", first.span)
-        return warn("duplicate-let", f"'{name}' is set again in the same body", second.span, note)
+        return warn(rule, f"'{name}' is set again in the same body", second.span, note)
     shared = written_bits(first) & written_bits(second)
     if not shared or _is_background(first, second):
         return None
+    # A slip in a bound overlaps at an end of a range, and never in the middle.
+    ours, theirs = sorted(second.bits), sorted(first.bits or ())
+    is_meant = _are_equal(first, second) or (theirs[0] < ours[0] and ours[-1] < theirs[-1] and variables(first.value))
     message = f"this sets {bits_named(shared)} of '{name}' a second time"
-    return warn("overlapping-bits", message, second.span, Note("first set here", first.span))
+    note = Note("first set here", first.span)
+    return warn("redundant-let" if is_meant else "overlapping-bits", message, second.span, note)
+
+
+def _are_equal(first: Assignment, second: Assignment) -> bool:
+    return first.bits == second.bits and value_text(first.value) == value_text(second.value)
 
 
 def _is_background(first: Assignment, second: Assignment) -> bool:
@@ -60,32 +78,47 @@ def _is_background(first: Assignment, second: Assignment) -> bool:
     return (is_clear or len(first.bits) >= _WORD_BITS) and set(second.bits or ()) < set(first.bits)
 
 
-def _overridden_lets(records: Iterable[Record], tracer: Tracer) -> Iterator[Finding]:
-    pairs: dict[tuple[Body, ...], list[tuple[Assignment, Assignment]]] = {}
+class _Override(NamedTuple):
+    """`outer` is a let around the `defm` whose body is `defm`."""
+
+    inner: Assignment
+    outer: Assignment
+    defm: Body
+
+
+def _overridden_lets(records: Collection[Record], tracer: Tracer) -> Iterator[Finding]:
+    overrides: dict[tuple[Body, ...], list[_Override]] = {}
+    losses: list[tuple[Record, _Override]] = []
     for record in records:
         bodies = record.bodies
-        if len(bodies) > 1 and bodies not in pairs:
-            pairs[bodies] = list(_overrides(bodies, tracer))
-        for inner, outer in pairs.get(bodies, ()):
-            if inner.value != record[inner.field]:
-                yield Finding(_overridden(record, inner, outer), inner.span, record_label(record))
+        if len(bodies) > 1 and bodies not in overrides:
+            overrides[bodies] = list(_overrides(bodies, tracer))
+        losses += [(record, each) for each in overrides.get(bodies, ()) if each.inner.value != record[each.inner.field]]
+    made = Counter(body for record in records for body in record.bodies) if losses else {}
+    lost = Counter((each.defm, each.inner.field) for _, each in losses)
+    for group in grouped(losses, lambda loss: loss[1].inner.span).values():
+        is_convention = len({each.outer.span for _, each in group}) >= _CONVENTION
+        for record, (inner, outer, defm) in group:
+            # What every def sets, and other defms keep, is a default that has no other way to be changed.
+            is_default = lost[defm, inner.field] >= made[defm] and made[record.bodies[0]] > len(group)
+            rule = "redundant-let" if is_convention or is_default else "overridden-let"
+            yield Finding(_overridden(rule, record, inner, outer), outer.span, record_label(record))
 
 
-def _overrides(bodies: tuple[Body, ...], tracer: Tracer) -> Iterator[tuple[Assignment, Assignment]]:
+def _overrides(bodies: tuple[Body, ...], tracer: Tracer) -> Iterator[_Override]:
     own = [edit for edit in tracer.edits(bodies[0]) if isinstance(edit, Assignment) and edit.kind == "let"]
-    around = [edit for body in bodies[1:] for edit in tracer.edits(body) if isinstance(edit, Assignment)] if own else []
-    for outer in around:
-        for inner in own:
+    for defm in bodies[1:] if own else ():
+        for outer, inner in product((edit for edit in tracer.edits(defm) if isinstance(edit, Assignment)), own):
             collides = inner.field == outer.field and not outer.mode and written_bits(inner) & written_bits(outer)
             # Of a value that depends on arguments it is not known here whether it differs.
             if collides and inner.value != outer.value and not variables(inner.value):
-                yield inner, outer
+                yield _Override(inner, outer, defm)
 
 
-def _overridden(record: Record, inner: Assignment, outer: Assignment) -> Diagnostic:
+def _overridden(rule: str, record: Record, inner: Assignment, outer: Assignment) -> Diagnostic:
     lost = shortened(value_label(inner.value), _VALUE_WIDTH)
     return warn(
-        "overridden-let",
+        rule,
         f"this let replaces the '{inner.field}' that the body of {record_label(record)} sets",
         outer.span,
         Note(f"so the value {lost} is lost", inner.span),

@@ -5,6 +5,6 @@
 """
 
 from tdgen.review.lint.rules import RULES, LintOptions
-from tdgen.review.lint.run import lint, lint_records
+from tdgen.review.lint.run import lint, lint_failure, lint_records
 
-__all__ = ["RULES", "LintOptions", "lint", "lint_records"]
+__all__ = ["RULES", "LintOptions", "lint", "lint_failure", "lint_records"]

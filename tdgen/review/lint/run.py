@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from tdgen.base.diagnostics import Diagnostic, Note, Severity, TdgenError
 from tdgen.base.providers import DISK, Provider
@@ -61,6 +62,15 @@ def lint_records(records: RecordSet, enabled: frozenset[str], model: Model | Non
     return sorted(_folded(_wanted(found, records.files, enabled)), key=_place)
 
 
+def lint_failure(
+    diagnostics: Sequence[Diagnostic], path: Path, enabled: frozenset[str], provider: Provider = DISK
+) -> list[Diagnostic]:
+    """The messages of a root, or a folder, that did not evaluate, less the warnings that are not wanted."""
+    files = dict.fromkeys(each.span.file for each in diagnostics if each.span)
+    found = spelling.after_error(diagnostics, path if provider.is_dir(path) else path.parent, provider)
+    return [finding.diagnostic for finding in _wanted(found, files, enabled)]
+
+
 def _of_sources(
     config: Config,
     enabled: frozenset[str],
@@ -84,9 +94,7 @@ def _of_sources(
                     if tries_job:
                         keep(_wanted(_from_job(model, config), records.files, enabled))
         except TdgenError as failure:
-            files = dict.fromkeys(each.span.file for each in failure.diagnostics if each.span)
-            folder = path if provider.is_dir(path) else path.parent
-            keep(_wanted(spelling.after_error(failure.diagnostics, folder, provider), files, enabled))
+            keep(map(Finding, lint_failure(failure.diagnostics, path, enabled, provider)))
     return list(found.values())
 
 

@@ -24,6 +24,7 @@ from tdgen.records import BIT, DAG, INT, STRING, UNSET, Bits, BitsType, Code, Fi
 from tdgen.syntax import tree
 
 _SIMPLE_TYPES = {"bit": BIT, "int": INT, "string": STRING, "code": STRING, "dag": DAG}
+_BOOLEANS = {"false": 0, "true": 1}
 
 
 class Analyser:
@@ -55,6 +56,8 @@ class Analyser:
             return self._name(node)
         if isinstance(node, tree.Literal):
             value = node.constant
+            if type(node) is tree.Boolean:
+                return self._name(tree.Name(node.text, node.pos))
             if type(value) is int:
                 return Const(value, INT, node.pos)
             if value is None:
@@ -83,6 +86,14 @@ class Analyser:
         if type(node) is tree.Paste:
             return self._nested(lambda paste, _: self._paste(paste, None, self.text_or_value(paste.left)), node, None)
         return self.value(node)
+
+    def record_name(self, node: tree.Value) -> Expr:
+        if type(node) is not tree.Boolean or node.text in self.run.literal_booleans:
+            return self.text_or_value(node)
+        if self.run.options.lint:
+            self.run.warn(f"LLVM 12 and later refuse a record named '{node.text}'", node.pos, "old-syntax")
+        self.run.shadowing.add("value", node.text)
+        return Const(node.text, STRING, node.pos)
 
     def _suspect_typo(self, node: tree.Name) -> None:
         if not self.scope.in_record or node.text.startswith("_"):
@@ -113,14 +124,15 @@ class Analyser:
             if not 0 <= argument.constant <= run.limits.bits_width:
                 raise run.past_limit("bits_width", argument.pos)
             return run.types.bits(argument.constant)
-        if named := _SIMPLE_TYPES.get(node.name) or run.type_aliases.get(node.name):
+        name = run.shadowing.meant("type", node.name, node.pos)
+        if named := _SIMPLE_TYPES.get(name) or run.type_aliases.get(name):
             return named
-        if node.name in run.classes:
-            return run.classes[node.name].type
+        if name in run.classes:
+            return run.classes[name].type
         raise unknown_name(run, "type", node.name, node.pos, chain(_SIMPLE_TYPES, run.type_aliases, run.classes))
 
     def class_named(self, node: tree.Reference) -> Class:
-        found = self.run.classes.get(node.name)
+        found = self.run.classes.get(self.run.shadowing.meant("type", node.name, node.pos))
         if found is None:
             raise unknown_name(self.run, "class", node.name, node.pos, self.run.classes)
         return found
@@ -129,6 +141,8 @@ class Analyser:
         name, run = node.text, self.run
         found = self.scope.lookup(name, node.pos)
         if found is None:
+            if name in run.shadowing.names:
+                name = run.shadowing.meant("value", name, node.pos)
             if record := run.defs.get(name):
                 return Const(record, record._layout.type, node.pos)
             found = run.globals.get(name) or self._undefined(node)
@@ -143,6 +157,10 @@ class Analyser:
         return found
 
     def _undefined(self, node: tree.Name) -> Expr:
+        if node.text in _BOOLEANS:
+            if node.text not in self.run.literal_booleans and not self.run.shadowing.in_prelude(node.pos):
+                self.run.literal_booleans.add(node.text)
+            return Const(_BOOLEANS[node.text], INT, node.pos)
         if self.own_name and self.own_name[0] == node.text:
             return Operation("cast", self.own_name[1](), (Const(node.text, STRING, node.pos),), node.pos)
         if any(scope.is_broken for scope in self.scope.chain()):
@@ -226,7 +244,7 @@ class Analyser:
         if field is None:
             if any(self.run.classes[parent].draft.is_broken for parent in base.type.classes):
                 raise Silenced
-            owner = f"'{base}'" if type(base) is Const else f"a record of type {base.type}"
+            owner = f"'{brief(base.value)}'" if type(base) is Const else f"a record of type {base.type}"
             help = suggest(name, chain.from_iterable(field_maps))
             raise Failure(f"{owner} has no field '{name}'", node.field.pos, help=help, token_only=True)
         value = fold(self.run, "field", field.type, (base,), node.pos, name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from tdgen.base.diagnostics import Note
@@ -12,8 +13,8 @@ from tdgen.evaluate.failures import Failure, Silenced
 from tdgen.evaluate.folding import adapted, cast
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.templates import Parameter, Template
-from tdgen.evaluate.type_rules import is_numeric
-from tdgen.records import DAG, INT, UNSET, Bits, BitsType, RecordType
+from tdgen.evaluate.type_rules import is_a, is_numeric
+from tdgen.records import DAG, INT, UNSET, Bits, BitsType, ListType, RecordType, Type
 from tdgen.syntax import tree
 
 if TYPE_CHECKING:
@@ -44,9 +45,11 @@ def bind_arguments(
             value = analyser.value(argument, parameter.type)  # type: ignore[arg-type]
             if seen_named and value.type is None:
                 raise Failure(f"the named argument '{parameter.name}' cannot be '?'", value.pos)
-            if is_multiclass_parent:
-                value = _as_parent_argument(run, template, parameter, value)
-            elif type(value) is not Const or value.type is not parameter.type:
+            if type(value) is Const and value.type is parameter.type:
+                pass
+            elif template.kind == "multiclass":
+                value = _as_multiclass_argument(run, template, parameter, value, is_multiclass_parent)
+            else:
                 value = as_argument(run, template, parameter, value)
             arguments[parameter.key] = value
         except Failure as failure:
@@ -66,20 +69,44 @@ def as_argument(run: Run, template: Template, parameter: Parameter, value: Expr)
     return adapted(run, converted, parameter.type) if is_loose(converted) else converted
 
 
-def _as_parent_argument(run: Run, template: Template, parameter: Parameter, value: Expr) -> Expr:
-    """llvm-tblgen neither checks nor converts what a multiclass gives its parent, and real files rely on that.
+def _as_multiclass_argument(run: Run, template: Template, parameter: Parameter, value: Expr, is_parent: bool) -> Expr:
+    """LLVM 12 and older neither check nor convert a multiclass's arguments, and no LLVM does for a parent's.
 
-    They compare a `bits` argument with -1, and put a record where a dag is declared. So an integer or a record is
-    passed on as it is. Any other wrong value fails where it is used, except bits of the wrong width.
+    Real files rely on that. They give a record of the wrong class or in place of a dag, write bits with a 0 too many,
+    and compare a parent's `bits` with -1. Any other wrong value fails where it is used.
     """
-    if value.type is INT and type(parameter.type) is BitsType:
+    wanted = parameter.type
+    if is_parent and value.type is INT and type(wanted) is BitsType:
         return value
-    if is_numeric(value.type) or cast(run, value, parameter.type):
+    if cast(run, value, wanted) or (is_parent and is_numeric(value.type)):
         return as_argument(run, template, parameter, value)
-    run.warn(_mismatch(template, parameter, value), value.pos, "argument-type", _declared(run, parameter))
-    if type(value.type) is RecordType and (parameter.type is DAG or type(parameter.type) is RecordType):
+    message, note = _mismatch(template, parameter, value), _declared(run, parameter)
+    if run.options.lint:
+        run.warn(message, value.pos, "argument-type", note)
+    if _holds_records(value.type, wanted):
         return value
-    return Operation("fit", parameter.type, (value,), value.pos)
+    if type(value.type) is BitsType and (number := cast(run, value, INT)) and type(number) is Const:
+        converted = cast(run, number, wanted)
+        if type(converted) is Const:
+            return converted
+    return Operation("refused", wanted, (), value.pos, (message, note))
+
+
+def _holds_records(have: Type | None, wanted: Type) -> bool:
+    if type(have) is ListType and type(wanted) is ListType:
+        return _holds_records(have.element, wanted.element)
+    return type(have) is RecordType and (wanted is DAG or type(wanted) is RecordType)
+
+
+def wrong_classes(run: Run, template: Template, arguments: Mapping[str, Expr]) -> tuple[Note, ...]:
+    """A note for each record that was let pass although it is not of its parameter's class."""
+    return tuple(
+        run.note(_mismatch(template, parameter, value), value.pos)
+        for parameter in template.parameters.values()
+        if (value := arguments.get(parameter.key))
+        and type(value.type) is RecordType
+        and not is_a(value.type, parameter.type)
+    )
 
 
 def _mismatch(template: Template, parameter: Parameter, value: Expr) -> str:

@@ -22,8 +22,9 @@ from tdgen.evaluate.run import Run
 from tdgen.evaluate.shapes import Shape
 from tdgen.evaluate.slow_path import SlowPath, explain, is_resolved, stored_value
 from tdgen.evaluate.templates import Class
+from tdgen.evaluate.type_rules import is_a
 from tdgen.records import Origin, Record
-from tdgen.records.record import Layout
+from tdgen.records.record import Layout, numbered_name
 from tdgen.records.text import record_text
 
 _PROGRESS_EVERY = 1024
@@ -49,6 +50,8 @@ class Builder:
         self._partial_layouts: dict[tuple[Layout, tuple[str, ...]], Layout] = {}
         self._calls: dict[tuple[Class, int, tuple[str, ...]], ClassCall] = {}
         self.depth = 0
+        self.misfits: tuple[Note, ...] = ()
+        """The arguments of the wrong class that the `defm`s being expanded were given."""
 
     def recipe(self, edits: Iterable[Edit]) -> Recipe:
         return Recipe(tuple(edits), self._keys, self.run.places)
@@ -107,7 +110,7 @@ class Builder:
         record = self.begin(name, span, shape, recipe, origin, pos)
         try:
             frame = shape.constants | recipe.constants
-            frame[RECORD_NAME] = record.name
+            frame[RECORD_NAME] = name or numbered_name(record)
             deferred = {}
             for key, expr in recipe.inputs.items():
                 try:
@@ -117,29 +120,55 @@ class Builder:
                     deferred[key] = Deferred(expr, environment)
             if around.recipes:
                 _add_surroundings(around.inputs, frame, deferred)
+            if name is None and recipe.shown:
+                record._source = tuple([frame.get(key, given) for key, given in recipe.shown.items()])
             self.finish(record, shape, frame, deferred, around)
+            if self.misfits:
+                self._check_classes(record, pos)
         except Failure:
             del self.run.defs[record.name]
             raise
         return record
+
+    def _check_classes(self, record: Record, pos: int) -> None:
+        for field, value in zip(record.fields.values(), record._values, strict=False):
+            if type(value) is Record and not is_a(value._layout.type, field.type):
+                message = f"field '{field.name}' is {field.type}, but gets {brief(value)}"
+                raise Failure(message, pos, *self.misfits, token_only=True)
+
+    def _claim(self, name: str, layout: Layout, span: Span, origin: Origin | None, pos: int) -> str:
+        """The name for a record whose own is taken."""
+        run, other = self.run, self.run.defs.get(name)
+        while origin:
+            span, origin = origin.span, origin.outer
+        claimed = run.claim(name, run.shadowing.is_prelude(span.file))
+        if other is None:  # a record may hide a global variable
+            return claimed or name
+        if claimed is None:
+            raise Failure(f"a record named '{name}' already exists", pos, defined_here(other), token_only=True)
+        if run.options.lint and claimed == name and other.classes != layout.classes:
+            run.warn(f"this record hides the prelude's '{name}'", pos, "hides-prelude", defined_here(other))
+        return claimed
 
     def begin(
         self, name: str | None, span: Span, shape: Shape, recipe: Recipe, origin: Origin | None, pos: int
     ) -> Record:
         """A record that has its name and no values yet, so that its own fields can refer to it."""
         run = self.run
-        if name in run.defs:
-            raise Failure(f"a record named '{name}' already exists", pos, defined_here(run.defs[name]), token_only=True)
+        if name is not None and (name in run.defs or name in run.globals):
+            name = self._claim(name, shape.layout, span, origin, pos)
         self.order += 1
         run.work -= shape.cost + len(recipe.inputs)
         if self.order > run.limits.records or run.work < 0:
             raise run.past_limit("work" if run.work < 0 else "records", pos)
         if self.order % _PROGRESS_EVERY == 0 and run.options.progress:
             run.options.progress(f"{self.order:,} records")
-        final_name = run.anonymous_name() if name is None else name
+        final_name = run.anonymous_name() if name is None else str(name)
         record = run.defs[final_name] = Record(
             final_name, shape.layout, (), span, origin, self.order, name is None, recipe
         )
+        if name is not final_name and name is not None:
+            record._source = name
         return record
 
     def finish(
@@ -320,6 +349,7 @@ class ClassCall:
         try:
             shape = builder.shape(self._recipe, builder.nowhere)
             record = builder.begin(None, span, shape, self._recipe, None, pos)
+            record._source = values
             frame = shape.constants.copy()
             frame.update(zip(self._keys, values, strict=True))
             deferred = {} if are_concrete else self._defer(frame, pos)

@@ -219,7 +219,9 @@ def _cast(run: Run, expr: Expr) -> Closure:
     if to is INT:
         return lambda frame: v if type(v := operand(frame)) is int else convert(run, v, INT)
     if to is STRING and expr.op == "cast":
-        return lambda frame: v.name if type(v := operand(frame)) is Record else general(run, expr, v)
+        return lambda frame: (
+            v.name if type(v := operand(frame)) is Record and v._source is None else general(run, expr, v)
+        )
     if type(to) is RecordType and len(to.classes) == 1 and expr.op == "cast" and expr.args[0].type is STRING:
         defs, wanted = run.defs, to.classes[0]
 

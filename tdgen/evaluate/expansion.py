@@ -21,6 +21,7 @@ from tdgen.evaluate.templates import Multiclass
 from tdgen.evaluate.type_rules import is_a
 from tdgen.records import Origin, Record, Type
 from tdgen.records.record import origin_notes
+from tdgen.records.serials import marked, serials_of
 
 _STATEMENT_COST = 10
 
@@ -44,6 +45,8 @@ class MulticlassCall:
     names: tuple[str, ...]
     span: Span
     least_iterations: int
+    misfits: tuple[Note, ...]
+    """Its arguments of the wrong class, which must not end up in a field of the right one."""
 
 
 @dataclass(slots=True)
@@ -139,7 +142,7 @@ class Expander:
         for defset in self.defsets:
             if not is_a(record._layout.type, defset.element):
                 note = self._run.note("the defset is declared here", defset.pos)
-                message = f"'{record.name}' is not of type {defset.element}, so it cannot join the defset around it"
+                message = f"'{record.label}' is not of type {defset.element}, so it cannot join the defset around it"
                 raise Failure(message, entry.pos, note, token_only=True)
             defset.records.append(record)
 
@@ -161,12 +164,15 @@ class Expander:
                 keys = (call.multiclass.name_key, *call.arguments, *call.defaults)
                 values = tuple([inner[key] if key in inner else inner.deferred[key].expr for key in keys])
             body = entry.recipe if entry.recipe.edits else None
+            misfits = self._builder.misfits
+            self._builder.misfits += call.misfits
             self._entries(
                 call.entries,
                 inner,
                 around,
                 Origin("defm", call.multiclass.name, call.span, call.names, values, body, origin),
             )
+            self._builder.misfits = misfits
 
     def _if(self, entry: If, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
         self._run.horizon = self._horizon
@@ -223,7 +229,7 @@ class Expander:
         name = self._value(expr, environment, "this name")
         if not isinstance(name, str):
             raise Failure(f"a record's name must be a string, not {brief(name)}", expr.pos, token_only=True)
-        return name if type(name) is str else str(name)
+        return name if type(name) is str else marked(name, serials_of(name))
 
     def _value(self, expr: Expr, environment: Environment, subject: str) -> Any:
         try:

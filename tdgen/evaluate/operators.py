@@ -20,9 +20,10 @@ from tdgen.evaluate.failures import Failure, Silenced, Stuck
 from tdgen.evaluate.posix_regex import compile_posix
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.type_rules import is_a
-from tdgen.records import DAG, STRING, UNSET, Bits, Code, Dag, Record, RecordType, Unresolved, value_text
-from tdgen.records.record import natural_order
-from tdgen.records.text import record_text
+from tdgen.records import DAG, STRING, UNSET, Bits, Code, Dag, Record, RecordType, Unresolved, serials, value_text
+from tdgen.records.record import natural_order, numbered_name
+from tdgen.records.serials import Numbered
+from tdgen.records.text import record_text, with_serials
 
 Apply: TypeAlias = Callable[..., Any]
 
@@ -126,8 +127,10 @@ def _concatenate_strings(run: Run, expr: Expr, left: Any, right: Any) -> str:
 def _interleave(run: Run, expr: Expr, items: Any, delimiter: Any) -> str:
     texts = [item if isinstance(item, str) else str(to_int(item)) for item in _list(items)]
     run.allow_string(sum(map(len, texts)) + len(texts) * len(_string(delimiter)), expr.pos)
-    joined: str = delimiter.join(texts)
-    return Code(joined) if Code in map(type, texts[1:]) else str(joined)
+    if type(delimiter) is str and all([type(text) is str for text in texts]):  # noqa: C419
+        return delimiter.join(texts)
+    is_code = any(isinstance(text, Code) for text in texts[1:])
+    return serials.joined([part for text in texts for part in (delimiter, text)][1:], is_code)
 
 
 def _substr(run: Run, expr: Expr, text: Any, start: Any, length: Any) -> str:
@@ -138,7 +141,13 @@ def _substr(run: Run, expr: Expr, text: Any, start: Any, length: Any) -> str:
         raise Failure(f"!substr cannot take a negative length, {length}", expr.pos)
     part = data[start : start + length]
     run.allow_string(len(part), expr.pos)
-    return type(text)(part if isinstance(part, str) else part.decode(errors="replace"))  # type: ignore[no-any-return]
+    if not isinstance(part, str):
+        part, start = part.decode(errors="replace"), len(data[:start].decode(errors="ignore"))
+    if type(text) is str:
+        return part  # type: ignore[no-any-return]
+    return serials.marked(
+        part, serials.serials_of(serials.sliced(text, start, start + len(part))), isinstance(text, Code)
+    )
 
 
 def _find(run: Run, expr: Expr, text: Any, target: Any, start: Any) -> int:
@@ -151,7 +160,7 @@ def _find(run: Run, expr: Expr, text: Any, target: Any, start: Any) -> int:
 
 def _change_case(run: Run, expr: Expr, text: Any) -> str:
     run.allow_string(len(_string(text)), expr.pos)
-    return str.translate(text, _CASE_TABLES[expr.op])
+    return serials.marked(text.translate(_CASE_TABLES[expr.op]), serials.serials_of(text))
 
 
 def _subst(run: Run, expr: Expr, target: Any, replacement: Any, value: Any) -> Any:
@@ -160,7 +169,13 @@ def _subst(run: Run, expr: Expr, target: Any, replacement: Any, value: Any) -> A
     if not _string(target) and _string(replacement) is not None:
         raise Failure("!subst cannot replace the empty string", expr.pos)
     run.allow_string(len(_string(value)) + value.count(target) * (len(_string(replacement)) - len(target)), expr.pos)
-    return str(value.replace(target, replacement))
+    if not isinstance(value, Numbered) and not isinstance(replacement, Numbered):
+        return str(value.replace(target, replacement))
+    parts, start = [], 0
+    for kept in value.split(target):
+        parts += [replacement, serials.sliced(value, start, start + len(kept))]
+        start += len(kept) + len(target)
+    return serials.joined(parts[1:])
 
 
 def _matching(run: Run, expr: Expr, texts: list[str], pattern: Any) -> list[str]:
@@ -182,7 +197,7 @@ def _repr(run: Run, expr: Expr, value: Any) -> str:
     text = record_text(value) if type(value) is Record else value_text(value)
     run.allow_string(len(text), expr.pos)
     run.spend(len(text), expr.pos)
-    return text
+    return with_serials(text, value) if "anonymous_" in text else text
 
 
 # Lists
@@ -285,7 +300,9 @@ def _extend(run: Run, expr: Expr, current: Any, addition: Any) -> Any:
 def _cast(run: Run, expr: Expr, value: Any) -> Any:
     assert expr.type
     if expr.type is STRING and value is not UNSET:
-        return value.name if type(value) is Record else value if isinstance(value, str) else str(to_int(value))
+        return (
+            numbered_name(value) if type(value) is Record else value if isinstance(value, str) else str(to_int(value))
+        )
     if type(expr.type) is not RecordType or not isinstance(value, str):
         return convert(run, value, expr.type)
     record = run.defs.get(value)
@@ -297,7 +314,7 @@ def _cast(run: Run, expr: Expr, value: Any) -> Any:
 
 
 def defined_here(record: Record) -> Note:
-    return Note(f"'{record.name}' is defined here", record.span)
+    return Note(f"'{record.label}' is defined here", record.span)
 
 
 def missing_record(run: Run, name: str, pos: int) -> Failure:
@@ -320,6 +337,11 @@ def _adapt(run: Run, expr: Expr, value: Any) -> Any:
         if not is_concrete(value):
             raise
         return value
+
+
+def _refused(run: Run, expr: Expr) -> Any:
+    """An argument of the wrong type, which is an error only where it is used."""
+    raise Stuck
 
 
 def _isa(run: Run, expr: Expr, value: Any) -> int:
@@ -347,12 +369,12 @@ def _field(run: Run, expr: Expr, record: Any) -> Any:
     if type(record) is not Record:
         raise Stuck
     if record._values == ():  # a record can be named, but not read, while its own fields are evaluated
-        raise Failure(f"'{record.name}' cannot read its own field '{expr.data}' through its name", expr.pos)
+        raise Failure(f"'{record.label}' cannot read its own field '{expr.data}' through its name", expr.pos)
     if expr.data not in record:
-        raise Failure(f"'{record.name}' has no field '{expr.data}'", expr.pos, defined_here(record))
+        raise Failure(f"'{record.label}' has no field '{expr.data}'", expr.pos, defined_here(record))
     value = record[expr.data]
     if expr.data not in record._layout.resolved_slots or (type(value) is Bits and not is_concrete(value)):
-        raise Stuck(f"field '{expr.data}' of '{record.name}' is not resolved: it is {brief(value)}")
+        raise Stuck(f"field '{expr.data}' of '{record.label}' is not resolved: it is {brief(value)}")
     return value
 
 
@@ -398,6 +420,7 @@ OPERATORS: dict[str, Apply] = {
     "cast": _cast,
     "fit": _fit,
     "adapt": _adapt,
+    "refused": _refused,
     "isa": _isa,
     "exists": _exists,
     "instances": _instances,

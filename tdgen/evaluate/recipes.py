@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from functools import cached_property
 from typing import Any
 
 from tdgen.evaluate.edits import Assign, Capture, Check, Declare, Edit, Inherit, history_of
-from tdgen.evaluate.expressions import RECORD_NAME, VOLATILE, Const, Expr, Variable
+from tdgen.evaluate.expressions import RECORD_NAME, VOLATILE, Const, Expr, Variable, as_value
 from tdgen.records import history
 from tdgen.syntax.places import Places
 
@@ -16,8 +17,6 @@ class Recipe:
 
     An edit that reads a field cannot be an input. It makes the shape its own, and its early variables are inputs.
     """
-
-    __slots__ = ("_places", "constants", "edits", "inputs", "key")
 
     def __init__(self, edits: tuple[Edit, ...], keys: dict[Hashable, int], places: Places) -> None:
         self.edits = edits
@@ -59,6 +58,12 @@ class Recipe:
         for name in sorted(value.free - {RECORD_NAME, VOLATILE}):
             if "@" in name or ":" in name:
                 self.inputs[name] = Variable(name, None, value.pos)
+
+    @cached_property
+    def shown(self) -> dict[str, Any]:
+        """The arguments for its first parent, which are what tells one anonymous record from another."""
+        first = self.edits[0] if self.edits else None
+        return {key: as_value(value) for key, value in first.arguments.items()} if type(first) is Inherit else {}
 
     def shared_edits(self) -> Iterator[Edit]:
         """The edits, with a variable in place of each input."""

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tdgen.base.diagnostics import Diagnostic, Note, Severity, TdgenError, error
-from tdgen.base.wording import suggest
+from tdgen.base.wording import counted, suggest
 from tdgen.evaluate.expressions import Expr
 from tdgen.evaluate.failures import Failure, LimitPassed, Silenced
 from tdgen.evaluate.options import ReadOptions
+from tdgen.evaluate.shadowing import Shadowing
 from tdgen.evaluate.type_rules import Types
 from tdgen.records import Bits, ListType, Record, RecordType, Type
 from tdgen.syntax.places import Places
@@ -18,7 +19,6 @@ from tdgen.syntax.places import Places
 if TYPE_CHECKING:
     from tdgen.evaluate.templates import Class, Multiclass
 
-_MOST_ERRORS = 100
 _MOST_REPEATS = 10_000
 _MOST_NOTES = 24
 _MOST_NAMES_COMPARED = 300_000
@@ -54,9 +54,13 @@ class Run:
         self.defs_by_type: dict[RecordType, list[Record]] = {}
         """The records that are finished."""
         self.globals: dict[str, Expr] = {}
+        self.global_places: dict[str, int] = {}
         self.classes: dict[str, Class] = {}
         self.multiclasses: dict[str, Multiclass] = {}
         self.type_aliases: dict[str, Type] = {}
+        self.shadowing = Shadowing(places)
+        self.literal_booleans: set[str] = set()
+        """Which of `true` and `false` have been used as numbers. Until then a file may define them, as for LLVM 11."""
         self.failed_names: set[str] = set()
         """What an error kept from being defined, whole or as a prefix. To miss one of these is no new error."""
         self.failed_prefixes: set[str] = set()
@@ -80,6 +84,26 @@ class Run:
         self._anonymous += 1
         name = f"anonymous_{self._anonymous}"
         return self.anonymous_name() if name in self.defs else name
+
+    def claim(self, name: str, is_prelude: bool) -> str | None:
+        """The name for a new record or variable whose own is taken, if just one of the two is the prelude's."""
+        record, value = self.defs.get(name), self.globals.get(name)
+        if record:
+            first = record.origins[-1].span if record.origins else record.span
+        else:
+            first = self.places.span(self.global_places[name], 0)
+        if self.shadowing.is_prelude(first.file) == is_prelude:
+            return None
+        renamed = self.shadowing.add("value", name)
+        if renamed in self.defs or renamed in self.globals:
+            return None
+        if is_prelude:
+            return renamed
+        if record:
+            record.name, self.defs[renamed] = renamed, self.defs.pop(name)
+        elif value:
+            self.globals[renamed] = self.globals.pop(name)
+        return name
 
     def has_failed(self, name: str) -> bool:
         prefixes = (name[:length] for length in range(min(len(name), _LONGEST_PREFIX) + 1))
@@ -143,9 +167,11 @@ class Run:
             self.diagnostics.append(error(failure.message, span, *notes, help=failure.help))
         for other in failure.others:
             self.report(other)
-        if len(self._reported) >= _MOST_ERRORS or self._repeats >= _MOST_REPEATS:
-            count = _MOST_REPEATS if self._repeats >= _MOST_REPEATS else _MOST_ERRORS
-            self.diagnostics.append(Diagnostic(Severity.NOTE, f"stopping after {count:,} errors", None))
+        if len(self._reported) >= self.limits.errors or self._repeats >= _MOST_REPEATS:
+            message = f"stopping after {counted(len(self._reported), 'error')}; see more with --limit errors=N"
+            if self._repeats >= _MOST_REPEATS:
+                message = f"stopping after {_MOST_REPEATS:,} errors"
+            self.diagnostics.append(Diagnostic(Severity.NOTE, message, None))
             raise TdgenError([])
         if isinstance(failure, LimitPassed):
             raise TdgenError([])

@@ -102,6 +102,8 @@ def explain(run: Run, expr: Expr, subject: str, draft: Draft | None = None) -> F
     culprit = expr
     while inner := next(_unfinished_parts(culprit), None):
         culprit = inner
+    if culprit.op == "refused":
+        return Failure(culprit.data[0], culprit.pos, culprit.data[1])
     message = f"{subject} cannot be resolved: "
     if type(culprit) is Variable:
         field = draft and draft.fields.get(culprit.name)

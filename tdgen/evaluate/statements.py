@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from tdgen.evaluate import expansion
 from tdgen.evaluate.analysis import Analyser
-from tdgen.evaluate.arguments import as_argument, bind_arguments
+from tdgen.evaluate.arguments import as_argument, bind_arguments, wrong_classes
 from tdgen.evaluate.bodies import Body, analyse_check, define_local, distinct_runs, exact_input, let_mode
 from tdgen.evaluate.building import Builder
 from tdgen.evaluate.drafts import described
@@ -23,6 +23,7 @@ from tdgen.evaluate.scopes import Scope
 from tdgen.evaluate.templates import Class, Multiclass, Parameter, Template
 from tdgen.evaluate.unknown_names import unknown_name
 from tdgen.records import INT, STRING, BitsType, ListType, RecordType
+from tdgen.records.serials import serial
 from tdgen.syntax import tree
 
 
@@ -54,12 +55,13 @@ class Statements:
             tree.Broken: self._broken,
         }
 
-    def read(self, statements: list[tree.Statement]) -> None:
-        """Empties the list as it goes, so that the tree's memory is free for records."""
-        statements.reverse()
+    def read(self, statements: Iterable[tree.Statement]) -> None:
+        if not self._depth and self._run.shadowing.has_prelude():
+            statements = list(statements)
+            self._run.shadowing.scan(statements)
         self._depth += 1
-        while statements:
-            node, scope = statements.pop(), self._analyser.scope
+        for node in statements:
+            scope = self._analyser.scope
             try:
                 if self._depth > self._run.limits.nesting:
                     raise self._run.past_limit("nesting", node.pos)
@@ -128,7 +130,7 @@ class Statements:
 
     def _class(self, node: tree.Class) -> None:
         self._refuse_nested(node, "class")
-        run, name = self._run, node.name.text
+        run, name = self._run, self._run.shadowing.meant("type", node.name.text, node.pos)
         if name in run.type_aliases:
             raise Failure(f"'{name}' is already the name of a type", node.name.pos, token_only=True)
         owner = run.classes.get(name) or run.classes.setdefault(name, Class(run, name, node.name.pos))
@@ -175,7 +177,7 @@ class Statements:
 
     def _multiclass_definition(self, node: tree.Multiclass) -> None:
         self._refuse_nested(node, "multiclass")
-        run, name = self._run, node.name.text
+        run, name = self._run, self._run.shadowing.meant("multiclass", node.name.text, node.pos)
         if name in run.multiclasses:
             raise self._already(node.name, "a multiclass", run.multiclasses[name].pos)
         if not node.body and (node.body is not None or not node.parents):
@@ -201,7 +203,7 @@ class Statements:
 
     def _call(self, node: tree.Reference, is_multiclass_parent: bool = False) -> expansion.MulticlassCall:
         run = self._run
-        multiclass = run.multiclasses.get(node.name)
+        multiclass = run.multiclasses.get(run.shadowing.meant("multiclass", node.name, node.pos))
         if multiclass is None:
             raise unknown_name(run, "multiclass", node.name, node.pos, run.multiclasses)
         entries = multiclass.entries
@@ -216,15 +218,16 @@ class Statements:
         defaults = {p.key: p.default for p in multiclass.parameters.values() if p.key not in arguments and p.default}
         names = ("NAME", *[key.rpartition(":")[2] for key in (*arguments, *defaults)])
         span = run.places.span(node.pos, len(node.name))
+        misfits = wrong_classes(run, multiclass, arguments)
         return expansion.MulticlassCall(
-            multiclass, entries, arguments, defaults, names, span, expansion.least_iterations(entries)
+            multiclass, entries, arguments, defaults, names, span, expansion.least_iterations(entries), misfits
         )
 
     # Records
 
     def _record_name(self, node: tree.Value | None) -> Expr | None:
         """Inside a multiclass, a name that does not mention NAME goes after it."""
-        name = self._analyser.text_or_value(node) if node else None
+        name = self._analyser.record_name(node) if node else None
         if name is None or name.type is None:
             return None
         if name.type is not STRING:
@@ -257,11 +260,11 @@ class Statements:
 
     def _defm(self, node: tree.Defm) -> None:
         run, analyser = self._run, self._analyser
-        name = self._record_name(node.name) or self._record_name(tree.Literal(run.anonymous_name(), node.pos))
+        name = self._record_name(node.name) or self._record_name(tree.Literal(serial(run.anonymous_name()), node.pos))
         calls: list[expansion.MulticlassCall] = []
         edits: list[Edit] = []
         for parent in node.parents:
-            if edits or (calls and parent.name in run.classes):
+            if edits or (calls and self._names_a_class(parent)):
                 found = analyser.class_named(parent)
                 edits.append(Inherit(found, bind_arguments(analyser, found, parent), parent.pos))
             else:
@@ -270,6 +273,14 @@ class Statements:
         self._emit(
             expansion.Defm(name, calls, self._builder.recipe([*edits, *self._lets, *self._captures()]), node.pos)
         )
+
+    def _names_a_class(self, node: tree.Reference) -> bool:
+        """After a defm's first parent a class wins over a multiclass of its name, unless only it is the prelude's."""
+        found, other = self._run.classes.get(node.name), self._run.multiclasses.get(node.name)
+        if found and other:
+            in_prelude = self._run.shadowing.in_prelude
+            return in_prelude(found.pos) == in_prelude(other.pos) or in_prelude(found.pos) == in_prelude(node.pos)
+        return found is not None
 
     # Blocks
 
@@ -328,13 +339,17 @@ class Statements:
 
     # Variables and types
 
-    def _refuse_global(self, name: tree.Name) -> None:
+    def _new_global(self, name: tree.Name) -> str:
+        run = self._run
+        is_free = name.text not in run.defs and name.text not in run.globals
+        if claimed := name.text if is_free else run.claim(name.text, run.shadowing.in_prelude(name.pos)):
+            run.global_places[claimed] = name.pos
+            return claimed
         if record := self._run.defs.get(name.text):
             raise Failure(
                 f"a record named '{name.text}' already exists", name.pos, defined_here(record), token_only=True
             )
-        if name.text in self._run.globals:
-            raise self._already(name, "a global variable", self._run.globals[name.text].pos)
+        raise self._already(name, "a global variable", run.global_places[name.text])
 
     def _defset(self, node: tree.Defset) -> None:
         if self._multiclass:
@@ -342,15 +357,15 @@ class Statements:
         list_type = self._analyser.type(node.type)
         if not isinstance(list_type, ListType):
             raise Failure(f"a defset is a list, so it cannot be {list_type}", node.type.pos, token_only=True)
-        self._refuse_global(node.name)
+        name = self._new_global(node.name)
         defset = expansion.Defset(list_type.element, [], node.name.pos)
         self._expander.defsets.append(defset)
         self.read(node.body)
         self._expander.defsets.pop()
-        self._run.globals[node.name.text] = Const(tuple(defset.records), list_type, node.name.pos)
+        self._run.globals[name] = Const(tuple(defset.records), list_type, node.name.pos)
 
     def _deftype(self, node: tree.Deftype) -> None:
-        run, name = self._run, node.name.text
+        run, name = self._run, self._run.shadowing.meant("type", node.name.text, node.pos)
         if name in run.type_aliases or name in run.classes:
             raise Failure(f"'{name}' is already the name of a type", node.name.pos, token_only=True)
         aliased = self._analyser.type(node.type)
@@ -362,5 +377,5 @@ class Statements:
         if self._analyser.scope.outer:
             define_local(self._analyser, node)
         else:
-            self._refuse_global(node.name)
-            self._run.globals[node.name.text] = self._analyser.value(node.value)
+            name = self._new_global(node.name)
+            self._run.globals[name] = self._analyser.value(node.value)

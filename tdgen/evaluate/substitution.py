@@ -50,6 +50,8 @@ class Substitution:
         op = expr.op
         if op == "if" or op == "cond":
             return self._choose(expr)
+        if op == "refused":
+            return expr
         if op == "bits":
             return self._bits(expr)
         if op in BINDERS:

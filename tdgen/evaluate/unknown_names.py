@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from itertools import islice
+from contextlib import suppress
 from pathlib import Path
 
-from tdgen.base.diagnostics import Note
+from tdgen.base.diagnostics import Note, TdgenError
+from tdgen.base.limits import Limits
 from tdgen.base.source import Span
 from tdgen.evaluate.failures import Failure, Silenced
 from tdgen.evaluate.options import PRELUDE_DIR
 from tdgen.evaluate.run import Run
 
-_MOST_BYTES_SEARCHED = 32_000_000
-_MOST_ENTRIES_LISTED = 20_000
+_MOST_CHARACTERS_SEARCHED = 32_000_000
+_MOST_FOLDERS_LISTED = 2_000
 _PRELUDE = "tdgen/target.td"
 _KEYWORDS = {
     "class": "class",
@@ -68,14 +69,12 @@ def _in_other_files(run: Run, name: str, definition: re.Pattern[str]) -> str | N
 
 def _unread_files(run: Run) -> Iterable[tuple[str, str]]:
     """The files that an include could name, nearest first. Only a hint depends on them, so any may be left out."""
-    read = {Path(file.name).resolve() for file in run.places.files}
-    room = _MOST_BYTES_SEARCHED
+    provider, room = run.options.provider, _MOST_CHARACTERS_SEARCHED
+    read = {provider.resolve(Path(file.name)) for file in run.places.files}
     for folder in sorted(run.folders, key=lambda folder: folder == Path()):  # which may hold anything
-        paths = [path for path in islice(folder.rglob("*"), _MOST_ENTRIES_LISTED) if path.suffix == ".td"]
-        for path in sorted(paths, key=lambda path: (len(path.parts), path)):
-            try:
-                if path.resolve() not in read and path.is_file() and (size := path.stat().st_size) < room:
-                    room -= size
-                    yield path.relative_to(folder).as_posix(), path.read_text(encoding="utf-8", errors="replace")
-            except OSError:
-                continue
+        for path in provider.files_under(folder, most_folders=_MOST_FOLDERS_LISTED):
+            if room > 0 and provider.resolve(path) not in read:
+                with suppress(TdgenError):
+                    text = provider.read(path, Limits(source_size=room)).text
+                    room -= len(text)
+                    yield path.relative_to(folder).as_posix(), text

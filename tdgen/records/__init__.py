@@ -1,8 +1,9 @@
 """Types, values and records: what evaluating a `.td` file gives."""
 
 from tdgen.records.history import Assignment, Inheritance, Origin, Parameter, Template
-from tdgen.records.record import Field, Record, RecordSet
-from tdgen.records.text import value_text
+from tdgen.records.record import Field, Record, RecordSet, is_numbered, numbered_name
+from tdgen.records.serials import without_serials
+from tdgen.records.text import record_label, value_text
 from tdgen.records.types import BIT, DAG, INT, STRING, BitsType, ListType, RecordType, Type
 from tdgen.records.values import UNSET, Bits, Code, Dag, Hole, Unresolved, Unset, Value
 
@@ -31,5 +32,9 @@ __all__ = [
     "Unresolved",
     "Unset",
     "Value",
+    "is_numbered",
+    "numbered_name",
+    "record_label",
     "value_text",
+    "without_serials",
 ]

@@ -15,6 +15,7 @@ from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile, Span
 from tdgen.base.wording import suggest
 from tdgen.records.history import Assignment, Body, Edit, Origin, Template, assignments
+from tdgen.records.serials import marked, serial, serials_of
 from tdgen.records.types import RecordType, Type
 from tdgen.records.values import UNSET, Bits, Dag, Value
 
@@ -53,7 +54,7 @@ class Record:
     unless a `default` is given for the first two cases.
     """
 
-    __slots__ = ("_body", "_layout", "_origin", "_values", "anonymous", "name", "order", "span")
+    __slots__ = ("_body", "_layout", "_origin", "_source", "_values", "anonymous", "name", "order", "span")
 
     def __init__(
         self,
@@ -75,9 +76,18 @@ class Record:
         self._values = values
         self._origin = origin
         self._body = body
+        self._source: tuple[Value, ...] | str | None = () if anonymous else None
+        """If anonymous, the arguments for its first parent. Otherwise its name, if that holds a serial number."""
 
     def __repr__(self) -> str:
-        return f"<def {self.name}>"
+        return f"<def {self.label}>"
+
+    @property
+    def label(self) -> str:
+        """What to call it in front of a person: its name, or if it is anonymous what it is, as `Variadic<Index>`."""
+        from tdgen.records.text import record_label
+
+        return record_label(self)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -155,7 +165,10 @@ class Record:
 
     def get_str(self, field: str, default: str | None = None) -> str:
         value = self.get(field)
-        return value if type(value) is str else str(self._checked(field, str, "a string", default))
+        if type(value) is str:
+            return value
+        text = self._checked(field, str, "a string", default)
+        return marked(text, serials_of(text))
 
     def get_bits(self, field: str) -> Bits:
         return self._checked(field, Bits, "bits", None)
@@ -170,7 +183,7 @@ class Record:
         """A list whose elements are all of one Python type, such as `Record` or `str`."""
         items = self._checked(field, tuple, "a list", default)
         if items and not all(isinstance(item, element) for item in items):
-            message = f"each element of '{self.name}.{field}' must be set, and of type {element.__name__.lower()}"
+            message = f"each element of '{self.label}.{field}' must be set, and of type {element.__name__.lower()}"
             raise TdgenError([self.error(message, field=field)])
         return items
 
@@ -182,9 +195,9 @@ class Record:
             return default
         if field not in self:
             help = suggest(field, self.fields)
-            raise TdgenError([self.error(f"'{self.name}' has no field '{field}'", help=help)])
+            raise TdgenError([self.error(f"'{self.label}' has no field '{field}'", help=help)])
         problem = "is not set" if value is UNSET else f"must be {description}"
-        raise TdgenError([self.error(f"field '{field}' of '{self.name}' {problem}", field=field)])
+        raise TdgenError([self.error(f"field '{field}' of '{self.label}' {problem}", field=field)])
 
     def error(self, message: str, *notes: Note, field: str | None = None, help: str | None = None) -> Diagnostic:
         """An error at this record, with a note for `field` and for each `defm` and `foreach` on the way."""
@@ -192,6 +205,17 @@ class Record:
             history = self.history(field)
             notes += (Note(f"'{field}' is set here", history[-1].span if history else self.fields[field].span),)
         return error(message, self.span, *notes, *origin_notes(self._origin), help=help)
+
+
+def numbered_name(record: Record) -> str:
+    """Its name, as a string that knows which of its parts are serial numbers."""
+    source = record._source
+    return record.name if source is None else source if isinstance(source, str) else serial(record.name)
+
+
+def is_numbered(record: Record) -> bool:
+    """Whether its name holds a serial number: it is anonymous, or is named after an anonymous `defm` or record."""
+    return record._source is not None
 
 
 def origin_notes(origin: Origin | None) -> Iterator[Note]:

@@ -32,7 +32,7 @@ class Code(str):
     __slots__ = ()
 
     def __add__(self, other: str) -> Code:
-        return Code(str.__add__(self, other))
+        return Code(str.__add__(self, other)) if type(other) in (str, Code) else NotImplemented
 
     def __radd__(self, other: str) -> Code:
         return Code(str.__add__(other, self))
@@ -147,9 +147,9 @@ class Dag:
         return True
 
     def __repr__(self) -> str:
-        from tdgen.records.text import value_text
+        from tdgen.records.text import record_label, value_text
 
-        return f"<dag {value_text(self)}>"
+        return f"<dag {value_text(self, record_label)}>"
 
 
 Value: TypeAlias = "int | str | Unset | Bits | Dag | Record | Unresolved | tuple[Value, ...]"

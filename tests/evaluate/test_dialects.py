@@ -70,7 +70,7 @@ def test_the_old_names_of_the_dag_operators(load):
 def test_a_wrong_argument_for_a_parent_multiclass_fails_only_where_it_is_used(load):
     text = 'def r; multiclass P<dag d> { def _x { dag D = d; } } multiclass M : P<"s">;'
     assert list(load(text + "let D = (r) in defm X : M;")) == ["r", "X_x"]
-    with pytest.raises(TdgenError, match='"s" is not of type dag'):
+    with pytest.raises(TdgenError, match='is dag, but "s" is string'):
         load(text + "defm X : M;")
 
 
@@ -83,12 +83,28 @@ def test_a_stray_paste_is_skipped(load):
     assert (records["X_x"]["s"], records["X_x"]["c"].name) == ("ab", "X")
 
 
-def test_a_record_of_another_class_for_a_parent_multiclass_is_a_warning(load):
-    records = load("""
-        class A; class B; def b : B;
-        multiclass P<A a> { def _x { string s = !cast<string>(a); } }
-        multiclass M : P<b>;
-        defm X : M;
-    """)
-    assert records["X_x"]["s"] == "b"
-    assert [diagnostic.rule for diagnostic in records.diagnostics] == ["argument-type"]
+@pytest.mark.parametrize("use", ["multiclass M : P<b>; defm X : M;", "defm X : P<b>;"])
+def test_a_record_of_another_class_for_a_multiclass_is_a_lint_warning(load, use):
+    text = "class A; class B; def b : B; multiclass P<A a> { def _x { string s = !cast<string>(a); } }" + use
+    assert (load(text)["X_x"]["s"], load(text).diagnostics) == ("b", ())
+    assert [diagnostic.rule for diagnostic in load(text, lint=True).diagnostics] == ["argument-type"]
+
+
+def test_a_record_of_another_class_never_gets_into_a_field(load):
+    with pytest.raises(TdgenError, match=r"(?s)field 'f' is A, but gets b.*argument 'a' of 'P' is A, but b is B"):
+        load("class A; class B; def b : B; multiclass P<A a> { def _x { A f = a; } } defm X : P<b>;")
+
+
+def test_bits_of_another_width_for_a_defm_pass_if_the_number_fits(load):
+    text = "multiclass P<bits<2> b> { def _x { bits<2> f = b; } }"
+    assert load(text + "defm X : P<0b010>;")["X_x"].get_int("f") == 2
+    with pytest.raises(TdgenError, match="argument 'b' of 'P' is bits<2>"):
+        load(text + "defm X : P<0b110>;")
+
+
+def test_a_record_may_be_named_true_unless_that_was_a_number_before(load):
+    text = "class P; def true : P; def X { list<P> l = [true]; bit b = false; }"
+    assert value_text(tuple(load(text)["X"].values)) == "[[true], 0]"
+    assert [diagnostic.rule for diagnostic in load(text, lint=True).diagnostics] == ["old-syntax"]
+    with pytest.raises(TdgenError, match="a record's name must be a string"):
+        load("defvar yes = true; def true;")

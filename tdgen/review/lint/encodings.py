@@ -94,7 +94,7 @@ def _sign_of_a_slip(encoding: Encoding, gap: int, usual: int) -> str | None:
     if not encoding.mask:
         return "it has no fixed bit at all"
     if encoding.undefined & usual:
-        return f"most other instructions of '{record.parents[0] if record.parents else ''}' define them"
+        return "most other instructions with the same parents define them"
     for name in encoding.instruction.operand_list.by_name:
         if isinstance(declared := record.get(name), Bits) and not declared.known_mask:
             used = {field.start + i for field in encoding.fields if field.operand == name for i in range(field.width)}

@@ -81,7 +81,7 @@ def shared_encodings(target: Target, encodings: Sequence[Encoding]) -> Iterator[
     for (class_name, mask), (encoding, operand) in users.items():
         # A tuple has the number of its first part, and an artificial register is never an operand.
         members = [target.registers[name] for name in target.register_classes[class_name].members]
-        members = [each for each in members if not _is_tuple(each) and each.record.get("isArtificial") != 1]
+        members = [each for each in members if not _is_tuple(target, each) and each.record.get("isArtificial") != 1]
         for first, other in _twins(target, members, -1):
             if other.name not in told:
                 told.add(other.name)
@@ -106,8 +106,8 @@ def _twins(target: Target, registers: Sequence[Register], mask: int) -> Iterator
         yield from ((first, other) for other in others)
 
 
-def _is_tuple(register: Register) -> bool:
-    return bool(register.sub_registers) and not register.record.get("SubRegs")
+def _is_tuple(target: Target, register: Register) -> bool:
+    return target.names.of(register.record) != register.name
 
 
 def _oversized_parts(target: Target) -> Iterator[Finding]:
@@ -120,7 +120,7 @@ def _oversized_parts(target: Target) -> Iterator[Finding]:
         for index_name, _ in target.registers[name].sub_registers:
             index = target.subreg_indices[index_name]
             # A tuple may skip registers, and its indices then count the gaps in their offsets.
-            offset = 0 if _is_tuple(target.registers[name]) else index.offset or 0
+            offset = 0 if _is_tuple(target, target.registers[name]) else index.offset or 0
             if index.size and offset + index.size > size:
                 where = f"{index.size} bits" + (f" at offset {offset}" if offset else "")
                 message = f"'{index.name}' is {where}, which does not fit in the {size} bits of '{name}'"

@@ -45,6 +45,12 @@ def Whole { field bits<2> F = 4; } //~ value-too-wide""",
   defm b : M; //~ self-instantiation
 }
 defm X : M;""",
+    "argument-type": """class A; class B; def b : B;
+multiclass M<A a> { def x { string S = !cast<string>(a); } }
+defm X : M<b>; //~ argument-type""",
+    "hides-prelude": """include "tdgen/target.td"
+class Mine;
+def add : Mine; //~ hides-prelude""",
     "unused-argument": "class C<int used, int spare> { int A = used; } //~ unused-argument",
     "unused-multiclass": """multiclass Spare { def a; } //~ unused-multiclass
 multiclass Hidden { def a; }
@@ -53,7 +59,8 @@ defm X : Hidden;
 #endif""",
     "old-syntax": """def op; def X { dag D = (op -1, 2); bits<8> B; let B{3-0} = 0;
   dag E = !setop(D, op); //~ old-syntax
-}""",
+}
+def true; //~ old-syntax""",
     "hyphen-range": """def op; def X { string S = "7-4"; /* 7-4 */ dag D = (op -1, 2); bits<8> B;
   let B{7-4} = 0; //~ hyphen-range
   let B{3-0} = 0;

@@ -20,6 +20,8 @@ DEFAULT_RULES = {
     "value-too-wide": "a number does not fit the bits of a `field`",
     "paste-typo": "a misspelt variable after # is pasted as text",
     "self-instantiation": "a multiclass instantiates itself",
+    "argument-type": "a defm or multiclass passes an argument of the wrong type",
+    "hides-prelude": "a def takes the name of another kind of record in the prelude",
     "duplicate-pattern": "a pattern repeats another",
     "shadowed-pattern": "a pattern can never win",
     "dropped-pattern": "a pattern is left out of the selection table",

@@ -2,13 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: tables test lint
+.PHONY: tables test quick lint
 
 tables: .venv/ready
 	$(BIN)/tdgen defs/ -o generated/
 
 test: .venv/ready-dev
 	$(BIN)/pytest -n auto
+
+quick: .venv/ready-dev
+	$(BIN)/pytest -n auto -m "not slow"
 
 lint: .venv/ready-dev
 	$(BIN)/ruff check .

@@ -41,7 +41,7 @@ def literal(value: object) -> str:
     if isinstance(value, Hex):
         return hex(value)
     if value is None or isinstance(value, int):
-        return repr(value)
+        return hex(value) if value and value.bit_length() > 64 else repr(value)  # Python limits decimal digits.
     if isinstance(value, tuple):
         if hasattr(value, "_fields"):
             return f"{type(value).__name__}({', '.join(arguments(value))})"

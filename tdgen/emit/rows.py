@@ -20,7 +20,7 @@ from tdgen.model.target import Target
 def feature_rows(target: Target) -> dict[str, list[Any]]:
     return {
         "features": [runtime.Feature(f.name, f.flag, f.implies, f.description) for f in target.features.values()],
-        "processors": [runtime.Processor(p.name, p.features) for p in target.processors.values()],
+        "processors": [runtime.Processor(p.name, p.features, p.tune_features) for p in target.processors.values()],
         "predicates": [
             runtime.Predicate(p.name, p.condition, p.code, p.description) for p in target.predicates.values()
         ],
@@ -39,7 +39,15 @@ def index_rows(target: Target) -> list[runtime.SubRegIndex]:
 def register_rows(target: Target) -> list[runtime.Register]:
     return [
         runtime.Register(
-            r.name, r.asm_name, r.encoding, r.alt_names, r.sub_registers, r.aliases, r.dwarf_numbers, r.constant
+            r.name,
+            r.asm_name,
+            r.encoding,
+            r.alt_names,
+            r.sub_registers,
+            r.aliases,
+            r.dwarf_numbers,
+            r.constant,
+            r.has_encoding,
         )
         for r in target.registers.values()
     ]
@@ -129,4 +137,6 @@ def encoding_row(encoding: Encoding) -> runtime.Encoding:
         tuple([predicate.name for predicate in encoding.predicates]),
         encoding.decoder,
         encoding.post_encoder,
+        tuple([(name, Hex(mask), Hex(value)) for name, mask, value in encoding.fixed_operands]),
+        bool(encoding.past_size),
     )

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 
+from tdgen.base.diagnostics import Diagnostic, Severity
+from tdgen.base.wording import counted
 from tdgen.model.features import DEFAULT_MODE, Predicate, by_mode, predicates_of
-from tdgen.model.inst_field import WordReader
+from tdgen.model.inst_field import Word, WordReader, variable_of
 from tdgen.model.instructions import Instruction
-from tdgen.model.reading import generic_defs, hook_name, optional_record, read_each
+from tdgen.model.operands import Operand
+from tdgen.model.reading import Allowance, generic_defs, hook_name, optional_record, read_each
 from tdgen.model.registers import known_bits
 from tdgen.model.target import Target
-from tdgen.records import Record
+from tdgen.records import Bits, Record
 from tdgen.runtime import Field
 
 
@@ -22,6 +25,8 @@ class Encoding:
     `value` is the word with every operand bit 0. `mask` has the fixed bits, less those of `SoftFail`.
     `undefined` has the bits of `Inst` that are neither fixed nor an operand's; they are written as 0.
     `mode` is None where it holds in every hardware mode. `predicates` are those besides the instruction's.
+    `fixed_operands` has an operand's name, a mask and a value, where the format fixes some of its bits or all.
+    `past_size` says what `Inst` has beyond `size` bytes, if that is more than zeros.
     """
 
     instruction: Instruction
@@ -38,6 +43,8 @@ class Encoding:
     decode_only: bool
     decoder: str | None
     post_encoder: str | None
+    fixed_operands: tuple[tuple[str, int, int], ...]
+    past_size: str | None
 
     @property
     def name(self) -> str:
@@ -51,8 +58,7 @@ class Encoding:
     def unencoded(self) -> tuple[str, ...]:
         """The operands with no bits in the word, directly or through a tie, that `DisableEncoding` does not excuse."""
         operands = self.instruction.operand_list.by_name
-        disabled = self.instruction.record.get_str("DisableEncoding", "").replace(",", " ").replace("$", " ").split()
-        covered = {field.operand for field in self.fields} | {operands[n].name for n in disabled if n in operands}
+        covered = {field.operand for field in self.fields} | self.instruction.not_encoded
         covered |= {part.name for name in covered for part in operands[name].parts}
         for operand in operands.values():
             if operand.tied_to and covered & {operand.name, operand.tied_to}:
@@ -61,19 +67,46 @@ class Encoding:
         return tuple(operand.name for operand in flat if operand.name not in covered)
 
 
-def read_encodings(target: Target) -> tuple[Encoding, ...]:
-    """The encodings of every instruction that is not a pseudo and has an `Inst`, in order of instruction."""
-    additional: dict[str, list[Record]] = {}
-    for record in generic_defs(target.records, "AdditionalEncoding"):
-        additional.setdefault(target.names.of(record.get_record("AliasOf")), []).append(record)
-    words = WordReader(mirrored=target.mirrored_encodings)
+class _EncodingReader:
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._words = WordReader(mirrored=target.mirrored_encodings)
+        self._additional: dict[str, list[Record]] = {}
+        for record in generic_defs(target.records, "AdditionalEncoding"):
+            self._additional.setdefault(target.names.of(record.get_record("AliasOf")), []).append(record)
+
+    def encodings(self, instruction: Instruction) -> list[Encoding]:
+        """A pseudo has none, nor has one without `Inst`."""
+        if "isPseudo" in instruction.flags:
+            return []
+        sources = _sources(instruction, self._additional.get(instruction.name, []))
+        return [
+            _encoding(self._target, self._words, instruction, each, mode) for mode, each in sources if "Inst" in each
+        ]
+
+
+def read_encodings(target: Target, instructions: Iterable[Instruction] | None = None) -> tuple[Encoding, ...]:
+    """Those of some instructions or of all, in their order."""
+    reader, rows = _EncodingReader(target), Allowance(target.records.limits, "rows")
 
     def read(instruction: Instruction) -> list[Encoding]:
-        sources = _sources(instruction, additional.get(instruction.name, []))
-        return [_encoding(target, words, instruction, record, mode) for mode, record in sources if "Inst" in record]
+        encodings = reader.encodings(instruction)
+        rows.spend(len(encodings), instruction.record)
+        return encodings
 
-    real = (instruction for instruction in target.instructions.values() if "isPseudo" not in instruction.flags)
-    return tuple(encoding for encodings in read_each(real, read, target.records.limits) for encoding in encodings)
+    found = read_each(
+        target.instructions.values() if instructions is None else instructions, read, target.records.limits
+    )
+    return tuple([encoding for encodings in found for encoding in encodings])
+
+
+def size_warnings(encodings: Iterable[Encoding]) -> Iterator[Diagnostic]:
+    for encoding in encodings:
+        if encoding.past_size:
+            size = counted(encoding.size, "byte")
+            message = f"the Inst of '{encoding.name}' has {encoding.past_size} past its Size of {size}"
+            problem = encoding.record.error(message, field="Size", help="the codec will not encode it")
+            yield replace(problem, severity=Severity.WARNING, rule="bits-beyond-size")
 
 
 def _sources(instruction: Instruction, additional: list[Record]) -> Iterator[tuple[str | None, Record]]:
@@ -88,7 +121,9 @@ def _sources(instruction: Instruction, additional: list[Record]) -> Iterator[tup
 def _encoding(
     target: Target, words: WordReader, instruction: Instruction, record: Record, mode: str | None
 ) -> Encoding:
-    word, value = words.read(record, instruction.operand_list)
+    placed = _by_position(record, instruction, target) if target.positional_operands else {}
+    word, ones = words.read(record, instruction.operand_list, placed)
+    lost = [f"bits of '${name}'" for name in word.cut] + (["a 1"] if ones >> 8 * word.size else [])
     decode_only = record.is_a("AdditionalEncoding")
     hidden = "isCodeGenOnly" in instruction.flags or "isAsmParserOnly" in instruction.flags
     return Encoding(
@@ -96,7 +131,7 @@ def _encoding(
         record,
         mode,
         word.size,
-        value,
+        ones & word.fixed,
         word.fixed & ~known_bits(record, "SoftFail"),
         word.undefined,
         word.fields,
@@ -106,4 +141,53 @@ def _encoding(
         decode_only=decode_only,
         decoder=hook_name(record, "DecoderMethod"),
         post_encoder=hook_name(instruction.record, "PostEncoderMethod"),
+        fixed_operands=_fixed_operands(record, instruction, word, placed),
+        past_size=lost[0] if lost else None,
     )
+
+
+def _fixed_operands(
+    record: Record, instruction: Instruction, word: Word, placed: Mapping[str, str]
+) -> tuple[tuple[str, int, int], ...]:
+    """The known bits of the fields that stand for operands, as after `let b{3} = 1`.
+
+    A field that is all known says nothing of an operand that has a hook, or bits by way of a tie.
+    """
+    fixed = []
+    operands = instruction.operand_list.by_name
+    for variable in (*operands, *placed):
+        bits = record.get(variable)
+        if type(bits) is Bits and (mask := _known_mask(bits)):
+            operand = operands[placed.get(variable, variable)]
+            in_word = any(field.operand == operand.name for field in word.fields)
+            if in_word or (not bits.holes and _is_plain(operand, instruction)):
+                fixed.append((operand.name, mask, bits.value))
+    return tuple(fixed)
+
+
+def _known_mask(bits: Bits) -> int:
+    return 0 if len(bits.holes) == 1 and bits.holes[0].width == bits.width else bits.known_mask
+
+
+def _is_plain(operand: Operand, instruction: Instruction) -> bool:
+    tied = operand.tied_to or any(other.tied_to == operand.name for other in instruction.operands)
+    return not (tied or operand.parts or operand.type.encoder or operand.type.decoder)
+
+
+def _by_position(record: Record, instruction: Instruction, target: Target) -> dict[str, str]:
+    """The operand that each field of `Inst` holds that is named after none: the next, in order of declaration."""
+    inst, named = record["Inst"], instruction.operand_list.by_name
+    variables = {variable_of(hole) for hole in inst.holes} - named.keys() - {None} if isinstance(inst, Bits) else ()
+    if not variables:
+        return {}
+    flat = [(whole, part) for whole in instruction.operands for part in whole.parts or (whole,)]
+    disabled = instruction.not_encoded
+    # LLVM stops passing over operands after as many places as there are whole operands.
+    free = (
+        whole.name if whole.type.encoder or len(whole.parts) < 2 else part.name
+        for place, (whole, part) in enumerate(flat)
+        if place >= len(instruction.operands)
+        or not (disabled & {whole.name, part.name} or (target.positions_pass_named and whole.name in record))
+    )
+    declared = (name for name, field in record.fields.items() if name in variables and not field.may_stay_unresolved)
+    return dict(zip(declared, free, strict=False))

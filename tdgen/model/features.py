@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from tdgen.base.diagnostics import Note, TdgenError
 from tdgen.model.names import Names
-from tdgen.model.reading import by_name, generic_defs, read_each, refuse
-from tdgen.records import Dag, Record, RecordSet, Value, value_text
+from tdgen.model.reading import by_name, check_depth, generic_defs, read_each, refuse
+from tdgen.records import Dag, Record, RecordSet, Value
+from tdgen.records.text import short_text
 from tdgen.runtime.rows.features import Condition
 
 __all__ = ["DEFAULT_MODE", "Condition", "Feature", "HwMode", "Predicate", "Processor", "by_mode"]
@@ -32,6 +33,7 @@ class Processor:
     name: str
     record: Record
     features: tuple[str, ...]
+    tune_features: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,7 @@ class Predicate:
 
 @dataclass(frozen=True, slots=True)
 class HwMode:
-    """`condition` is None where one of its predicates needs a hook."""
+    """`condition` is None where one of its predicates needs a hook, or it names a feature that nothing defines."""
 
     name: str
     record: Record
@@ -61,7 +63,7 @@ def by_mode(record: Record) -> dict[str, Record]:
         return {DEFAULT_MODE: record}
     modes, objects = record.get_list("Modes", Record), record.get_list("Objects", Record)
     if len(modes) != len(objects):
-        refuse(record, f"'{record.name}' has {len(modes)} modes but {len(objects)} objects", field="Objects")
+        refuse(record, f"'{record.label}' has {len(modes)} modes but {len(objects)} objects", field="Objects")
     return {Names().of(mode): item for mode, item in zip(modes, objects, strict=True)}
 
 
@@ -81,7 +83,7 @@ def read_processors(records: RecordSet, names: Names) -> dict[str, Processor]:
         first = seen.setdefault(name, record)
         if first is not record:
             raise TdgenError([record.error(f"processor '{name}' is defined twice", Note("also here", first.span))])
-        return Processor(name, record, names.listed(record, "Features"))
+        return Processor(name, record, names.listed(record, "Features"), names.listed(record, "TuneFeatures"))
 
     return by_name(read_each(generic_defs(records, "Processor"), read, records.limits))
 
@@ -99,7 +101,7 @@ def predicates_of(record: Record, predicates: Mapping[str, Predicate], names: Na
     wanted = dict.fromkeys(names.listed(record, "Predicates"))
     for name in wanted:
         if name not in predicates:
-            refuse(record, f"'{name}' in the predicates of '{record.name}' is not a Predicate", field="Predicates")
+            refuse(record, f"'{name}' in the predicates of '{record.label}' is not a Predicate", field="Predicates")
     return tuple([predicates[name] for name in wanted])
 
 
@@ -115,6 +117,8 @@ def read_modes(
         terms: list[Condition | None] = [predicate.condition for predicate in own]
         if changes and all(change[1:] in flags for change in changes):
             terms = [("not", flags[change[1:]]) if change[0] == "-" else flags[change[1:]] for change in changes]
+        elif changes and not own:
+            terms = [None]
         declared = [term for term in terms if term is not None]
         return HwMode(names.of(record), record, _combine("all_of", declared) if declared == terms else None, own)
 
@@ -128,21 +132,22 @@ def _declared_condition(record: Record, names: Names) -> Condition | None:
     if "AssemblerCondString" in record:  # Up to LLVM 10: "FeatureA,!FeatureB".
         terms = [term.strip() for term in record.get_str("AssemblerCondString").split(",") if term.strip()]
         return _combine("all_of", [("not", term[1:]) if term[0] == "!" else term for term in terms])
-    return _condition(record.get_dag("AssemblerCondDag"), record, names)
+    return _condition(record.get_dag("AssemblerCondDag"), record, names, 0)
 
 
-def _condition(value: Value, predicate: Record, names: Names) -> Condition:
+def _condition(value: Value, predicate: Record, names: Names, depth: int) -> Condition:
+    check_depth(depth, predicate, "AssemblerCondDag")
     if isinstance(value, Record) and value.is_a("SubtargetFeature"):
         return names.of(value)
     if isinstance(value, Dag) and isinstance(value.operator, Record):
-        operator, terms = value.operator.name, [_condition(arg, predicate, names) for arg in value.args]
+        operator, terms = value.operator.name, [_condition(arg, predicate, names, depth + 1) for arg in value.args]
         if operator in ("all_of", "any_of"):
             return _combine(operator, terms)
         if operator == "not" and len(terms) == 1:
             return ("not", terms[0])
     refuse(
         predicate,
-        f"'{value_text(value)}' cannot be part of the condition of '{predicate.name}'",
+        f"'{short_text(value, 100)}' cannot be part of the condition of '{predicate.label}'",
         help="write a SubtargetFeature, (all_of ...), (any_of ...) or (not X)",
     )
 

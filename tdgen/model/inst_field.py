@@ -9,18 +9,31 @@ from tdgen.base.wording import suggest
 from tdgen.model.operands import Operand, OperandList
 from tdgen.model.reading import refuse
 from tdgen.records import Bits, Dag, Hole, Record, Unresolved, Value, value_text
+from tdgen.records.text import short_text
 from tdgen.runtime import Field
 
 _MAX_SIZE = 4096
 
 
 class Word(NamedTuple):
-    """`fixed` has the bits that are constants, and `undefined` those that are neither constants nor in a field."""
+    """`fixed` has the bits that are constants, and `undefined` those that are neither constants nor in a field.
+
+    `cut` names the operands with bits past `size`.
+    """
 
     size: int
     fixed: int
     undefined: int
     fields: tuple[Field, ...]
+    cut: tuple[str, ...]
+
+
+def word_size(record: Record, operands: OperandList) -> int:
+    """In bytes."""
+    inst = record["Inst"]
+    if isinstance(inst, Dag):
+        return (sum(piece.width for piece in _DagReader(record, operands.by_name).pieces(inst)) + 7) // 8
+    return record.get_int("Size", 0) or (record.get_bits("Inst").width + 7) // 8
 
 
 class WordReader:
@@ -30,8 +43,8 @@ class WordReader:
         self._mirrored = mirrored
         self._words: dict[object, Word] = {}
 
-    def read(self, record: Record, operands: OperandList) -> tuple[Word, int]:
-        """The word of `record` and the value of its fixed bits. Bits of `Inst` past its `Size` are no part of it."""
+    def read(self, record: Record, operands: OperandList, placed: Mapping[str, str]) -> tuple[Word, int]:
+        """The word of `record`, and the bits of `Inst` that are 1. `placed` has the operands of positional fields."""
         inst = record["Inst"]
         if isinstance(inst, Dag):
             bits, fields = _joined(_DagReader(record, operands.by_name).pieces(inst))
@@ -39,10 +52,12 @@ class WordReader:
         else:
             bits, size = record.get_bits("Inst"), record.get_int("Size", 0)
             if not 0 <= size <= _MAX_SIZE:
-                refuse(record, f"the Size of '{record.name}' must be from 0 to {_MAX_SIZE} bytes", field="Size")
-            key = (bits.holes, bits.width, size, operands.names)
-            word = self._words.get(key) or self._words.setdefault(key, self._word(bits, _fields(bits, operands), size))
-        return word, (_mirror(bits.value, bits.width) if self._mirrored else bits.value) & word.fixed
+                refuse(record, f"the Size of '{record.label}' must be from 0 to {_MAX_SIZE} bytes", field="Size")
+            key = (bits.holes, bits.width, size, operands.names, *placed.items())
+            if key not in self._words:
+                self._words[key] = self._word(bits, _fields(bits, operands, placed), size)
+            word = self._words[key]
+        return word, _mirror(bits.value, bits.width) if self._mirrored else bits.value
 
     def _word(self, bits: Bits, fields: list[Field], size: int) -> Word:
         fixed = bits.known_mask
@@ -55,18 +70,24 @@ class WordReader:
             ]
         size = size or (bits.width + 7) // 8
         width = min(bits.width, size * 8)
+        cut = dict.fromkeys([field.operand for field in fields if field.offset + field.width > width])
         fields = _merged([_cut(field, width) for field in fields if field.offset < width])
         within = (1 << width) - 1
         in_fields = sum((1 << field.width) - 1 << field.offset for field in fields)
-        return Word(size, fixed & within, within & ~fixed & ~in_fields, tuple(fields))
+        return Word(size, fixed & within, within & ~fixed & ~in_fields, tuple(fields), tuple(cut))
 
 
-def _fields(bits: Bits, operands: OperandList) -> list[Field]:
+def variable_of(hole: Hole) -> str | None:
+    """The field of the record that some unknown bits come from."""
+    return hole.source.field if isinstance(hole.source, Unresolved) else hole.source
+
+
+def _fields(bits: Bits, operands: OperandList, placed: Mapping[str, str]) -> list[Field]:
     fields = []
-    for offset, width, source, start in bits.holes:
-        name = source.field if isinstance(source, Unresolved) else source
-        if name and name in operands.by_name:
-            fields.append(Field(name, offset, width, start or 0))
+    for hole in bits.holes:
+        name = variable_of(hole)
+        if name and (name in operands.by_name or name in placed):
+            fields.append(Field(placed.get(name, name), hole.offset, hole.width, hole.start or 0))
     return fields
 
 
@@ -101,7 +122,7 @@ def _merged(fields: list[Field]) -> list[Field]:
         last = runs[-1] if runs else None
         if (
             last
-            and last.operand == field.operand
+            and (last.operand, last.encoder, last.decoder) == (field.operand, field.encoder, field.decoder)
             and (last.offset + last.width, last.start + last.width) == (field.offset, field.start)
         ):
             runs[-1] = last._replace(width=last.width + field.width)
@@ -148,5 +169,5 @@ class _DagReader:
         return Field(self._operands[name].name, 0, width, start, named.get("encoder"), named.get("decoder"))
 
     def _refuse(self, value: Value, problem: str, help: str | None = None) -> NoReturn:
-        message = f"in the Inst of '{self._record.name}', {value_text(value)} {problem}"
+        message = f"in the Inst of '{self._record.label}', {short_text(value, 100)} {problem}"
         refuse(self._record, message, field="Inst", help=help)

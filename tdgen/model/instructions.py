@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tdgen.model.features import Predicate, predicates_of
+from tdgen.base.diagnostics import TdgenError
+from tdgen.model.features import DEFAULT_MODE, Predicate, by_mode, predicates_of
+from tdgen.model.inst_field import word_size
 from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandList, OperandReader, OperandType
-from tdgen.model.reading import by_name, generic_defs, is_generic, read_each
+from tdgen.model.reading import by_name, generic_defs, is_generic, optional_record, read_each
 from tdgen.model.registers import known_bits
-from tdgen.records import UNSET, Record, RecordSet
+from tdgen.records import UNSET, Record, RecordSet, without_serials
 
 # The bits of LLVM's `Instruction` that say something about the instruction, and not about LLVM's own generators.
 _FLAGS = """
@@ -57,6 +59,12 @@ class Instruction:
     def variadic(self) -> bool:
         return self.operand_list.variadic
 
+    @property
+    def not_encoded(self) -> set[str]:
+        """The operands and parts that `DisableEncoding` names."""
+        words = self.record.get_str("DisableEncoding", "").replace(",", " ").replace("$", " ").split()
+        return {self.operand_list.by_name[word].name for word in words if word in self.operand_list.by_name}
+
 
 def is_instruction(record: Record) -> bool:
     # Since LLVM 22 a target restates some standard pseudo instructions for its pointers. They are not new ones.
@@ -86,8 +94,8 @@ class InstructionReader:
                 names.of(record),
                 record,
                 operand_list,
-                names.text(record.get_str("AsmString", "")),
-                record.get_int("Size", 0),
+                without_serials(record.get_str("AsmString", "")),
+                record.get_int("Size", 0) or _implied_size(record, operand_list),
                 _declared(record, "mayLoad"),
                 _declared(record, "mayStore"),
                 _declared(record, "hasSideEffects"),
@@ -98,6 +106,19 @@ class InstructionReader:
                 predicates_of(record, self._predicates, names),
             )
         return self._read[record]
+
+
+def _implied_size(record: Record, operands: OperandList) -> int:
+    """That of `Inst`, in the default hardware mode or else in all. To LLVM's own classes, 0 is an unknown size."""
+    if "hasCompleteDecoder" in record or record.get("isPseudo") == 1:
+        return 0
+    try:
+        infos = optional_record(record, "EncodingInfos")
+        modes = by_mode(infos) if infos else {DEFAULT_MODE: record}
+        sizes = {mode: word_size(each, operands) for mode, each in modes.items() if "Inst" in each}
+    except TdgenError:
+        return 0  # The encodings report it.
+    return sizes.get(DEFAULT_MODE) or (max(sizes.values()) if len(set(sizes.values())) == 1 else 0)
 
 
 def _declared(record: Record, field: str) -> bool | None:

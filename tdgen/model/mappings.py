@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tdgen.base.diagnostics import Note, TdgenError
 from tdgen.base.wording import suggest
 from tdgen.model.names import Names
-from tdgen.model.reading import by_name, defs_of_filter_class, generic_defs, read_each, refuse
+from tdgen.model.reading import by_name, count_rows, defs_of_filter_class, generic_defs, read_each, refuse
 from tdgen.records import Record, RecordSet, Value, value_text
 
 
@@ -24,6 +24,7 @@ class InstrMapping:
 
 def read_mappings(records: RecordSet, names: Names) -> dict[str, InstrMapping]:
     defs = generic_defs(records, "InstrMapping")
+    count_rows(records, defs)
     return by_name(read_each(defs, lambda record: _mapping(record, records, names), records.limits))
 
 
@@ -32,9 +33,9 @@ def _mapping(record: Record, records: RecordSet, names: Names) -> InstrMapping:
     key_column = record.get_list("KeyCol", str)
     columns = tuple(tuple(map(_text, column)) for column in record.get_list("ValueCols", tuple))
     if not columns:
-        refuse(record, f"the mapping '{record.name}' has no ValueCols", field="ValueCols")
+        refuse(record, f"the mapping '{record.label}' has no ValueCols", field="ValueCols")
     if any(len(column) != len(column_fields) for column in (key_column, *columns)):
-        refuse(record, f"KeyCol and each of ValueCols in '{record.name}' need one string for each of ColFields")
+        refuse(record, f"KeyCol and each of ValueCols in '{record.label}' need one string for each of ColFields")
     families: dict[tuple[Value, ...], dict[tuple[str, ...], list[Record]]] = {}
     for entry in defs_of_filter_class(records, record):
         column = tuple(map(_text, _values(record, entry, column_fields)))
@@ -51,7 +52,7 @@ def _mapping(record: Record, records: RecordSet, names: Names) -> InstrMapping:
 def _values(mapping: Record, entry: Record, fields: tuple[str, ...]) -> tuple[Value, ...]:
     for field in fields:
         if field not in entry:
-            message = f"the mapping '{mapping.name}' reads the field '{field}', which '{entry.name}' lacks"
+            message = f"the mapping '{mapping.label}' reads the field '{field}', which '{entry.label}' lacks"
             refuse(mapping, message, help=suggest(field, entry.fields))
     return tuple([entry[field] for field in fields])
 
@@ -63,7 +64,7 @@ def _text(value: Value) -> str:
 
 def _only(mapping: Record, key: Record, relatives: list[Record]) -> Record | None:
     if len(relatives) > 1:
-        notes = [Note(f"'{relative.name}' matches", relative.span) for relative in relatives[:2]]
-        message = f"the mapping '{mapping.name}' finds {len(relatives)} relatives of '{key.name}' in one column"
+        notes = [Note(f"'{relative.label}' matches", relative.span) for relative in relatives[:2]]
+        message = f"the mapping '{mapping.label}' finds {len(relatives)} relatives of '{key.label}' in one column"
         raise TdgenError([mapping.error(message, *notes, help="add a field that tells them apart to RowFields")])
     return relatives[0] if relatives else None

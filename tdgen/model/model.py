@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tdgen.base.diagnostics import Diagnostic
 from tdgen.model.collisions import Collision, find_collisions
-from tdgen.model.encodings import Encoding, read_encodings
+from tdgen.model.encodings import Encoding, read_encodings, size_warnings
 from tdgen.model.mappings import InstrMapping, read_mappings
 from tdgen.model.parts import part
 from tdgen.model.patterns import Selection, build_selection
@@ -55,7 +55,8 @@ class Model:
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
         """Those of the parts that have been built."""
-        return self.selection.warnings if "selection" in vars(self) else ()
+        of_encodings = size_warnings(self.encodings) if "encodings" in vars(self) else ()
+        return (*of_encodings, *(self.selection.warnings if "selection" in vars(self) else ()))
 
     @cached_property
     def is_empty(self) -> bool:

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import re
+from pathlib import Path
 
-from tdgen.records import Record, Value, value_text
+from tdgen.evaluate import PRELUDE_DIR
+from tdgen.records import Record, Value, is_numbered, numbered_name, value_text, without_serials
 
-_SERIAL_NUMBER = re.compile(r"anonymous_[0-9]+")
+_LIKE_A_SERIAL_NUMBER = re.compile(r"anonymous_[0-9]+")
+# What the prelude's classes have gained since format 1. Programs know the names, so these must not change them.
+_LATER_FIELDS = frozenset({"TuneFeatures"})
 
 
 def digest(text: str) -> str:
@@ -23,7 +27,7 @@ class Names:
         self._digests: dict[str, str] = {}
 
     def of(self, record: Record) -> str:
-        if "anonymous_" not in record.name:
+        if not is_numbered(record):
             return record.name
         if record not in self._names:
             self._names[record] = "itself"  # What it is called inside its own fields.
@@ -37,15 +41,19 @@ class Names:
             self._lists[value] = tuple(map(self.of, record.get_list(field, Record, ())))
         return self._lists[value]
 
-    def text(self, text: str) -> str:
-        """A string without the serial number that `NAME` gives it inside an anonymous record."""
-        return _SERIAL_NUMBER.sub("anonymous", text) if "anonymous_" in text else text
-
     def _invent(self, record: Record) -> str:
-        fields = [f"{field}={value_text(value, self.of)}" for field, value in record.items()]
-        content = digest(self.text("\n".join([*record.classes, *fields])))
+        values = [(field, value) for field, value in record.items() if not _is_later_default(record, field)]
+        content = "\n".join([*record.classes, *[f"{field}={value_text(value, self.of)}" for field, value in values]])
         stem = record.classes[-1] if record.classes else "def"
-        name = _SERIAL_NUMBER.sub(f"{stem}_{content[:8]}", record.name)
-        if self._digests.setdefault(name, content) != content:
-            return _SERIAL_NUMBER.sub(f"{stem}_{content}", record.name)
+        # Format 1 made its names blind to a user's text that looks like a serial number.
+        short = digest(_LIKE_A_SERIAL_NUMBER.sub("anonymous", content))[:8]
+        name, whole = without_serials(numbered_name(record), f"{stem}_{short}"), digest(content)
+        if self._digests.setdefault(name, whole) != whole:
+            return without_serials(numbered_name(record), f"{stem}_{whole}")
         return name
+
+
+def _is_later_default(record: Record, field: str) -> bool:
+    if field not in _LATER_FIELDS or not Path(record.fields[field].span.file.name).is_relative_to(PRELUDE_DIR):
+        return False
+    return len(record.history(field)) == 1

@@ -10,6 +10,7 @@ from tdgen.base.wording import suggest
 from tdgen.model.names import Names
 from tdgen.model.reading import hook_name, optional_record, refuse
 from tdgen.records import Bits, Dag, Record, Value, value_text
+from tdgen.records.text import short_text
 
 _OPERAND_CLASSES = (
     "Operand",
@@ -25,7 +26,7 @@ _EARLY_CLOBBER = re.compile(r"@earlyclobber\s+\$(\S+)")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class OperandType:
-    """`parts` are those of `MIOperandInfo`, with their names. The last four fields name hooks.
+    """`parts` are those of `MIOperandInfo`, with their names. `printer` to `decoder` name hooks.
 
     `defaults` has a number or a register's name for each of `DefaultOps`, or None for anything else.
     """
@@ -43,6 +44,7 @@ class OperandType:
     parser: str | None
     encoder: str | None
     decoder: str | None
+    pointer: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +96,9 @@ class OperandReader:
         operands, variadic = [], False
         for dag, head, field in ((outs, "outs", "OutOperandList"), (ins, "ins", "InOperandList")):
             if value_text(dag.operator) != head:
-                message = f"the {field} of '{instruction.name}' starts with '{value_text(dag.operator)}', not '{head}'"
+                message = (
+                    f"the {field} of '{instruction.label}' starts with '{short_text(dag.operator, 100)}', not '{head}'"
+                )
                 refuse(instruction, message, field=field)
             for arg, name in zip(dag.args, dag.names, strict=True):
                 if isinstance(arg, Record) and arg.name == "variable_ops":
@@ -110,17 +114,17 @@ class OperandReader:
     def _operand(self, instruction: Record, arg: Value, name: str | None, is_def: bool) -> Operand:
         head = arg.operator if isinstance(arg, Dag) else arg
         if not isinstance(head, Record) or not any(map(head.is_a, _OPERAND_CLASSES)):
-            message = f"'{value_text(head)}' cannot be the type of an operand of '{instruction.name}'"
+            message = f"'{short_text(head, 100)}' cannot be the type of an operand of '{instruction.label}'"
             refuse(instruction, message, help="use a RegisterClass, a RegisterOperand, or an Operand such as i32imm")
         if not name:
-            message = f"the operand '{head.name}' of '{instruction.name}' has no name"
+            message = f"the operand '{head.label}' of '{instruction.label}' has no name"
             refuse(instruction, message, help=f"write {head.name}:$name")
         whole = self._type(head)
         part_names = [f"{name}.{label or place}" for place, (label, _) in enumerate(whole.parts)]
         if isinstance(arg, Dag):
             part_names = [label for label in arg.names if label]
             if not len(part_names) == len(arg.args) == len(whole.parts):
-                message = f"'${name}' of '{instruction.name}' has {len(whole.parts)} parts, and needs a name for each"
+                message = f"'${name}' of '{instruction.label}' has {len(whole.parts)} parts, and needs a name for each"
                 refuse(instruction, message)
         parts = (Operand(label, part, is_def) for label, (_, part) in zip(part_names, whole.parts, strict=True))
         return Operand(name, whole, is_def, tuple(parts))
@@ -152,7 +156,8 @@ class OperandReader:
             printer=None if printer == "printOperand" else printer,
             parser=hook_name(syntax, "ParserMethod") if syntax else None,
             encoder=hook_name(record, "EncoderMethod"),
-            decoder=hook_name(record, "DecoderMethod"),
+            decoder=_decoder(record) or (_decoder(registers) if registers else None),
+            pointer=(registers or record).is_a("PointerLikeRegClass"),
         )
 
     def _default(self, value: Value) -> int | str | None:
@@ -165,12 +170,18 @@ class OperandReader:
         return value if isinstance(value, int) else None
 
 
+def _decoder(record: Record) -> str | None:
+    """Only code knows the class of a `ptr_rc`, and LLVM's decoders ask a hook of this name."""
+    pointer = record.is_a("PointerLikeRegClass") and f"DecodePointerLikeRegClass{record.get_int('RegClassKind', 0)}"
+    return hook_name(record, "DecoderMethod") or pointer or None
+
+
 def _parts(record: Record) -> Iterator[tuple[str | None, Record]]:
     info = record.get("MIOperandInfo")
     if isinstance(info, Dag):
         for label, part in zip(info.names, info.args, strict=True):
             if not isinstance(part, Record):
-                refuse(record, f"'{value_text(part)}' cannot be a part of '{record.name}'", field="MIOperandInfo")
+                refuse(record, f"'{short_text(part, 100)}' cannot be a part of '{record.label}'", field="MIOperandInfo")
             yield label, part
 
 
@@ -179,7 +190,7 @@ def _check_names(instruction: Record, operands: list[Operand]) -> None:
     for operand in operands:
         for name in (operand.name, *(part.name for part in operand.parts if "." not in part.name)):
             if name in seen:
-                refuse(instruction, f"'{instruction.name}' has two operands named '${name}'")
+                refuse(instruction, f"'{instruction.label}' has two operands named '${name}'")
             seen.add(name)
 
 
@@ -195,7 +206,7 @@ def _spellings(operands: list[Operand]) -> Iterator[tuple[str, Operand]]:
 def _constrained(instruction: Record, operands: list[Operand], constraint: str) -> list[Operand]:
     """The operands after one of the instruction's `Constraints`."""
     known = dict(_spellings(operands))
-    place = f"the constraint '{constraint}' of '{instruction.name}'"
+    place = f"the constraint '{constraint}' of '{instruction.label}'"
 
     def find(name: str) -> Operand:
         if name not in known:

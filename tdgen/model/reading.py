@@ -8,7 +8,7 @@ from typing import NoReturn, Protocol, TypeVar
 from tdgen.base.diagnostics import Diagnostic, TdgenError, error
 from tdgen.base.limits import TOO_LONG_A_CHAIN, Limits
 from tdgen.base.wording import suggest
-from tdgen.records import Record, RecordSet
+from tdgen.records import Record, RecordSet, Value
 from tdgen.records.record import natural_order
 
 # Other projects have an `Instruction` or a `Predicate` too. A class is LLVM's if it has this field.
@@ -16,7 +16,7 @@ _TELLING_FIELD = {
     "AdditionalEncoding": "AliasOf",
     "GenericEnum": "FilterClass",
     "GenericTable": "FilterClass",
-    "HwMode": "Predicates",
+    "HwMode": "Predicates",  # or, up to LLVM 16, only "Features"
     "InstrMapping": "FilterClass",
     "Instruction": "OutOperandList",
     "Predicate": "CondString",
@@ -30,6 +30,7 @@ _TELLING_FIELD = {
     "SubtargetFeature": "Implies",
     "Target": "InstructionSet",
 }
+_DEEPEST_LITERAL = 100  # Python reads at most 200 open parentheses, and fewer when its stack runs out.
 
 
 class _Named(Protocol):
@@ -56,17 +57,18 @@ class Allowance:
     def spend(self, count: int, record: Record) -> None:
         self._left -= count
         if self._left < 0:
-            raise LimitError([record.error(f"with '{record.name}' there are {self._message}")])
+            raise LimitError([record.error(f"with '{record.label}' there are {self._message}")])
 
 
 def is_generic(record: Record, class_name: str) -> bool:
     """Whether it is a def of one of LLVM's classes."""
-    return record.is_a(class_name) and _TELLING_FIELD[class_name] in record
+    telling = _TELLING_FIELD[class_name] in record or (class_name == "HwMode" and "Features" in record)
+    return telling and record.is_a(class_name)
 
 
 def generic_defs(records: RecordSet, class_name: str) -> list[Record]:
     """The defs of one of LLVM's classes, in order of name. Each is a row, so their number is limited."""
-    defs = [record for record in records.of_class(class_name) if _TELLING_FIELD[class_name] in record]
+    defs = [record for record in records.of_class(class_name) if is_generic(record, class_name)]
     if defs:
         Allowance(records.limits, "rows").spend(len(defs), defs[-1])
     return defs
@@ -76,9 +78,19 @@ def defs_of_filter_class(records: RecordSet, owner: Record) -> list[Record]:
     """The defs of the class that a table, an enum or a mapping names."""
     name = owner.get_str("FilterClass")
     if name not in records.class_names:
-        message = f"the FilterClass of '{owner.name}' is '{name}', but there is no such class"
+        message = f"the FilterClass of '{owner.label}' is '{name}', but there is no such class"
         refuse(owner, message, help=suggest(name, records.class_names))
     return records.of_class(name)
+
+
+def count_rows(records: RecordSet, owners: Iterable[Record]) -> None:
+    """Refuses tables, enums or mappings that have too many defs to go through between them, before any is read."""
+    rows, sizes = Allowance(records.limits, "rows"), dict[Value, int]()
+    for owner in owners:
+        name = owner.get("FilterClass")
+        if name not in sizes:
+            sizes[name] = len(records.of_class(name)) if isinstance(name, str) else 0
+        rows.spend(sizes[name], owner)
 
 
 def read_each(items: Iterable[_T], read: Callable[[_T], _R], limits: Limits = Limits()) -> list[_R]:  # noqa: B008
@@ -115,6 +127,13 @@ def by_name(items: Iterable[_N]) -> dict[str, _N]:
 
 def refuse(record: Record, message: str, *, field: str | None = None, help: str | None = None) -> NoReturn:
     raise TdgenError([record.error(message, field=field, help=help)])
+
+
+def check_depth(depth: int, record: Record, field: str) -> None:
+    """For a value that becomes nested tuples."""
+    if depth > _DEEPEST_LITERAL:
+        message = f"'{field}' of '{record.label}' is nested more than {_DEEPEST_LITERAL} deep"
+        refuse(record, f"{message}, and Python could not import it", field=field)
 
 
 def optional_record(record: Record, field: str) -> Record | None:

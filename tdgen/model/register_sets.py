@@ -8,8 +8,9 @@ from itertools import chain, zip_longest
 from typing import NoReturn
 
 from tdgen.base.wording import suggest
-from tdgen.model.reading import refuse
-from tdgen.records import Dag, Record, RecordSet, Value, value_text
+from tdgen.model.reading import Allowance, refuse
+from tdgen.records import Dag, Record, RecordSet, Value
+from tdgen.records.text import short_text
 
 Members = tuple[str, ...]
 
@@ -33,9 +34,15 @@ _OPERATORS = ("add", "sub", "and", "interleave", "sequence", *_COUNTED)
 
 
 class SetReader:
-    """Evaluates the set expressions of `owner`. `expand` gives the members that a def stands for."""
+    """Evaluates the set expressions of `owner`. `expand` gives the members that a def stands for.
 
-    def __init__(self, records: RecordSet, owner: Record, expand: Callable[[Record], Members]) -> None:
+    The sets on the way to a result count against `allowance` too, as they take as long to make.
+    """
+
+    def __init__(
+        self, records: RecordSet, owner: Record, expand: Callable[[Record], Members], allowance: Allowance
+    ) -> None:
+        self._allowance = allowance
         self._records = records
         self._owner = owner
         self._expand = expand
@@ -44,7 +51,9 @@ class SetReader:
     def read(self, value: Value) -> Members:
         if id(value) not in self._known:  # through a defvar, one set can stand in a great many places
             self._known[id(value)] = self._read(value)
-        return self._known[id(value)]
+        members = self._known[id(value)]
+        self._allowance.spend(len(members), self._owner)
+        return members
 
     def _read(self, value: Value) -> Members:
         if isinstance(value, Record):
@@ -92,10 +101,10 @@ class SetReader:
     def _named(self, name: str, dag: Dag) -> Members:
         if name not in self._records:
             self._refuse(dag, f"takes in '{name}', which is not defined", suggest(name, self._records))
-        return self._expand(self._records[name])
+        return self.read(self._records[name])
 
     def _refuse(self, value: Value, problem: str, help: str | None = None) -> NoReturn:
-        refuse(self._owner, f"in '{self._owner.name}', {value_text(value)} {problem}", help=help)
+        refuse(self._owner, f"in '{self._owner.label}', {short_text(value, 100)} {problem}", help=help)
 
 
 def _union(sets: Iterable[Members]) -> Members:

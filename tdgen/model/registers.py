@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from tdgen.model.features import DEFAULT_MODE, by_mode
 from tdgen.model.names import Names
-from tdgen.model.reading import by_name, generic_defs, optional_record, read_each, refuse
+from tdgen.model.reading import Allowance, by_name, generic_defs, optional_record, read_each, refuse
 from tdgen.model.register_sets import Members, SetReader
-from tdgen.records import Bits, Dag, Record, RecordSet
+from tdgen.records import UNSET, Bits, Dag, Record, RecordSet
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,8 @@ class SubRegIndex:
 class Register:
     """A tuple has no def of its own: its `record` is that of its first part.
 
-    `sub_registers` pairs an index with a register, for its direct parts.
+    `sub_registers` pairs an index with a register, for its direct parts. `has_encoding` is False where
+    nothing sets `HWEncoding`.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Register:
     aliases: tuple[str, ...] = ()
     dwarf_numbers: tuple[int, ...] = ()
     constant: bool = False
+    has_encoding: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,12 +98,15 @@ class _Reader:
         self._names = names
         self._members: dict[Record, Members] = {}
         self._open: list[Record] = []
+        self._rows = Allowance(records.limits, "rows")
+        self._class_members = Allowance(records.limits, "class_members")
         self.registers = by_name(read_each(generic_defs(records, "Register"), self._register, records.limits))
 
     def _register(self, record: Record) -> Register:
+        self._rows.spend(1, record)
         parts, indices = self._names.listed(record, "SubRegs"), self._names.listed(record, "SubRegIndices")
         if len(parts) != len(indices):
-            message = f"'{record.name}' has {len(parts)} sub-registers but {len(indices)} indices for them"
+            message = f"'{record.label}' has {len(parts)} sub-registers but {len(indices)} indices for them"
             refuse(record, message, field="SubRegIndices")
         return Register(
             self._names.of(record),
@@ -113,12 +118,13 @@ class _Reader:
             self._names.listed(record, "Aliases"),
             record.get_list("DwarfNumbers", int, ()),
             bool(record.get_int("isConstant", 0)),
+            _sets_encoding(record),
         )
 
     def register_class(self, record: Record) -> RegisterClass:
         types = record.get_list("RegTypes", Record)
         if not types:
-            refuse(record, f"register class '{record.name}' needs at least one value type", field="RegTypes")
+            refuse(record, f"register class '{record.label}' needs at least one value type", field="RegTypes")
         return RegisterClass(
             self._names.of(record),
             record,
@@ -139,15 +145,17 @@ class _Reader:
             return self._members[record]
         if self._names.of(record) not in self.registers:
             owner = self._open[-1]
-            refuse(owner, f"in '{owner.name}', '{record.name}' is not a register, a register class or a RegisterTuples")
+            refuse(
+                owner, f"in '{owner.label}', '{record.label}' is not a register, a register class or a RegisterTuples"
+            )
         return (self._names.of(record),)
 
     def _expand(self, record: Record) -> Members:
         if record in self._open:
-            refuse(record, f"'{record.name}' is made of itself")
+            refuse(record, f"'{record.label}' is made of itself")
         self._open.append(record)
         try:
-            sets = SetReader(self._records, record, self.members)
+            sets = SetReader(self._records, record, self.members, self._class_members)
             if record.is_a("RegisterClass"):
                 return sets.read(record.get_dag("MemberList"))
             return self._tuples(record, [sets.read(column) for column in record.get_list("SubRegs", Dag)])
@@ -157,22 +165,30 @@ class _Reader:
     def _tuples(self, record: Record, columns: list[Members]) -> Members:
         indices = self._names.listed(record, "SubRegIndices")
         if len(indices) != len(columns) or len(columns) < 2:
-            message = f"'{record.name}' has {len(indices)} sub-register indices and {len(columns)} sets"
+            message = f"'{record.label}' has {len(indices)} sub-register indices and {len(columns)} sets"
             refuse(record, message, help="a tuple needs one set for each index, and at least two")
         rows = list(zip(*columns, strict=False))
+        self._rows.spend(len(rows), record)
         asm_names = record.get_list("RegAsmNames", str, ()) or ("",) * len(rows)
         if len(asm_names) < len(rows):
-            message = f"'{record.name}' makes {len(rows)} registers but names only {len(asm_names)}"
+            message = f"'{record.label}' makes {len(rows)} registers but names only {len(asm_names)}"
             refuse(record, message, field="RegAsmNames")
         if sum([len(part) for parts in rows for part in parts]) > self._records.limits.string_size:
-            refuse(record, f"the names that '{record.name}' makes take {self._records.limits.message('string_size')}")
+            refuse(record, f"the names that '{record.label}' makes take {self._records.limits.message('string_size')}")
         made = {}
         for parts, asm_name in zip(rows, asm_names, strict=False):
             name, first = "_".join(parts), self.registers[parts[0]]
             if name in self.registers:
-                refuse(record, f"'{record.name}' makes the register '{name}', which already exists")
+                refuse(record, f"'{record.label}' makes the register '{name}', which already exists")
             sub_registers = tuple(zip(indices, parts, strict=True))
-            made[name] = Register(name, first.record, asm_name, first.encoding, sub_registers=sub_registers)
+            made[name] = Register(
+                name,
+                first.record,
+                asm_name,
+                first.encoding,
+                sub_registers=sub_registers,
+                has_encoding=first.has_encoding,
+            )
         self.registers.update(made)
         return tuple(made)
 
@@ -181,6 +197,13 @@ def known_bits(record: Record, field: str) -> int:
     """The value of a `bits` field, with 0 for each bit that is not set, or for a field that is not there."""
     value = record.get(field)
     return value.value if isinstance(value, Bits) else record.get_int(field, 0)
+
+
+def _sets_encoding(record: Record) -> bool:
+    value = record.get("HWEncoding")
+    if value is UNSET or (isinstance(value, Bits) and not value.known_mask):
+        return False
+    return bool(known_bits(record, "HWEncoding")) or len(record.history("HWEncoding")) > 1
 
 
 def _sizes(record: Record, first_type: Record) -> dict[str, int]:

@@ -9,10 +9,20 @@ from typing import NamedTuple, TypeAlias
 from tdgen.base.diagnostics import Note, TdgenError
 from tdgen.base.wording import suggest
 from tdgen.model.names import Names
-from tdgen.model.reading import by_name, defs_of_filter_class, generic_defs, read_each, refuse
-from tdgen.records import BIT, UNSET, Bits, Code, Dag, Record, RecordSet, Value, value_text
+from tdgen.model.reading import (
+    Allowance,
+    by_name,
+    check_depth,
+    count_rows,
+    defs_of_filter_class,
+    generic_defs,
+    read_each,
+    refuse,
+)
+from tdgen.records import BIT, UNSET, Bits, Code, Dag, Record, RecordSet, Value, value_text, without_serials
 from tdgen.records.history import Inheritance, assignments
 
+_LEAST_PER_CELL = 3  # characters, as in "0, "
 _OLDER_SETTINGS = ("SearchableFields", "EnumNameField", "EnumValueField")
 
 
@@ -76,14 +86,16 @@ def read_enums(records: RecordSet, names: Names) -> dict[str, Enum]:
         name_field, value_field = (table.entries[0].get_str(field, "") for field in ("EnumNameField", "EnumValueField"))
         return _enum(f"{table.name}Values", table.entries, name_field, value_field, names)
 
+    count_rows(records, defs := generic_defs(records, "GenericEnum"))
     with_enums = (table for table in _older_tables(records) if table.entries[0].get_str("EnumNameField", ""))
-    return by_name(read_each(generic_defs(records, "GenericEnum"), generic) + read_each(with_enums, older))
+    return by_name(read_each(defs, generic, records.limits) + read_each(with_enums, older, records.limits))
 
 
 def read_tables(records: RecordSet, names: Names, enums: Mapping[str, Enum]) -> dict[str, Table]:
-    reader = _TableReader(records, names, enums)
-    generic = read_each(generic_defs(records, "GenericTable"), reader.table)
-    return by_name(generic + read_each(_older_tables(records), reader.older_table))
+    reader, defs = _TableReader(records, names, enums), generic_defs(records, "GenericTable")
+    count_rows(records, defs)
+    generic = read_each(defs, reader.table, records.limits)
+    return by_name(generic + read_each(_older_tables(records), reader.older_table, records.limits))
 
 
 def _older_tables(records: RecordSet) -> Iterator[_OlderTable]:
@@ -98,7 +110,7 @@ def _enum(name: str, entries: list[Record], name_field: str, value_field: str, n
     owners: dict[str, Record] = {}
 
     def add(entry: Record) -> None:
-        label = names.text(entry.get_str(name_field)) if name_field else names.of(entry)
+        label = without_serials(entry.get_str(name_field)) if name_field else names.of(entry)
         first = owners.setdefault(label, entry)
         if first is not entry:
             message = f"the enum '{name}' has two members named '{label}'"
@@ -118,12 +130,13 @@ class _TableReader:
         self._names = names
         self._enums = enums
         self._indices = generic_defs(records, "SearchIndex")
+        self._size = Allowance(records.limits, "output_size")
 
     def table(self, record: Record) -> Table:
         columns = record.get_list("Fields", str)
         enums = {column: self._column_enum(record, column) for column in columns}
         if len(enums) < len(columns):
-            refuse(record, f"the table '{record.name}' lists a field twice", field="Fields")
+            refuse(record, f"the table '{record.label}' lists a field twice", field="Fields")
         entries = defs_of_filter_class(self._records, record)
         if switch := record.get_str("FilterClassField", ""):
             entries = [entry for entry in entries if entry.get_int(switch)]
@@ -148,7 +161,13 @@ class _TableReader:
         self, entries: list[Record], enums: Mapping[str, Enum | None], key: tuple[str, ...], code: list[str]
     ) -> dict[Record, tuple[Cell, ...]]:
         """`enums` has every column. Those in `code` hold C++, which sorts without quotes."""
-        cells = read_each(entries, lambda entry: tuple([self._cell(entry, *column) for column in enums.items()]))
+        for entry in entries[-1:]:
+            self._size.spend(len(entries) * sum(_LEAST_PER_CELL + len(column) for column in enums), entry)
+
+        def read(entry: Record) -> tuple[Cell, ...]:
+            return tuple([self._cell(entry, *column) for column in enums.items()])
+
+        cells = read_each(entries, read, self._records.limits)
         order = [(column, list(enums).index(column), column in code) for column in (*key, *enums)]
 
         def rank(row: tuple[Record, tuple[Cell, ...]]) -> list[tuple[int, str, str]]:
@@ -159,40 +178,47 @@ class _TableReader:
     def _index(self, record: Record, columns: tuple[str, ...], entries: list[Record]) -> Index:
         key = _key(record, "Key", columns)
         if not key:
-            refuse(record, f"the index '{record.name}' has no key", field="Key")
+            refuse(record, f"the index '{record.label}' has no key", field="Key")
         return Index(self._names.of(record), key, _strings(key, entries), bool(record.get_int("ReturnRange", 0)))
 
     def _column_enum(self, table: Record, column: str) -> Enum | None:
         field = f"TypeOf_{column}"
-        name = table.get_str(field, "code")
+        value = table.get(field)  # Up to LLVM 11 it is the enum itself.
+        name = self._names.of(value) if isinstance(value, Record) else table.get_str(field, "code")
         if name != "code" and name not in self._enums:
-            message = f"'{field}' of '{table.name}' must be \"code\" or the name of a GenericEnum, not '{name}'"
+            message = f"'{field}' of '{table.label}' must be \"code\" or the name of a GenericEnum, not '{name}'"
             refuse(table, message, field=field, help=suggest(name, self._enums))
         return self._enums.get(name)
 
     def _cell(self, entry: Record, column: str, enum: Enum | None) -> Cell:
         value = entry[column]
         if value is UNSET:
-            refuse(entry, f"field '{column}' of '{entry.name}' is not set, but a table lists it", field=column)
+            refuse(entry, f"field '{column}' of '{entry.label}' is not set, but a table lists it", field=column)
         if enum and isinstance(value, Record):
             if value not in enum.members:
-                refuse(entry, f"'{value.name}' is not a member of the enum '{enum.name}'", field=column)
+                refuse(entry, f"'{value.label}' is not a member of the enum '{enum.name}'", field=column)
             return enum.members[value]
         if isinstance(value, int) and entry.fields[column].type is BIT:
             return bool(value)
-        return self._plain(value)
+        return self._plain(value, entry, column, 0)
 
-    def _plain(self, value: Value) -> Cell:
+    def _plain(self, value: Value, entry: Record, column: str, depth: int) -> Cell:
         if isinstance(value, Bits):
+            self._size.spend(value.value.bit_length() // 4, entry)
             return None if value.holes else value.value
         if isinstance(value, Record):
             return self._names.of(value)
         if isinstance(value, str):
-            return self._names.text(str(value))
+            self._size.spend(len(value), entry)
+            return str(without_serials(value))
         if isinstance(value, tuple):
-            return tuple(map(self._plain, value))
+            check_depth(depth + 1, entry, column)
+            self._size.spend(_LEAST_PER_CELL * len(value), entry)
+            return tuple([self._plain(item, entry, column, depth + 1) for item in value])
         if isinstance(value, Dag):
-            return value_text(value, self._names.of)
+            text = value_text(value, self._names.of)
+            self._size.spend(len(text), entry)
+            return text
         return value if isinstance(value, int) else None
 
 
@@ -200,8 +226,8 @@ def _check_columns(table: Record, entries: list[Record], columns: tuple[str, ...
     for column in columns:
         for entry in entries:
             if column not in entry:
-                message = f"the table '{table.name}' lists the field '{column}', which '{entry.name}' lacks"
-                note = Note(f"'{entry.name}' is defined here", entry.span)
+                message = f"the table '{table.label}' lists the field '{column}', which '{entry.label}' lacks"
+                note = Note(f"'{entry.label}' is defined here", entry.span)
                 raise TdgenError([table.error(message, note, help=suggest(column, entry.fields))])
 
 
@@ -209,7 +235,7 @@ def _key(record: Record, field: str, columns: tuple[str, ...]) -> tuple[str, ...
     key = record.get_list(field, str, ())
     for column in key:
         if column not in columns:
-            message = f"the {field} of '{record.name}' names '{column}', which is not among the table's fields"
+            message = f"the {field} of '{record.label}' names '{column}', which is not among the table's fields"
             refuse(record, message, help=suggest(column, columns))
     return key
 
@@ -225,9 +251,16 @@ def _rank(value: Value, cell: Cell, is_code: bool) -> tuple[int, str, str]:
     if isinstance(cell, int):
         return cell - (cell >> 63 == 1) * 2**64, "", ""
     if isinstance(value, str):
-        return 0, (str(cell) if is_code or type(value) is Code else f'"{cell}"').upper(), ""
+        return 0, (str(cell) if is_code or isinstance(value, Code) else f'"{cell}"').upper(), ""
     if isinstance(value, Record) and value.is_a("Intrinsic"):
         ir_name = value.get_str("LLVMName", "") or "llvm." + value.name.removeprefix("int_").replace("_", ".")
         return 0, value.get_str("TargetPrefix", ""), ir_name
     is_pseudo = isinstance(value, Record) and value.get("isPseudo") == 1
-    return int(not is_pseudo), str(cell), ""
+    return int(not is_pseudo), _sorting_text(cell), ""
+
+
+def _sorting_text(cell: Cell) -> str:
+    try:
+        return str(cell)
+    except ValueError:  # A list has a number with more digits than Python will print.
+        return ""

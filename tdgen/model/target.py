@@ -106,6 +106,18 @@ class Target:
         """`Inst` counts its bits from the most significant."""
         return _choice(self.records, "isLittleEndianEncoding", default=False)
 
+    @part
+    def positional_operands(self) -> bool:
+        """A field of `Inst` that is named after no operand holds the next one, as it may up to LLVM 16."""
+        info = _instruction_set(self.records)
+        old = info is not None and "noNamedPositionallyEncodedOperands" in info
+        return old and _choice(self.records, "useDeprecatedPositionallyEncodedOperands", default=True)
+
+    @part
+    def positions_pass_named(self) -> bool:
+        """The next operand is then never one that a field is named after."""
+        return _choice(self.records, "noNamedPositionallyEncodedOperands", default=False)
+
 
 def read_target(records: RecordSet) -> Target:
     """A target whose registers and instructions are known to be sound."""
@@ -114,9 +126,12 @@ def read_target(records: RecordSet) -> Target:
     return target
 
 
+def _instruction_set(records: RecordSet) -> Record | None:
+    """The `InstrInfo` that the `Target` names."""
+    infos = (optional_record(target, "InstructionSet") for target in generic_defs(records, "Target"))
+    return next(filter(None, infos), None)
+
+
 def _choice(records: RecordSet, field: str, *, default: bool) -> bool:
-    """A bit of the `InstrInfo` that the `Target` names."""
-    for target in generic_defs(records, "Target"):
-        if info := optional_record(target, "InstructionSet"):
-            return bool(info.get_int(field, default))
-    return default
+    info = _instruction_set(records)
+    return bool(info.get_int(field, default)) if info else default

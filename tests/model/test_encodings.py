@@ -61,7 +61,6 @@ def test_size_cuts_the_word_and_soft_fail_bits_are_not_compared(model_of):
 
 
 VARIABLE = """
-def ascend; def descend; def operand; def slice; def encoder;
 def Mem : Operand<i32> { let MIOperandInfo = (ops GPR:$base, i32imm:$disp); }
 def A : I<(ins Mem:$at)> {
   dag Inst = (ascend (descend 0b1100, (operand "$at.base", 4)), (slice "$at.disp", 15, 8, (encoder "swap")));
@@ -69,8 +68,10 @@ def A : I<(ins Mem:$at)> {
 """
 
 
-def test_variable_length_dag(model_of):
-    [encoding] = model_of(BASE + VARIABLE).encodings
+@pytest.mark.parametrize("own", ["", "def ascend; def descend; def operand; def slice; def encoder;"])
+def test_variable_length_dag(model_of, own):
+    [encoding] = model_of(BASE + own + VARIABLE).encodings
+    assert encoding.instruction.size == 2
     assert (encoding.size, encoding.value, encoding.mask) == (2, 0xC0, 0xF0)
     assert encoding.fields == (Field("at.base", 0, 4), Field("at.disp", 8, 8, 8, encoder="swap"))
 

@@ -18,14 +18,18 @@ def NoItineraries : ProcessorItineraries;
 def NoSchedModel : SchedMachineModel;
 
 // A named set of features: `def : ProcessorModel<"tiny", NoSchedModel, [FeatureMul]>;`
-class Processor<string name, ProcessorItineraries itineraries, list<SubtargetFeature> features> {
+// Those in `tuning` say what is fast on it, and are turned on with the others.
+class Processor<string name, ProcessorItineraries itineraries, list<SubtargetFeature> features,
+                list<SubtargetFeature> tuning = []> {
   string Name = name;
   ProcessorItineraries ProcItin = itineraries;
   list<SubtargetFeature> Features = features;
+  list<SubtargetFeature> TuneFeatures = tuning;
 }
 
-class ProcessorModel<string name, SchedMachineModel model, list<SubtargetFeature> features>
-    : Processor<name, NoItineraries, features> {
+class ProcessorModel<string name, SchedMachineModel model, list<SubtargetFeature> features,
+                     list<SubtargetFeature> tuning = []>
+    : Processor<name, NoItineraries, features, tuning> {
   SchedMachineModel SchedModel = model;
 }
 

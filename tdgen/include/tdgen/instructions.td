@@ -8,7 +8,7 @@
 //   let Inst{15...12} = 0b0110;
 //   let Inst{3...0} = dst;
 class InstructionEncoding {
-  // In bytes. 0 takes the width of `Inst`.
+  // In bytes. 0 takes the width of `Inst`. Past it, `Inst` may have only zeros.
   int Size = 0;
   // All must hold for it to be available.
   list<Predicate> Predicates = [];
@@ -17,6 +17,18 @@ class InstructionEncoding {
   // A hook that decodes all operands, in place of their own.
   string DecoderMethod = "";
 }
+
+// Or declare `dag Inst`, whose length is that of its pieces. `ascend` lays them from the lowest bit up,
+// and `descend` from the highest down. A piece is bits, another such dag, `(operand "$x", WIDTH)` or
+// `(slice "$x", HIGH, LOW)`. The last two may end in hooks: `(encoder "name")`, `(decoder "name")`.
+//
+//   dag Inst = (ascend (descend 0b0011, 0b1110), (operand "$value", 8));
+def ascend;
+def descend;
+def operand;
+def slice;
+def encoder;
+def decoder;
 
 class EncodingByHwMode<list<HwMode> modes, list<InstructionEncoding> encodings>
     : HwModeSelect<modes, !size(encodings)> {

@@ -81,7 +81,7 @@ class Codec:
         window = _window(data, offset, self._dispatcher.longest)
         for encoding in self._dispatcher.matches(window):
             coding = self._by_identity.get(id(encoding)) or self._word_coding(encoding)
-            operands = coding.decode(int.from_bytes(window[: encoding.size], self._byte_order))
+            operands = _operands(coding, int.from_bytes(window[: encoding.size], self._byte_order), offset)
             if operands is not None:
                 return Decoded(encoding.name, operands, encoding.size)
         if size := self._dispatcher.size_if_truncated(window):
@@ -96,7 +96,7 @@ class Codec:
         if len(window) < encoding.size:
             raise _truncated(offset, encoding.size, window)
         word = int.from_bytes(window, self._byte_order)
-        operands = None if (word ^ encoding.value) & encoding.mask else coding.decode(word)
+        operands = None if (word ^ encoding.value) & encoding.mask else _operands(coding, word, offset)
         if operands is None:
             raise DecodeError(f"the bytes at offset {offset} are not {name}: {window.hex(' ')}", offset)
         return Decoded(name, operands, encoding.size)
@@ -148,6 +148,8 @@ class Codec:
         instruction, encoding = self._instruction(name), self._encodings.get(name)
         if encoding is None or not (encoding.mask or encoding.fields):
             raise EncodeError(f"{name} has no encoding")
+        if encoding.cut:
+            raise EncodeError(f"the Inst of {name} has bits past its Size of {encoding.size}")
         unmet = [self._failing[each] for each in instruction.predicates + encoding.predicates if each in self._failing]
         if unmet:
             raise EncodeError(f"{name} needs {' and '.join(each.description or each.name for each in unmet)}")
@@ -170,6 +172,13 @@ def _active_modes(package: ModuleType, features: Collection[str], chosen: str | 
     if chosen is not None and chosen not in (*modes, "DefaultMode"):
         raise ValueError(f"unknown hardware mode '{chosen}'{hint(chosen, modes)}")
     return [*([chosen] if chosen else (name for name, mode in modes.items() if mode.holds(features))), "DefaultMode"]
+
+
+def _operands(coding: WordCoding, word: int, offset: int) -> dict[str, Any] | None:
+    try:
+        return coding.decode(word)
+    except DecodeError as failure:
+        raise DecodeError(f"{coding.encoding.name} at offset {offset}: {failure}", offset, failure.truncated) from None
 
 
 def _window(data: bytes | bytearray | memoryview, offset: int, size: int) -> bytes:

@@ -9,10 +9,14 @@ from typing import Any, NamedTuple
 
 from ..rows.encodings import CodecError, EncodeError, MissingHookError
 from ..rows.instructions import Instruction, Operand, OperandType
+from .register_fields import RegisterField
 
 Hook = Callable[..., Any]
 Encoder = Callable[[Any], int]
 Decoder = Callable[[int], Any]
+
+Fixed = tuple[int, int]
+"""The mask and the value of the bits of an operand that its format fixes."""
 
 _TEMPLATE = re.compile(r"([^<]+)<(.*)>", re.DOTALL)
 
@@ -56,28 +60,29 @@ class OperandCoding:
         self._package = package
         self._hooks = hooks
         self._modes = modes
-        self._register_fields: dict[tuple[str, int], tuple[dict[str, int], dict[int, str]]] = {}
+        self._register_fields: dict[tuple[str, int, Fixed], RegisterField] = {}
 
     def site(self, instruction: Instruction, operand: Operand, mask: int = 0) -> Site:
         return Site(instruction, operand, self._package.instructions.OPERAND_TYPES[operand.type], mask)
 
-    def encoder(self, site: Site, hook_name: str | None) -> Encoder:
+    def encoder(self, site: Site, hook_name: str | None, fixed: Fixed = (0, 0)) -> Encoder:
+        """`site.mask` has the fixed bits too, and so has the function's result."""
         if hook_name := hook_name or site.type.encoder:
-            return _hook_encoder(*operand_hook(self._hooks, hook_name, site))
+            return _keeping(fixed, _hook_encoder(*operand_hook(self._hooks, hook_name, site)), site)
         if site.operand.parts:
-            return self._without_hook(site, self.encoder, "EncoderMethod")
+            return self._without_hook(site, self.encoder, "EncoderMethod", fixed)
         if site.type.register_class:
-            return self._register_encoder(site, site.type.register_class)
-        return _immediate_encoder(site)
+            return self._register_encoder(site, site.type.register_class, fixed)
+        return _keeping(fixed, self._pointer_encoder(site) if site.type.pointer else _immediate_encoder(site), site)
 
-    def decoder(self, site: Site, hook_name: str | None) -> Decoder:
+    def decoder(self, site: Site, hook_name: str | None, fixed: Fixed = (0, 0)) -> Decoder:
         if hook_name := hook_name or site.type.decoder:
             hook, site = operand_hook(self._hooks, hook_name, site)
             return lambda bits: hook(bits, site)
         if site.operand.parts:
-            return self._without_hook(site, self.decoder, "DecoderMethod")
+            return self._without_hook(site, self.decoder, "DecoderMethod", fixed)
         if site.type.register_class:
-            return self._register_field(site.type.register_class, site.mask)[1].get
+            return self.register_field(site.type.register_class, site.mask, fixed).register
         sign = 1 << site.mask.bit_length() - 1
         return (lambda bits: (bits ^ sign) - sign) if site.type.signed else int
 
@@ -88,10 +93,10 @@ class OperandCoding:
         row = registers.REGISTER_CLASSES.get(register_class)
         return row.members if row else ()
 
-    def _without_hook(self, site: Site, make: Callable[[Site, None], Hook], field: str) -> Hook:
+    def _without_hook(self, site: Site, make: Callable[[Site, None, Fixed], Hook], field: str, fixed: Fixed) -> Hook:
         """An operand with parts that has one field, and no hook to say how they share it."""
         if len(site.operand.parts) == 1:
-            return make(self.site(site.instruction, site.operand.parts[0], site.mask), None)
+            return make(self.site(site.instruction, site.operand.parts[0], site.mask), None, fixed)
 
         def refuse(_: object) -> None:
             raise CodecError(
@@ -100,32 +105,48 @@ class OperandCoding:
 
         return refuse
 
-    def _register_encoder(self, site: Site, register_class: str) -> Encoder:
-        fields = self._register_field(register_class, site.mask)[0]
+    def _register_encoder(self, site: Site, register_class: str, fixed: Fixed) -> Encoder:
+        field = self.register_field(register_class, site.mask, fixed)
 
         def encode(name: Any) -> int:
-            if isinstance(name, str) and name in fields:
-                return fields[name]
-            if name in self.members(register_class):
-                raise _refusal(site, f"has no room for the number of {name}")
-            raise _refusal(site, f"takes a register of {register_class}, not {name!r}")
+            if isinstance(name, str) and name in field.bits:
+                return field.bits[name]
+            problem = field.problems.get(name) if isinstance(name, str) else None
+            raise _refusal(site, problem or f"takes a register of {register_class}, not {name!r}")
 
         return encode
 
-    def _register_field(self, register_class: str, mask: int) -> tuple[dict[str, int], dict[int, str]]:
-        """Each member's bits in a field, and the member that each value of it stands for.
+    def _pointer_encoder(self, site: Site) -> Encoder:
+        """Its class is not known, so it takes any register that has a number, or the number."""
+        registers, encode_number = self._package.registers.REGISTERS, _immediate_encoder(site)
 
-        A field may be narrower than the registers' numbers, as when three bits choose among r8 to r15. Where that
-        makes two numbers alike, the one that fits whole has the field's value, or else the first.
-        """
-        if (register_class, mask) not in self._register_fields:
-            numbers = {name: self._package.registers.REGISTERS[name].encoding for name in self.members(register_class)}
-            names: dict[int, str] = {}
-            for name in sorted(numbers, key=lambda name: numbers[name] & ~mask != 0):
-                names.setdefault(numbers[name] & mask, name)
-            bits = {name: number & mask for name, number in numbers.items() if numbers[names[number & mask]] == number}
-            self._register_fields[register_class, mask] = bits, names
-        return self._register_fields[register_class, mask]
+        def encode(value: Any) -> int:
+            if not isinstance(value, str):
+                return encode_number(value)
+            if value not in registers or not registers[value].has_encoding:
+                raise _refusal(site, f"takes a register that has a HWEncoding, not {value!r}")
+            return encode_number(registers[value].encoding)
+
+        return encode
+
+    def register_field(self, register_class: str, mask: int, fixed: Fixed = (0, 0)) -> RegisterField:
+        key = (register_class, mask, fixed)
+        if key not in self._register_fields:
+            members = [self._package.registers.REGISTERS[name] for name in self.members(register_class)]
+            self._register_fields[key] = RegisterField(members, mask, *fixed)
+        return self._register_fields[key]
+
+
+def _keeping(fixed: Fixed, encode: Encoder, site: Site) -> Encoder:
+    mask, wanted = fixed
+
+    def checked(value: Any) -> int:
+        bits = encode(value)
+        if bits & mask != wanted:
+            raise _refusal(site, f"cannot be {value!r}: the format fixes its bits {mask:#x} at {wanted:#x}")
+        return bits
+
+    return checked if mask else encode
 
 
 def _immediate_encoder(site: Site) -> Encoder:

@@ -15,10 +15,11 @@ from .operand_values import OperandValues
 _Piece = Callable[[Mapping[str, Any]], str]
 
 _TOKEN = re.compile(
-    r"""\\(?P<escaped>[$\\{|}]) | \$(?P<dollar>\$) | \$(?P<name>\w+) | \$\{(?P<braced>\w*)(?::(?P<modifier>\w*))?\}
-    | (?P<other>[^\\${|}]+|.)""",
+    r"""\\(?P<escaped>[$\\{|}tn]) | \$(?P<dollar>\$) | \$(?P<name>\w+)
+    | \$\{(?P<braced>\w*)(?::(?P<modifier>\w*))?\} | (?P<other>[^\\${|}]+|.)""",
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
+_ESCAPES = {"t": "\t", "n": "\n"}
 
 
 def _tokens(asm: str, variant: int) -> Iterator[re.Match[str]]:
@@ -57,7 +58,7 @@ class Printer:
     def _piece(self, token: re.Match[str]) -> str | _Piece:
         name = token["name"] or token["braced"]
         if not name:  # Plain text, or a request such as `${:comment}` that only LLVM's own printer can answer.
-            return token["escaped"] or token["dollar"] or token["other"] or ""
+            return _ESCAPES.get(token["escaped"], token["escaped"]) or token["dollar"] or token["other"] or ""
         instruction = self._instruction
         operand = instruction.operand(name)
         if operand is None:

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
-from ..rows.encodings import EncodeError, Encoding, Field
+from ..rows.encodings import CodecError, EncodeError, Encoding, Field
 from ..rows.instructions import Instruction
-from .operand_coding import Decoder, Encoder, Hook, OperandCoding, Site, find_hook
+from .operand_coding import Decoder, Encoder, Fixed, Hook, OperandCoding, find_hook
 from .operand_values import OperandValues
 
 # A run of bits: the operand's name, its place in the word, its mask, and its place in the operand.
@@ -36,25 +36,45 @@ class WordCoding:
         masks = encoding.operand_masks()
         self._repeats = sum(field.width for field in encoding.fields) > sum(map(int.bit_count, masks.values()))
         self._runs = [_run(field) for field in encoding.fields]
-        fields = {field.operand: field for field in encoding.fields}
+        self._fixed: dict[str, Fixed] = {name: (mask, value) for name, mask, value in encoding.fixed_operands}
+        self._fields: dict[str, list[Field]] = {}
+        for field in encoding.fields:
+            self._fields.setdefault(field.operand, []).append(field)
         # In the order of the instruction's operands, so that the first that is wrong is the one reported.
-        self._operands: list[tuple[Site, Field]] = [
-            (coding.site(instruction, each, masks[each.name]), fields[each.name])
+        self._sites = {
+            each.name: coding.site(instruction, each, masks.get(each.name, 0) | self._fixed_bits(each.name)[0])
             for operand in instruction.operands
             for each in (operand, *operand.parts)
-            if each.name in masks
-        ]
-        self._one_run_each = [_run(field) for _, field in self._operands]
-        self._other_runs = [_run(field) for field in encoding.fields if field is not fields[field.operand]]
+            if each.name in masks or each.name in self._fixed
+        }
+        self._at_first = {name: self._fixed_bits(name)[1] for name in self._sites}
+
+    def _fixed_bits(self, name: str) -> Fixed:
+        return self._fixed.get(name, (0, 0))
+
+    def _hook(self, name: str, kind: str) -> str | None:
+        """The hook that the fields of an operand name. A decoder on one of them serves them all."""
+        hooks = {getattr(field, kind) for field in self._fields.get(name, ())}
+        if kind == "decoder":
+            hooks.discard(None)
+        if len(hooks) > 1:
+            raise CodecError(f"the slices of '{name}' of {self.encoding.name} do not all name the same {kind}")
+        return hooks.pop() if hooks else None
 
     @cached_property
     def _encoders(self) -> list[tuple[str, Encoder]]:
-        return [(field.operand, self._coding.encoder(site, field.encoder)) for site, field in self._operands]
+        return [
+            (name, self._coding.encoder(site, self._hook(name, "encoder"), self._fixed_bits(name)))
+            for name, site in self._sites.items()
+        ]
 
     @cached_property
     def _decoders(self) -> list[tuple[str, Decoder]]:
         """For the operands whose value is more than their bits: an unsigned immediate's decoder is `int`."""
-        decoders = ((field.operand, self._coding.decoder(site, field.decoder)) for site, field in self._operands)
+        decoders = (
+            (name, self._coding.decoder(site, self._hook(name, "decoder"), self._fixed_bits(name)))
+            for name, site in self._sites.items()
+        )
         return [(name, decode) for name, decode in decoders if decode is not int]
 
     def encode(self, operands: Mapping[str, Any]) -> int:
@@ -64,9 +84,10 @@ class WordCoding:
                 message = f"'{name}' of {self.encoding.name} has no bits in this hardware mode, and must be {default}"
                 raise EncodeError(message, name)
         for name, encode in self._encoders:
-            if name not in values:
+            if name in self._fields and name not in values:
                 raise EncodeError(f"{self.encoding.name} needs the operand '{name}'", name)
-            bits[name] = encode(values[name])
+            if name in self._fields or name in operands:
+                bits[name] = encode(values[name])
         for name, offset, mask, start in self._runs:
             word |= (bits[name] >> start & mask) << offset
         if self._finish:
@@ -81,8 +102,8 @@ class WordCoding:
         if self._decoder:
             decoded = self._decoder(word, self._instruction)
             return None if decoded is None else self._values.from_word(dict(decoded))
-        values: dict[str, Any] = {n: (word >> offset & mask) << start for n, offset, mask, start in self._one_run_each}
-        for name, offset, mask, start in self._other_runs:
+        values: dict[str, Any] = self._at_first.copy()
+        for name, offset, mask, start in self._runs:
             values[name] |= (word >> offset & mask) << start
         if self._repeats and any((word >> offset ^ values[n] >> start) & mask for n, offset, mask, start in self._runs):
             return None

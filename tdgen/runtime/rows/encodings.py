@@ -55,6 +55,9 @@ class Encoding(NamedTuple):
     `value` is the word with every operand bit 0, and `mask` has the bits that a decoder compares with it.
     `mode` is the hardware mode that it belongs to. A `decode_only` one is an `AdditionalEncoding`, and must
     also satisfy its own `predicates`. `decoder` and `post_encoder` name hooks.
+
+    `fixed_operands` has an operand's name, a mask and a value, where the format fixes some of its bits or all.
+    `cut` says that `Inst` has a 1 or an operand's bit past `size`, so that no word is what the definition says.
     """
 
     name: str
@@ -69,6 +72,8 @@ class Encoding(NamedTuple):
     predicates: tuple[str, ...] = ()
     decoder: str | None = None
     post_encoder: str | None = None
+    fixed_operands: tuple[tuple[str, int, int], ...] = ()
+    cut: bool = False
 
     def operand_masks(self) -> dict[str, int]:
         """The bits of each operand's value that the word has room for."""
@@ -80,8 +85,9 @@ class Encoding(NamedTuple):
     def pack(self, operands: Mapping[str, int]) -> int:
         """The word, from each operand's raw bits. One that is left out is 0."""
         masks = self.operand_masks()
+        fixed = {name: value for name, _, value in self.fixed_operands}
         for name, bits in operands.items():
-            if bits & ~masks.get(name, 0):
+            if bits & ~masks.get(name, 0) != fixed.get(name, 0):
                 raise EncodeError(f"{self.name} has no room for {bits:#x} in '{name}'", name)
         word = self.value
         for field in self.fields:
@@ -90,7 +96,7 @@ class Encoding(NamedTuple):
 
     def unpack(self, word: int) -> dict[str, int]:
         """Each operand's raw bits."""
-        operands: dict[str, int] = {}
+        operands = {name: value for name, _, value in self.fixed_operands}
         for name, offset, width, start, _, _ in self.fields:
             operands[name] = operands.get(name, 0) | (word >> offset & (1 << width) - 1) << start
         return operands

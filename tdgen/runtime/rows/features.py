@@ -24,6 +24,7 @@ class Feature(NamedTuple):
 class Processor(NamedTuple):
     name: str
     features: tuple[str, ...] = ()
+    tune_features: tuple[str, ...] = ()
 
 
 class Predicate(NamedTuple):
@@ -70,7 +71,7 @@ def with_implied(features: Iterable[str], implies: Mapping[str, Iterable[str]]) 
 
 
 def enabled_features(package: ModuleType, processor: str | None = None, changes: Iterable[str] = ()) -> frozenset[str]:
-    """The def names of a processor's features and all that they imply, after changes such as "+mul" and "-div".
+    """The def names of a processor's features and tuning, and all that they imply, after changes such as "+mul".
 
     A change names a feature by its flag or its def, and needs no "+". Turning a feature off also turns off
     those that imply it. Changes may come as one string, between commas.
@@ -81,7 +82,8 @@ def enabled_features(package: ModuleType, processor: str | None = None, changes:
         raise ValueError(f"unknown processor '{processor}'{hint(processor, processors)}")
     implies = {name: feature.implies for name, feature in table.items()}
     spellings = {feature.flag: name for name, feature in table.items()} | {name: name for name in table}
-    enabled = with_implied(() if processor is None else processors[processor].features, implies)
+    row = Processor("") if processor is None else processors[processor]
+    enabled = with_implied(row.features + row.tune_features, implies)
     for change in filter(None, map(str.strip, changes.split(",") if isinstance(changes, str) else changes)):
         word = change[1:] if change[0] in "+-" else change
         if word not in spellings:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 
 class OperandType(NamedTuple):
-    """`kind` is the definition's `OperandType` label. The last four fields name hooks.
+    """`kind` is the definition's `OperandType` label. `printer`, `parser`, `encoder` and `decoder` name hooks.
 
     `defaults` has a number or a register's name for each part, or None where the default is neither.
+    A `pointer` is a register of a class that the definitions do not name, as `ptr_rc` is.
     """
 
     name: str
@@ -22,6 +23,7 @@ class OperandType(NamedTuple):
     parser: str | None = None
     encoder: str | None = None
     decoder: str | None = None
+    pointer: bool = False
 
 
 class Operand(NamedTuple):

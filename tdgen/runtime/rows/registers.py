@@ -21,7 +21,10 @@ class SubRegIndex(NamedTuple):
 
 
 class Register(NamedTuple):
-    """`sub_registers` pairs an index with a register, for each of its direct parts."""
+    """`sub_registers` pairs an index with a register, for each of its direct parts.
+
+    Unless `has_encoding`, nothing sets its `HWEncoding`, and `encoding` is only the default 0.
+    """
 
     name: str
     asm_name: str = ""
@@ -31,6 +34,7 @@ class Register(NamedTuple):
     aliases: tuple[str, ...] = ()
     dwarf_numbers: tuple[int, ...] = ()
     constant: bool = False
+    has_encoding: bool = True
 
 
 class RegisterClass(NamedTuple):

@@ -28,7 +28,7 @@ class Limits:
     work: int = _limit(200_000_000, "steps of work")
     dump_size: int = _limit(5_000_000_000, "characters in one dump")
     errors: int = _limit(100, "different errors")
-    rows: int = _limit(500_000, "rows in one table")
+    rows: int = _limit(500_000, "rows in one module")
     class_members: int = _limit(5_000_000, "members of all register classes and tuples")
     output_size: int = _limit(200_000_000, "characters in one generated package")
     pattern_variants: int = _limit(10_000, "variants of one pattern")

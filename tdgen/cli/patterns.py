@@ -14,7 +14,7 @@ from tdgen.cli.options import add_read_options, add_source_argument, read_option
 from tdgen.cli.report import Reporter
 from tdgen.evaluate import read_roots
 from tdgen.model.patterns import Rule, build_selection
-from tdgen.model.target import read_target
+from tdgen.model.target import Target
 from tdgen.model.value_types import llvm_name
 from tdgen.records import RecordSet
 
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
     options = read_options(args, reporter)
     for records in (records for path in sources(args) for records in read_roots(path, options)):
         reporter.report(records.diagnostics)
-        target = read_target(records)
+        target = Target(records)
         selection = build_selection(target)
         reporter.report(selection.warnings)
         operators.update(record.name for record in records.of_class("SDPatternOperator"))

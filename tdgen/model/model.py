@@ -10,7 +10,7 @@ from tdgen.model.collisions import Collision, find_collisions
 from tdgen.model.encodings import Encoding, read_encodings, size_warnings
 from tdgen.model.mappings import InstrMapping, read_mappings
 from tdgen.model.parts import part
-from tdgen.model.patterns import Selection, build_selection
+from tdgen.model.patterns import Patterns, Selection
 from tdgen.model.reading import is_generic
 from tdgen.model.tables import Enum, Table, read_enums, read_tables
 from tdgen.model.target import Target
@@ -49,8 +49,13 @@ class Model:
         return find_collisions(self.target, self.encodings)
 
     @part
+    def patterns(self) -> Patterns:
+        """For the rules of some patterns, without the cost of the others."""
+        return Patterns(self.target)
+
+    @part
     def selection(self) -> Selection:
-        return build_selection(self.target)
+        return self.patterns.selection()
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:

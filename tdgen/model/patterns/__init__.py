@@ -2,8 +2,8 @@
 
 from tdgen.model.patterns.effects import Effects
 from tdgen.model.patterns.rules import Rule, canonical
-from tdgen.model.patterns.selection import Selection, build_selection
+from tdgen.model.patterns.selection import Patterns, Selection, build_selection
 from tdgen.model.patterns.terms import Term
 from tdgen.model.patterns.trees import Kind
 
-__all__ = ["Effects", "Kind", "Rule", "Selection", "Term", "build_selection", "canonical"]
+__all__ = ["Effects", "Kind", "Patterns", "Rule", "Selection", "Term", "build_selection", "canonical"]

@@ -28,7 +28,7 @@ def read_check(fragment: Record) -> Check | None:
     """None if the fragment asks nothing. An empty `Check` still counts towards a rule's complexity."""
     on_node, on_value = fragment.get_str("PredicateCode", ""), fragment.get_str("ImmediateCode", "")
     if on_node and on_value:
-        raise PatternError(f"the fragment '{fragment.name}' has both PredicateCode and ImmediateCode")
+        raise PatternError(f"the fragment '{fragment.label}' has both PredicateCode and ImmediateCode")
     accesses_memory = any(fragment.get_int(field, 0) for field in _ACCESSES)
     check = (_memory_check(fragment) if accesses_memory else Check())._replace(
         uses=0 if fragment.get_int("HasNoUse", 0) else 1 if fragment.get_int("HasOneUse", 0) else None,
@@ -43,7 +43,7 @@ def _memory_check(fragment: Record) -> Check:
     allowed = [orderings for (field, value), orderings in _ORDERING_FIELDS.items() if fragment.get(field) == value]
     orderings = tuple(name for name in _ORDERINGS if allowed and all(name in names for names in allowed))
     if len(extensions) > 1 or (allowed and not orderings):
-        raise PatternError(f"the fragment '{fragment.name}' asks for kinds of access that exclude each other")
+        raise PatternError(f"the fragment '{fragment.label}' asks for kinds of access that exclude each other")
     whole, element = optional_record(fragment, "MemoryVT"), optional_record(fragment, "ScalarMemoryVT")
     truncating = fragment.get("IsTruncStore")
     return Check(

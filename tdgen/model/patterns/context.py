@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from tdgen.model.patterns.facts import Facts
 from tdgen.model.patterns.fragments import Expander
 from tdgen.model.patterns.operators import Operators
-from tdgen.model.patterns.relations import Narrower
 from tdgen.model.patterns.signatures import Signatures
-from tdgen.model.patterns.type_sets import TypeSets
+from tdgen.model.patterns.terms import Writer
+from tdgen.model.patterns.types.facts import Facts
+from tdgen.model.patterns.types.relations import Narrower
+from tdgen.model.patterns.types.sets import TypeSets
 from tdgen.model.target import Target
+from tdgen.records import Record
 
 
 class Context:
@@ -20,4 +22,7 @@ class Context:
         self.facts = Facts(target, self.sets)
         self.expander = Expander(self.limits)
         self.operators = Operators(self.facts, self.sets)
+        self.writer = Writer(target.names)
+        self.parameters: dict[Record | int | None, int] = {}
+        """The number of the parameter that each stand-in is for. See shapes.py."""
         self.signatures = Signatures(target, self.sets, self.facts, self.expander)

@@ -11,9 +11,9 @@ from tdgen.base.diagnostics import TdgenError
 from tdgen.base.limits import Limits
 from tdgen.base.wording import counted
 from tdgen.model.patterns.checks import read_check
-from tdgen.model.patterns.trees import Kind, PatternError, Tree, defined_here
+from tdgen.model.patterns.trees import Kind, PatternError, Tree, alternatives_of, defined_here, is_fragment
 from tdgen.model.reading import optional_record
-from tdgen.records import UNSET, Bits, Dag, Record, Value, value_text
+from tdgen.records import UNSET, Bits, Dag, Record, Value, record_label, value_text
 from tdgen.runtime.rows.selection import Check
 
 _NODES_IN_A_VARIANT = 100
@@ -39,7 +39,8 @@ class Expander:
         self.checks: dict[Record, Check] = {}
         """What each fragment read so far asks of its node, if it asks anything."""
         self._limits = limits
-        self._trees: dict[tuple[Value, str | None], tuple[Tree, ...]] = {}
+        self._leaves: dict[tuple[Value, str | None], tuple[Tree, ...]] = {}
+        self._kinds: dict[Record, Kind | None] = {}
         self._fragments: dict[Record, _Fragment] = {}
         self._failures: dict[Record, TdgenError] = {}
         self._open: list[Record] = []
@@ -72,8 +73,8 @@ class Expander:
                 raise TdgenError(self._failures[record].diagnostics)
             if record in self._open:
                 cycle = self._open[self._open.index(record) :]
-                path = " -> ".join(member.name for member in [*cycle, record])
-                message = f"the fragment '{record.name}' is recursive: {path}"
+                path = " -> ".join(member.label for member in [*cycle, record])
+                message = f"the fragment '{record.label}' is recursive: {path}"
                 raise TdgenError([record.error(message, *map(defined_here, cycle[1:]))])
             self._within("pattern_depth", len(self._open))
             self._open.append(record)
@@ -88,12 +89,12 @@ class Expander:
 
     def _read_fragment(self, record: Record) -> _Fragment:
         formals = _formals(record)
-        bodies = [body for dag in record.get_list("Fragments", Dag) for body in self.expand(dag)]
+        bodies = [body for dag in alternatives_of(record) for body in self.expand(dag)]
         self._within("pattern_variants", len(bodies))
         used = {tree.name for body in bodies for tree in body.walk() if _is_placeholder(tree)}
         for name in sorted(used.symmetric_difference(formals) if bodies else (), key=str):
             problem = "is never used" if name in formals else "is not among its operands"
-            raise PatternError(f"${name} of the fragment '{record.name}' {problem}")
+            raise PatternError(f"${name} of the fragment '{record.label}' {problem}")
         check, transform = read_check(record), optional_record(record, "OperandTransform")
         if check:
             self.checks[record] = check
@@ -104,26 +105,26 @@ class Expander:
         return _Fragment(formals, tuple(bodies), passes_operands)
 
     def _expand(self, value: Value, name: str | None) -> tuple[Tree, ...]:
-        found = self._trees.get((value, name))
-        if found is None:
-            trees, weight = [], 0
-            for tree in self._read(value, name):
-                # A large tree counts as several, or the two limits together would allow hours of work.
-                weight += 1 + tree.size // _NODES_IN_A_VARIANT
+        if type(value) is not Dag and (found := self._leaves.get((value, name))) is not None:
+            return found
+        trees, weight, limits = [], 0, self._limits
+        for tree in self._read_dag(value, name) if type(value) is Dag else self._read_leaf(value, name):
+            # A large tree counts as several, or the two limits together would allow hours of work.
+            weight += 1 + tree.size // _NODES_IN_A_VARIANT
+            if tree.depth > limits.pattern_depth or tree.size > limits.pattern_size or weight > limits.pattern_variants:
                 self._within("pattern_depth", tree.depth)
                 self._within("pattern_size", tree.size)
                 self._within("pattern_variants", weight)
-                trees.append(tree)
-            found = self._trees[value, name] = tuple(trees)
-        return found
+            trees.append(tree)
+        if type(value) is not Dag:
+            self._leaves[value, name] = tuple(trees)
+        return tuple(trees)
 
-    def _read(self, value: Value, name: str | None) -> Iterator[Tree]:
-        if isinstance(value, Dag):
-            yield from self._read_dag(value, name)
-        elif isinstance(value, Record) and value.is_a("PatFrags"):
+    def _read_leaf(self, value: Value, name: str | None) -> Iterator[Tree]:
+        if isinstance(value, Record) and is_fragment(value):
             yield from self._inline(value, [], name)
         elif isinstance(value, Record):
-            yield Tree(_kind(value) or Kind.LEAF, value, name=name)
+            yield Tree(self._kind(value) or Kind.LEAF, value, name=name)
         elif value is UNSET and name:
             yield Tree(Kind.LEAF, None, name=name)
         elif isinstance(value, int) or (isinstance(value, Bits) and not value.holes):
@@ -131,26 +132,26 @@ class Expander:
                 raise PatternError(f"the constant {int(value)} cannot have a name", help=f"write imm:${name}")
             yield Tree(Kind.NUMBER, None, number=int(value))
         else:
-            raise PatternError(f"{value_text(value)} cannot be part of a pattern")
+            raise PatternError(f"{value_text(value, record_label)} cannot be part of a pattern")
 
     def _read_dag(self, dag: Dag, name: str | None) -> Iterator[Tree]:
         head = dag.operator
         operands = [self._expand(arg, label) for arg, label in zip(dag.args, dag.names, strict=True)]
         if isinstance(head, tuple) or (isinstance(head, Record) and head.is_a("ValueType")):
             yield from _cast(head, operands, name)  # As in LLVM, a name on the type itself means nothing.
-        elif isinstance(head, Record) and head.is_a("PatFrags"):
+        elif isinstance(head, Record) and is_fragment(head):
             yield from self._inline(head, operands, dag.name or name)
-        elif isinstance(head, Record) and (kind := _kind(head)):
+        elif isinstance(head, Record) and (kind := self._kind(head)):
             self._within("pattern_variants", prod(map(len, operands)))
             yield from map(Tree(kind, head, name=dag.name or name).with_operands, product(*operands))
         else:
             help = "use an SDNode, an intrinsic, a fragment, a complex pattern, an instruction or a transform"
-            raise PatternError(f"'{value_text(head)}' cannot be the operator of a pattern", help=help)
+            raise PatternError(f"'{value_text(head, record_label)}' cannot be the operator of a pattern", help=help)
 
     def _inline(self, record: Record, operands: Sequence[tuple[Tree, ...]], name: str | None) -> Iterator[Tree]:
         formals, bodies, passes_operands = self.fragment(record)
         if len(operands) != len(formals):
-            message = f"the fragment '{record.name}' takes {counted(len(formals), 'operand')}, not {len(operands)}"
+            message = f"the fragment '{record.label}' takes {counted(len(formals), 'operand')}, not {len(operands)}"
             raise PatternError(message, defined_here(record))
         self._within("pattern_variants", len(bodies) * prod(map(len, operands)))
         if passes_operands:
@@ -168,16 +169,17 @@ class Expander:
         if amount > getattr(self._limits, limit):
             raise PatternError(self._limits.message(limit))
 
-
-def _kind(record: Record) -> Kind | None:
-    return next((kind for class_name, kind in _KINDS.items() if record.is_a(class_name)), None)
+    def _kind(self, record: Record) -> Kind | None:
+        if record not in self._kinds:
+            self._kinds[record] = next((kind for name, kind in _KINDS.items() if record.is_a(name)), None)
+        return self._kinds[record]
 
 
 def _formals(fragment: Record) -> tuple[str, ...]:
     names = fragment.get_dag("Operands").names
     formals = tuple(dict.fromkeys(filter(None, names)))
     if formals != names:
-        message = f"each operand of the fragment '{fragment.name}' needs a name of its own"
+        message = f"each operand of the fragment '{fragment.label}' needs a name of its own"
         raise PatternError(message, help="write (ops node:$a, node:$b)")
     return formals
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tdgen.model.patterns.facts import Fact, Facts
-from tdgen.model.patterns.relations import RELATIONS, Relation
-from tdgen.model.patterns.type_sets import TypeSets
+from tdgen.model.patterns.types.facts import Fact, Facts
+from tdgen.model.patterns.types.relations import RELATIONS, Relation
+from tdgen.model.patterns.types.sets import TypeSets
 from tdgen.model.reading import refuse
 from tdgen.records import Record
 
@@ -67,10 +67,10 @@ class Operators(dict[Record, Operator]):
                 positions.append(constraint.get_int("OtherOperandNum"))
                 same.append((position, positions[-1]))
             else:
-                why = f"'{node.name}' asks that of {position_text(position, results)}"
+                why = f"'{node.label}' asks that of {position_text(position, results)}"
                 facts.append((position, self._fact(constraint).because(why, node)))
         if results < 0 or min(positions[1:], default=0) < 0:
-            refuse(profile, f"the profile of '{node.name}' has a negative position or number of results")
+            refuse(profile, f"the profile of '{node.label}' has a negative position or number of results")
         return Operator(
             node,
             node.get_str("Opcode"),
@@ -100,7 +100,7 @@ class Operators(dict[Record, Operator]):
         attributes = intrinsic.get_list("IntrProperties", Record, ())
         facts = []
         for position, type in enumerate(_resolved(intrinsic, results + arguments)):
-            why = f"'{intrinsic.name}' asks that of {position_text(position, len(results))}"
+            why = f"'{intrinsic.label}' asks that of {position_text(position, len(results))}"
             facts.append((position, self._facts.of_type(type.get_record("VT")).because(why, intrinsic)))
         properties = property_names(intrinsic) | _implied_properties({item.name for item in attributes}, bool(results))
         return Operator(
@@ -131,7 +131,7 @@ def _resolved(intrinsic: Record, signature: tuple[Record, ...]) -> list[Record]:
     numbers = [type.get_int("Number") if type.is_a("LLVMMatchType") else None for type in signature]
     for number in numbers:
         if number is not None and not 0 <= number < len(overloaded):
-            refuse(intrinsic, f"'{intrinsic.name}' has no overloaded type number {number} to match")
+            refuse(intrinsic, f"'{intrinsic.label}' has no overloaded type number {number} to match")
     return [type if number is None else overloaded[number] for type, number in zip(signature, numbers, strict=True)]
 
 

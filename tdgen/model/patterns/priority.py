@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.terms import Term
 from tdgen.model.patterns.trees import Kind
-from tdgen.model.patterns.type_sets import OTHER
+from tdgen.model.patterns.types.sets import OTHER
 
 _NODE = 3
 _CONSTANT = 5

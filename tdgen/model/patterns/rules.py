@@ -3,143 +3,222 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable, Sequence
+from copy import copy
+from dataclasses import replace
+from typing import NamedTuple
 
-from tdgen.base.diagnostics import Diagnostic, Severity
+from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
 from tdgen.model.features import predicates_of
 from tdgen.model.patterns.context import Context
-from tdgen.model.patterns.inference import result_index
-from tdgen.model.patterns.instances import Instance, Instantiator, Modes, UntypedResultError
-from tdgen.model.patterns.priority import Priority, source_complexity
+from tdgen.model.patterns.instances import Choices, Instantiator, UntypedResultError
+from tdgen.model.patterns.priority import Priority
+from tdgen.model.patterns.shapes import Argument, Key, Shapes, Written
 from tdgen.model.patterns.signatures import Signature
-from tdgen.model.patterns.sources import Pattern
-from tdgen.model.patterns.terms import Term, Writer
-from tdgen.model.patterns.trees import Kind, PatternError, Tree
-from tdgen.model.patterns.variants import Variants
-from tdgen.records import Record, value_text
+from tdgen.model.patterns.sources import read_own_pattern, read_pat
+from tdgen.model.patterns.templates import Template
+from tdgen.model.patterns.terms import Term, escaped
+from tdgen.model.patterns.trees import Kind, PatternError
+from tdgen.records import Dag, Record, Value, record_label, value_text
 from tdgen.runtime.rows import selection as selection_rows
 
 _VARIABLE = re.compile(r"(?<=[$#])[^\s(),:\[]+")
+_tuple = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Rule:
-    """One row. `record` is the `Pat` or the instruction that it comes from, and `written` the source as that has it."""
+    """One row. `record` is the `Pat` or the instruction that it comes from, and `written` the source as that has it.
+
+    `instructions` are those that the result spells out. `emits` is the record name of the result's root operator, or
+    the leaf itself.
+    """
+
+    __slots__ = (
+        *("_source", "_result", "_types", "arguments", "emits", "instructions"),
+        *("priority", "record", "row", "template", "written"),
+    )
 
     record: Record
     written: str
-    source: Term
-    result: Term
     row: selection_rows.Rule
     priority: Priority
     instructions: tuple[Signature, ...]
-    """Those that the result spells out."""
     emits: str
-    """The record name of the result's root operator, or the leaf itself."""
+    template: Template
+    arguments: Sequence[Argument]
+    _types: tuple[str, ...]
+    _source: Term | None
+    _result: Term | None
+
+    @property
+    def source(self) -> Term:
+        """Made on first use, like `result`: writing the table needs neither."""
+        self._source = self._source or self.template.filled(False, self.arguments, self._types)
+        return self._source
+
+    @property
+    def result(self) -> Term:
+        self._result = self._result or self.template.filled(True, self.arguments, self._types)
+        return self._result
+
+    def renamed(self, row: selection_rows.Rule, emits: str) -> Rule:
+        other = copy(self)
+        other.row, other.emits = row, emits
+        return other
 
     @property
     def root(self) -> str:
         """The record name of the source's root operator, or the leaf itself."""
-        return Tree(self.source.kind, self.source.head, number=self.source.number).label
+        label, parameter = self.template.root
+        return label if parameter is None else self.arguments[parameter].label
 
     @property
     def key(self) -> Hashable:
         """Equal for rules that match the same nodes under the same conditions."""
-        shape = self.source.shape(self.source.repeated_names())
-        return shape, self.row.predicates, self.row.modes, self.row.unless_modes
+        outline = self.template.outline_format.format(*[each.identity for each in self.arguments], *self._types)
+        return outline, self.row.predicates, self.row.modes, self.row.unless_modes
+
+
+class _Shape(NamedTuple):
+    """Each of `instructions`, and `emits`, comes with its parameter if it is one."""
+
+    instantiator: Instantiator
+    written_format: str
+    instructions: list[tuple[Record, int | None]]
+    emits: tuple[str, int | None]
+    cost: int
+    code_size: int
 
 
 class RuleMaker:
     def __init__(self, context: Context) -> None:
-        self.warnings: list[Diagnostic] = []
+        self.warnings: dict[Record, Diagnostic] = {}
         self._context = context
-        self._names = context.target.names
-        self._instantiator = Instantiator(context)
-        self._variants = Variants(context)
-        self._writer = Writer(self._names)
+        self._choices = Choices(context)
+        self._shapes = Shapes(context)
+        self._numbers: dict[Key, int] = {}
+        self._keys: list[Key] = []
+        self._alternatives: list[int] = []
+        self._read: dict[int, _Shape | None] = {}
+        self._split: dict[Record, tuple[int, list[Argument]] | None] = {}
+        self._predicates: dict[Value, tuple[str, ...]] = {}
 
-    def rules(self, pattern: Pattern) -> list[Rule]:
+    def alternatives(self, record: Record) -> int:
+        """How many sources a pattern has, told without making them."""
+        split = self._split[record] = self._split.get(record) or self._split_up(record)
+        return self._alternatives[split[0]] if split else 1
+
+    def rules(self, record: Record) -> list[Rule]:
         """Each alternative in each mode, followed by its variants."""
-        rules: list[Rule] = []
-        for rule in self._plain_rules(pattern):
-            rules.append(rule)
-            rules += [self._variant(rule, source) for source in self._variants.of(rule.source)]
+        if split := self._split.pop(record, None) or self._split_up(record):
+            number, arguments = split
+            try:
+                if number not in self._read:
+                    self._read[number] = self._read_shape(*self._shapes.join(self._keys[number]), len(arguments))
+                return self._rules(record, self._read[number], arguments)
+            except (PatternError, TdgenError):
+                pass  # Its words would be of stand-ins.
+        return self.plain_rules(record)
+
+    def plain_rules(self, record: Record) -> list[Rule]:
+        """The same from a shape of the pattern's own, which has no parameters."""
+        written = _written(record)
+        if not written.dags or self._context.expander.mentions_null(written.dags[0]):
+            return []
+        shape = self._read_shape(written, escaped(value_text(written.dags[0], record_label)), 0)
+        try:
+            return self._rules(record, shape, ())
+        except UntypedResultError as fault:
+            self._leave_out(record, fault.message, fault.help)
+            return []
+
+    def predicates(self, record: Record) -> tuple[str, ...]:
+        """Sorted, and without those that ask nothing."""
+        found = self._predicates.get(value := record.get("Predicates"))
+        if found is None:
+            listed = predicates_of(record, self._context.target.predicates, self._context.target.names)
+            found = tuple(sorted([predicate.name for predicate in listed if predicate.code or predicate.condition]))
+            self._predicates[value] = found
+        return found
+
+    def _split_up(self, record: Record) -> tuple[int, list[Argument]] | None:
+        try:
+            written = _written(record)
+            split = self._shapes.split(written) if written.dags else None
+        except (TdgenError, RecursionError):
+            return None
+        if split is None:
+            return None
+        number = self._numbers.setdefault(split[0], len(self._keys))
+        if number == len(self._keys):
+            self._keys.append(split[0])
+            self._alternatives.append(self._shapes.alternatives(split[0]))
+        return number, split[1]
+
+    def _read_shape(self, written: Written, written_format: str, parameters: int) -> _Shape | None:
+        context, (dags, instruction) = self._context, written
+        if instruction:
+            pattern = read_own_pattern(instruction, dags, context.expander, context.signatures)
+        else:
+            pattern = read_pat(dags[0], dags[1:], context.expander)
+        if pattern is None:
+            return None
+        result = pattern.result
+        heads = [tree.head for tree in result.walk() if tree.head and tree.kind is Kind.INSTRUCTION]
+        return _Shape(
+            Instantiator(pattern, parameters, context, self._choices),
+            written_format,
+            [(head, context.parameters.get(head)) for head in heads],
+            (result.label, context.parameters.get(result.head or result.number)),
+            sum([context.signatures[head].cost for head in heads]),
+            sum([context.signatures[head].code_size for head in heads]),
+        )
+
+    def _rules(self, record: Record, shape: _Shape | None, arguments: Sequence[Argument]) -> list[Rule]:
+        if shape is None:
+            return []
+        instantiator, written_format, heads, (emits, parameter), cost, code_size = shape
+        signatures, types_by_word = self._context.signatures, self._choices.types
+        words = [argument.word for argument in arguments]
+        written = written_format.format(*[argument.text for argument in arguments])
+        emits = emits if parameter is None else arguments[parameter].label
+        instructions = tuple([signatures[head if at is None else arguments[at].value] for head, at in heads])
+        predicates, added = self.predicates(record), record.get_int("AddedComplexity", 0)
+        is_pat, order = not record.is_a("Instruction"), record.order
+        rules = []
+        for (templates, results, root_type, _), types, (only, unless) in instantiator.instances(arguments):
+            if not templates:
+                self._leave_out(record, "the constant of a commutative operator must be on its right")
+                continue
+            result = templates[0].result_format.format(*words, *types)
+            complexity = templates[0].complexity + added
+            type = None if root_type is None else types_by_word.get(types[root_type])
+            is_vector, is_float = (type.lanes is not None, type.is_float) if type else (False, False)
+            by_mode = bool(only or unless)
+            for template in templates:
+                source, is_variant = template.source_format.format(*words, *types), template.is_variant
+                rule = Rule()
+                rule.row = _tuple(selection_rows.Rule, (source, result, complexity, predicates, only, unless, results))
+                is_derived = is_pat and (by_mode or is_variant)
+                measures = is_vector, is_float, -complexity, cost, code_size, by_mode, is_variant, is_derived, order
+                rule.priority = _tuple(Priority, measures)
+                rule.record, rule.written, rule.emits = record, written, emits
+                rule.instructions, rule.template, rule.arguments = instructions, template, arguments
+                rule._types, rule._source, rule._result = types, None, None
+                rules.append(rule)
             if len(rules) > self._context.limits.pattern_variants:
                 raise PatternError(self._context.limits.message("pattern_variants"))
         return rules
 
-    def _plain_rules(self, pattern: Pattern) -> Iterator[Rule]:
-        record, context = pattern.record, self._context
-        written = value_text(pattern.written, self._names.of)
-        predicates = self._predicates(record)
-        heads = [tree.head for tree in pattern.result.walk() if tree.head and tree.kind is Kind.INSTRUCTION]
-        instructions = tuple([context.signatures[head] for head in heads])
-        for source, result, modes in self._instances(pattern):
-            if not self._can_match(source, record):
-                continue
-            complexity = source_complexity(source, context) + record.get_int("AddedComplexity", 0)
-            results = tuple([result_index(pattern, position) for position in range(len(source.types))])
-            row = selection_rows.Rule(
-                self._writer.source(source),
-                self._writer.result(result),
-                complexity,
-                predicates,
-                *modes,
-                results=() if results == tuple(range(len(results))) else results,
-            )
-            priority = self._priority(record, source, complexity, instructions, modes)
-            yield Rule(record, written, source, result, row, priority, instructions, pattern.result.label)
-
-    def _instances(self, pattern: Pattern) -> list[Instance]:
-        try:
-            return list(self._instantiator.instances(pattern))
-        except UntypedResultError as fault:
-            self._leave_out(pattern.record, fault.message, fault.help)
-            return []
-
     def _leave_out(self, record: Record, reason: str, help: str | None = None) -> None:
         diagnostic = record.error(f"this pattern is left out: {reason}", help=help)
-        self.warnings.append(replace(diagnostic, severity=Severity.WARNING))
+        self.warnings[record] = replace(diagnostic, severity=Severity.WARNING)
 
-    def _predicates(self, record: Record) -> tuple[str, ...]:
-        """Sorted, and without those that ask nothing."""
-        listed = predicates_of(record, self._context.target.predicates, self._names)
-        return tuple(sorted([predicate.name for predicate in listed if predicate.code or predicate.condition]))
 
-    def _priority(
-        self, record: Record, source: Term, complexity: int, instructions: tuple[Signature, ...], modes: Modes
-    ) -> Priority:
-        type = self._context.sets.by_name.get(source.types[0]) if source.types else None
-        depends_on_mode = bool(modes.only or modes.unless)
-        return Priority(
-            is_vector=type is not None and type.lanes is not None,
-            is_float=type is not None and type.is_float,
-            negated_complexity=-complexity,
-            cost=sum([instruction.cost for instruction in instructions]),
-            code_size=sum([instruction.code_size for instruction in instructions]),
-            depends_on_mode=depends_on_mode,
-            is_variant=False,
-            is_derived_from_pat=depends_on_mode and record.is_a("Pattern"),
-            order=record.order,
-        )
-
-    def _variant(self, rule: Rule, source: Term) -> Rule:
-        return replace(
-            rule,
-            source=source,
-            row=rule.row._replace(source=self._writer.source(source)),
-            priority=rule.priority._replace(is_variant=True, is_derived_from_pat=rule.record.is_a("Pattern")),
-        )
-
-    def _can_match(self, source: Term, record: Record) -> bool:
-        if source.head and source.kind is Kind.COMPLEX and not source.head.get_list("RootNodes", Record):
-            message = f"the complex pattern '{source.head.name}' is a root, but does not list the nodes to try it on"
-            raise PatternError(message, help="give them as its fourth argument, such as [add, or]")
-        if not any(map(self._variants.misplaced_constant, source.walk())):
-            return True
-        self._leave_out(record, "the constant of a commutative operator must be on its right")
-        return False
+def _written(record: Record) -> Written:
+    if record.is_a("Instruction"):
+        return Written(record.get_list("Pattern", Dag, ()), record)
+    return Written((record.get_dag("PatternToMatch"), *record.get_list("ResultInstrs", Dag)))
 
 
 def canonical(row: selection_rows.Rule) -> selection_rows.Rule:
@@ -158,11 +237,16 @@ def without_needless_variants(rules: Iterable[Rule]) -> list[Rule]:
     variants: list[Rule] = []
     for rule in rules:
         (variants if rule.priority.is_variant else kept).append(rule)
-    roots = {(variant.source.head, variant.source.types, variant.row.predicates) for variant in variants}
-    seen = {rule.key for rule in kept if (rule.source.head, rule.source.types, rule.row.predicates) in roots}
+    rivals = set(map(_rivalry, variants))
+    seen = {rule.key for rule in kept if _rivalry(rule) in rivals} if rivals else set()
     for variant in variants:
         key = variant.key
         if key not in seen:
             seen.add(key)
             kept.append(variant)
     return kept
+
+
+def _rivalry(rule: Rule) -> Hashable:
+    """Quick to tell, and equal where `key` is."""
+    return rule.root, rule.row[3:6]

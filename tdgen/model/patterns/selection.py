@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
 from typing import TypeVar
 
 from tdgen.base.diagnostics import Diagnostic, TdgenError
 from tdgen.model.patterns.context import Context
-from tdgen.model.patterns.effects import Effects, infer_effects
+from tdgen.model.patterns.effects import Effects, deciding_rules, effects_of, verify_effects
+from tdgen.model.patterns.mentions import Mentions
 from tdgen.model.patterns.operators import Operator, property_names
 from tdgen.model.patterns.rules import Rule, RuleMaker, canonical, without_needless_variants
-from tdgen.model.patterns.sources import read_own_pattern, read_pat
-from tdgen.model.patterns.terms import Term
-from tdgen.model.patterns.trees import Kind, PatternError
-from tdgen.model.reading import read_each
+from tdgen.model.patterns.templates import Template
+from tdgen.model.patterns.trees import Kind, PatternError, is_fragment
+from tdgen.model.reading import Allowance, generic_defs, read_each
 from tdgen.model.target import Target
-from tdgen.records import Record
+from tdgen.records import UNSET, Record
 from tdgen.runtime.rows import selection as rows
 
 _T = TypeVar("_T")
+_PRIORITY = attrgetter("priority")
+_DESCRIBED = (Kind.NODE, Kind.COMPLEX, Kind.TRANSFORM)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,60 +48,188 @@ class Selection:
 
         Two that pass a value through in different register classes both stay, as they do in LLVM's table.
         """
-        first: dict[tuple[rows.Rule, str], Rule] = {}
+        alike: dict[Hashable, list[Rule]] = {}
         for rule in self.rules:
-            first.setdefault((canonical(rule.row), rule.emits), rule)
-        return list(first.values())
+            alike.setdefault((rule.emits, rule.row.source.partition("$")[0], rule.row[2:]), []).append(rule)
+        repeats = set()
+        for rules in alike.values():
+            first: dict[rows.Rule, Rule] = {}
+            for rule in rules if len(rules) > 1 else ():
+                if first.setdefault(canonical(rule.row), rule) is not rule:
+                    repeats.add(rule)
+        return [rule for rule in self.rules if rule not in repeats]
+
+
+class Patterns:
+    """The patterns of a target. Each is inferred when it is first needed, and a fault in one affects no other."""
+
+    def __init__(self, target: Target) -> None:
+        self._target, self._limits = target, target.records.limits
+        self._made: dict[Record, list[Rule]] = {}
+        self._rows = Allowance(self._limits, "rows")
+
+    @cached_property
+    def records(self) -> tuple[Record, ...]:
+        """The instructions that have a pattern, then each `Pat`. This is LLVM's order, which decides on effects."""
+        records = self._target.records
+        own = [record for record in generic_defs(records, "Instruction") if _has_own_pattern(record)]
+        pats = [record for record in records.of_class("Pattern") if "PatternToMatch" in record]
+        return (*sorted(own, key=lambda record: record.order), *pats)
+
+    def emitting(self, instruction: Record) -> list[Record]:
+        """The records whose result has the instruction."""
+        return list(self._by_instruction.get(instruction, ()))
+
+    def roots(self, record: Record) -> frozenset[str]:
+        """All that `Rule.root` can be for the record's rules."""
+        return self._mentions.roots(record)
+
+    def with_roots(self, roots: Iterable[str]) -> list[Record]:
+        return self._in_order(record for root in roots for record in self._by_root.get(root, ()))
+
+    def rules(self, records: Iterable[Record]) -> tuple[Rule, ...]:
+        """Those that the whole selection has for these records, by priority."""
+        return tuple(sorted(self._rules(self._in_order(records)), key=_PRIORITY))
+
+    def deciding_rule(self, instruction: Record) -> Rule | None:
+        """The rule that gives an instruction the effects which it does not declare."""
+        alone = [record for record, count in self._by_instruction.get(instruction, {}).items() if count == 1]
+        return next((rule for record in alone for rule in self._rules_of(record) if len(rule.instructions) == 1), None)
+
+    def effects(self, instruction: Record) -> Effects:
+        read = self._target.instruction(instruction)
+        is_declared = None not in (read.may_load, read.may_store, read.has_side_effects)
+        return effects_of(read, None if is_declared else self.deciding_rule(instruction))
+
+    def selection(self, records: Iterable[Record] | None = None) -> Selection:
+        """Of all the records, or of some. Then it has only the operators and effects that their rules need."""
+        target = self._target
+        if records is None:
+            chosen: Sequence[Record] = self.records
+            fragments = target.records.of_class("PatFrags") or target.records.of_class("PatFrag")
+            fragments = [record for record in fragments if "Fragments" in record or "Fragment" in record]
+            rules = without_needless_variants(self._all_rules_of(chosen, fragments))
+            deciding = deciding_rules(rules)
+            effects = {name: effects_of(each, deciding.get(name)) for name, each in target.instructions.items()}
+            nodes = [record for record in target.records.of_class("SDNode") if "TypeProfile" in record]
+        else:
+            rules = self._rules(chosen := self._in_order(records))
+            emitted = {each.instruction.name: each.instruction.record for rule in rules for each in rule.instructions}
+            effects, nodes = {name: self.effects(emitted[name]) for name in sorted(emitted)}, []
+        written = [rule for rule in rules if not rule.template.is_variant]
+        read_each(written, lambda rule: verify_effects(rule, lambda each: effects[each.name]), self._limits)
+        context, used, warnings = self._context, self._heads(written), self._maker.warnings
+        nodes += used[Kind.NODE]
+        return Selection(
+            tuple(sorted(rules, key=_PRIORITY)),
+            _by_name(target, ((node, _operator_row(context.operators[node], target)) for node in nodes)),
+            _by_name(target, ((check, context.expander.checks[check]) for check in used[None])),
+            _by_name(target, ((record, _complex_row(record, target)) for record in used[Kind.COMPLEX])),
+            _by_name(target, ((one, " ".join(one.get_str("XFormFunction").split())) for one in used[Kind.TRANSFORM])),
+            effects,
+            tuple(dict.fromkeys(warnings[record] for record in chosen if record in warnings)),
+        )
+
+    @cached_property
+    def _context(self) -> Context:
+        return Context(self._target)
+
+    @cached_property
+    def _maker(self) -> RuleMaker:
+        return RuleMaker(self._context)
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        return Mentions(self._context.expander)
+
+    @cached_property
+    def _places(self) -> dict[Record, int]:
+        return {record: place for place, record in enumerate(self.records)}
+
+    @cached_property
+    def _by_instruction(self) -> dict[Record, dict[Record, int]]:
+        """For each instruction the records that emit it, with how many instructions each has."""
+        found: dict[Record, dict[Record, int]] = {}
+        for record in self.records:
+            instructions = list(self._mentions.instructions(record))
+            for instruction in instructions:
+                found.setdefault(instruction, {})[record] = len(instructions)
+        return found
+
+    @cached_property
+    def _by_root(self) -> dict[str, list[Record]]:
+        found: dict[str, list[Record]] = {}
+        for record in self.records:
+            for root in self.roots(record):
+                found.setdefault(root, []).append(record)
+        return found
+
+    def _in_order(self, records: Iterable[Record]) -> list[Record]:
+        return sorted(self._places.keys() & records, key=self._places.__getitem__)
+
+    def _rules(self, records: Sequence[Record]) -> list[Rule]:
+        """Whether a variant is needed depends on the other patterns of its root and its predicates."""
+        variants = [rule for rule in self._all_rules_of(records) if rule.template.is_variant]
+        predicates = {rule.row.predicates for rule in variants}
+        wanted, rules = set(records), []
+        for record in self._in_order([*records, *self.with_roots({rule.root for rule in variants})]):
+            with suppress(TdgenError):
+                if record in wanted or self._maker.predicates(record) in predicates:
+                    rules += self._rules_of(record)
+        return [rule for rule in without_needless_variants(rules) if rule.record in wanted]
+
+    def _all_rules_of(self, records: Sequence[Record], fragments: Sequence[Record] = ()) -> list[Rule]:
+        """A fragment has no rules of its own, but its faults are reported even if nothing uses it."""
+        foreseen = Allowance(self._limits, "rows")
+        for record in records:
+            if record not in self._made:
+                foreseen.spend(self._maker.alternatives(record), record)
+        made = read_each([*fragments, *records], self._rules_of, self._limits)
+        return [rule for rules in made for rule in rules]
+
+    def _rules_of(self, record: Record) -> list[Rule]:
+        rules = self._made.get(record)
+        if rules is None:
+            try:
+                if is_fragment(record) and not record.is_a("Pattern") and not record.is_a("Instruction"):
+                    self._context.expander.fragment(record)
+                    return []
+                rules = self._maker.rules(record)
+            except PatternError as fault:
+                raise TdgenError([record.error(fault.message, *fault.notes, help=fault.help)]) from None
+            except RecursionError:
+                raise TdgenError([record.error("this pattern is nested too deeply for Python's stack")]) from None
+            self._rows.spend(len(rules), record)
+            self._made[record] = rules
+        return rules
+
+    def _heads(self, rules: Iterable[Rule]) -> dict[Kind | None, set[Record]]:
+        """The operators, complex patterns and transforms in the rules, and under None the fragments that check."""
+        heads: dict[Kind | None, set[Record]] = {kind: set() for kind in (*_DESCRIBED, None)}
+        open_places: dict[Template, list[tuple[set[Record], int]]] = {}
+        parameters = self._context.parameters
+        for rule in rules:
+            places = open_places.get(template := rule.template)
+            if places is None:
+                places = open_places[template] = []
+                for term in (*template.source.walk(), *template.result.walk()):
+                    heads[None].update(term.checks)
+                    if term.head in parameters and term.kind in _DESCRIBED:
+                        places.append((heads[term.kind], parameters[term.head]))
+                    elif term.head and term.kind in _DESCRIBED:
+                        heads[term.kind].add(term.head)
+            for found, parameter in places:
+                found.add(rule.arguments[parameter].value)
+        return heads
 
 
 def build_selection(target: Target) -> Selection:
-    context, records = Context(target), target.records
-    maker = RuleMaker(context)
-    # LLVM's order, which decides whose effects an instruction takes.
-    instructions = sorted((item.record for item in target.instructions.values()), key=lambda record: record.order)
-    fragments = [record for record in records.of_class("PatFrags") if "Fragments" in record]
-    pats = [record for record in records.of_class("Pattern") if "PatternToMatch" in record]
-    made = read_each([*fragments, *instructions, *pats], lambda record: _rules_of(record, context, maker))
-    rules = without_needless_variants(rule for rules in made for rule in rules)
-    effects = infer_effects(rules, context)
-    rules.sort(key=lambda rule: rule.priority)
-
-    heads = {(term.kind, term.head) for rule in rules for term in _terms(rule)}
-    used = {kind: [head for other, head in heads if head and other is kind] for kind in Kind}
-    checks = {
-        check for rule in rules if not rule.priority.is_variant for term in rule.source.walk() for check in term.checks
-    }
-    nodes = [record for record in records.of_class("SDNode") if "TypeProfile" in record] + used[Kind.NODE]
-    return Selection(
-        tuple(rules),
-        _by_name(target, ((node, _operator_row(context.operators[node], target)) for node in nodes)),
-        _by_name(target, ((check, context.expander.checks[check]) for check in checks)),
-        _by_name(target, ((record, _complex_row(record, target)) for record in used[Kind.COMPLEX])),
-        _by_name(target, ((item, " ".join(item.get_str("XFormFunction").split())) for item in used[Kind.TRANSFORM])),
-        effects,
-        tuple(dict.fromkeys(maker.warnings)),
-    )
+    return Patterns(target).selection()
 
 
-def _terms(rule: Rule) -> list[Term]:
-    return [] if rule.priority.is_variant else [*rule.source.walk(), *rule.result.walk()]
-
-
-def _rules_of(record: Record, context: Context, maker: RuleMaker) -> list[Rule]:
-    """A fragment has no rules of its own, but its faults are reported even if nothing uses it."""
-    try:
-        if record.is_a("Instruction"):
-            pattern = read_own_pattern(record, context.expander, context.signatures)
-        elif record.is_a("Pattern"):
-            pattern = read_pat(record, context.expander)
-        else:
-            context.expander.fragment(record)
-            return []
-        return maker.rules(pattern) if pattern else []
-    except PatternError as fault:
-        raise TdgenError([record.error(fault.message, *fault.notes, help=fault.help)]) from None
-    except RecursionError:
-        raise TdgenError([record.error("this pattern is nested too deeply for Python's stack")]) from None
+def _has_own_pattern(instruction: Record) -> bool:
+    is_restated = instruction.is_a("TargetSpecializedStandardPseudoInstruction")
+    return instruction.get("Pattern") not in (UNSET, ()) and not is_restated
 
 
 def _by_name(target: Target, items: Iterable[tuple[Record, _T]]) -> dict[str, _T]:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from tdgen.base.wording import counted
 from tdgen.model.instructions import Instruction
 from tdgen.model.operands import Operand, OperandList, OperandType
-from tdgen.model.patterns.facts import Fact, Facts
 from tdgen.model.patterns.fragments import Expander
 from tdgen.model.patterns.trees import Kind, PatternError, Tree, defined_here
-from tdgen.model.patterns.type_sets import TypeSets
+from tdgen.model.patterns.types.facts import Fact, Facts
+from tdgen.model.patterns.types.sets import TypeSets
 from tdgen.model.target import Target
 from tdgen.records import Dag, Record
 
@@ -28,16 +28,19 @@ class Slot(NamedTuple):
     overridable: bool = False
 
 
+_Slots = tuple[tuple[Slot, ...], tuple[Slot, ...], tuple[Slot, ...]]
 _EXTRA = Slot("...", None, is_register=True)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Signature:
     """`implicit` is the type of the first implicit def, which counts as one more result if it is known."""
 
     instruction: Instruction
     outputs: tuple[Slot, ...]
     inputs: tuple[Slot, ...]
+    slots: tuple[Slot, ...]
+    """The outputs and the inputs, each followed by its parts."""
     implicit: Fact | None
     cost: int
     code_size: int
@@ -77,12 +80,13 @@ class Signatures(dict[Record, Signature]):
 
     def __init__(self, target: Target, sets: TypeSets, facts: Facts, expander: Expander) -> None:
         self._target, self._sets, self._facts, self._expander = target, sets, facts, expander
-        self._lists: dict[OperandList, tuple[tuple[Slot, ...], tuple[Slot, ...]]] = {}
+        self._lists: dict[OperandList, _Slots] = {}
+        self._slots: dict[Hashable, Slot] = {}
         self._defaults: dict[OperandType, tuple[Tree, ...]] = {}
         self._implicit: dict[str, Fact | None] = {}
 
     def __missing__(self, record: Record) -> Signature:
-        instruction = self._target.instructions[self._target.names.of(record)]
+        instruction = self._target.instruction(record)
         if instruction.operand_list not in self._lists:
             self._lists[instruction.operand_list] = self._read_list(instruction)
         signature = self[record] = Signature(
@@ -95,7 +99,7 @@ class Signatures(dict[Record, Signature]):
         )
         return signature
 
-    def _read_list(self, instruction: Instruction) -> tuple[tuple[Slot, ...], tuple[Slot, ...]]:
+    def _read_list(self, instruction: Instruction) -> _Slots:
         outputs = [slot for slot in map(self._slot, instruction.outs) if not slot.defaults]
         inputs = list(map(self._slot, instruction.ins))
         # Only the defaults at the end can be overridden, or it would be unclear which operand a child is for.
@@ -103,12 +107,17 @@ class Signatures(dict[Record, Signature]):
             if not inputs[index].defaults:
                 break
             inputs[index] = inputs[index]._replace(overridable=True)
-        return tuple(outputs), tuple(inputs)
+        slots = tuple([each for slot in outputs + inputs for each in (slot, *slot.parts)])
+        return tuple(outputs), tuple(inputs), slots
 
     def _slot(self, operand: Operand) -> Slot:
+        key = operand.name, operand.type, *[part.name for part in operand.parts]
+        return self._slots.get(key) or self._slots.setdefault(key, self._read_slot(operand))
+
+    def _read_slot(self, operand: Operand) -> Slot:
         record = operand.type.record
         fact = self._facts.of_operand(record)
-        why = f"it is the instruction's ${operand.name}, of type '{record.name}'"
+        why = f"it is the instruction's ${operand.name}, of type '{record.label}'"
         parts = tuple(map(self._slot, operand.parts))
         is_register = not record.is_a("Operand")
         return Slot(

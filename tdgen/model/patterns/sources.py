@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tdgen.base.wording import suggest
@@ -15,18 +15,15 @@ from tdgen.records import Dag, Record
 
 @dataclass(frozen=True, slots=True)
 class Pattern:
-    """`sources` are the alternatives that `written` expands to."""
+    """`sources` are the alternatives that its source expands to."""
 
-    record: Record
-    written: Dag
     sources: tuple[Tree, ...]
     result: Tree
     destinations: tuple[tuple[int, Tree], ...] = ()
     """For the leading results of the source, the instruction's result that `set` gives each to, and how it says so."""
 
 
-def read_pat(record: Record, expander: Expander) -> Pattern | None:
-    written, dags = record.get_dag("PatternToMatch"), record.get_list("ResultInstrs", Dag)
+def read_pat(written: Dag, dags: Sequence[Dag], expander: Expander) -> Pattern | None:
     sources = expander.expand(written)
     if not sources or not dags:
         return None
@@ -35,11 +32,10 @@ def read_pat(record: Record, expander: Expander) -> Pattern | None:
     results = expander.expand(dags[0])
     if len(results) != 1:
         raise PatternError("the result of a pattern cannot use null_frag, or a fragment with alternatives")
-    return _checked(Pattern(record, written, sources, _with_transforms(results[0])))
+    return _checked(Pattern(sources, _with_transforms(results[0])))
 
 
-def read_own_pattern(record: Record, expander: Expander, signatures: Signatures) -> Pattern | None:
-    dags = record.get_list("Pattern", Dag, ())
+def read_own_pattern(record: Record, dags: Sequence[Dag], expander: Expander, signatures: Signatures) -> Pattern | None:
     if not dags or any(map(expander.mentions_null, dags)):
         return None
     written = dags[0]
@@ -51,7 +47,7 @@ def read_own_pattern(record: Record, expander: Expander, signatures: Signatures)
     named = {tree.name: tree for tree in sources[0].walk() if tree.name}
     result = Tree(Kind.INSTRUCTION, record).with_operands(_inputs(signature, named))
     destinations = tuple(_destinations(written, signature, expander)) if is_set else ()
-    return _checked(Pattern(record, written, sources, _with_transforms(result), destinations))
+    return _checked(Pattern(sources, _with_transforms(result), destinations))
 
 
 def _inputs(signature: Signature, named: Mapping[str, Tree]) -> tuple[Tree, ...]:

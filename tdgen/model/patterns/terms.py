@@ -60,51 +60,75 @@ class Term(NamedTuple):
 
 
 class Writer:
+    """Writes formats: a stand-in becomes its parameter's placeholder. A term's types are written as they are."""
+
     def __init__(self, names: Names) -> None:
         self._names = names
-        self._words: dict[Record | str | None, str] = {None: ""}
+        self._words: dict[Record | str | int | None, str] = {None: ""}
+        self._open: dict[Record | int | None, str] = {}
         self._types: dict[tuple[str, ...], str] = {}
 
     def source(self, term: Term) -> str:
         tail = self._types_text(term.types)
         if term.checks:
-            tail += f"[{','.join([self._word(check) + _paths(term, check) for check in term.checks])}]"
+            tail += f"[{','.join([self.word(check) + _paths(term, check) for check in term.checks])}]"
         if term.kind is Kind.NODE:
-            text = _call(self._word(term.head) + tail, [self.source(operand) for operand in term.operands])
+            text = _call(self.word(term.head) + tail, [self.source(operand) for operand in term.operands])
         elif term.kind is Kind.COMPLEX:
-            text = _call(f"@{self._word(term.head)}{tail}", [f"${self._word(leaf.name)}" for leaf in term.operands])
+            text = _call(f"@{self.word(term.head)}{tail}", [f"${self.word(leaf.name)}" for leaf in term.operands])
         elif term.kind is Kind.NUMBER:
-            text = f"{term.number}{tail}"
+            text = self.word(term.number) + tail
         elif term.is_literal:
-            text = self._word(term.head) + tail
+            text = self.word(term.head) + tail
         elif term.is_register:
-            text = f"={self._word(term.head)}{tail}"
+            text = f"={self.word(term.head)}{tail}"
         else:
-            return f"${self._word(term.name)}{tail}" if term.name else f"?{tail}"
-        return f"{text}:${self._word(term.name)}" if term.name else text
+            return f"${self.word(term.name)}{tail}" if term.name else f"?{tail}"
+        return f"{text}:${self.word(term.name)}" if term.name else text
 
     def result(self, term: Term) -> str:
         if term.name:
-            return ("#" if term.kind is Kind.IMMEDIATE else "$") + self._word(term.name)
+            return ("#" if term.kind is Kind.IMMEDIATE else "$") + self.word(term.name)
         if term.kind is Kind.NUMBER:
-            return str(term.number)
+            return self.word(term.number)
         if term.kind is Kind.LEAF:
-            return self._word(term.head)
-        head = ("@" if term.kind is Kind.TRANSFORM else "") + self._word(term.head) + self._types_text(term.types)
+            return self.word(term.head)
+        head = ("@" if term.kind is Kind.TRANSFORM else "") + self.word(term.head) + self._types_text(term.types)
         return _call(head, [self.result(operand) for operand in term.operands])
+
+    def outline(self, term: Term, repeated: frozenset[str]) -> str:
+        """Like `Term.shape`, as a format."""
+        head = self._open.get(term.head) or id(term.head)
+        name = self.word(term.name) if term.name in repeated else ""
+        operands = "".join([self.outline(operand, repeated) for operand in term.operands])
+        checks = list(map(id, term.checks)) if term.checks else ""
+        return f"({head} {self.word(term.number)}{self._types_text(term.types)}{checks}${name}{operands})"
+
+    def leave_open(self, stand_in: Record | int, parameter: int) -> None:
+        self._words[stand_in] = self._open[stand_in] = f"{{{parameter}}}"
 
     def _types_text(self, types: tuple[str, ...]) -> str:
         text = self._types.get(types)
         if text is None:
-            text = self._types[types] = "".join(f":{self._word(type)}" for type in types)
+            text = self._types[types] = "".join(f":{type}" for type in types)
         return text
 
-    def _word(self, named: Record | str | None) -> str:
+    def word(self, named: Record | str | int | None) -> str:
         word = self._words.get(named)
         if word is None:
             name = self._names.of(named) if isinstance(named, Record) else str(named)
-            word = self._words[named] = _UNUSUAL.sub(_percent_encoded, name)
+            word = self._words[named] = name if isinstance(named, int) else _UNUSUAL.sub(_percent_encoded, name)
         return word
+
+
+def escaped(text: str) -> str:
+    """As it must be in a format."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def as_operand(leaf: Record) -> Record:
+    """What an instruction is given for a leaf of a result."""
+    return leaf.get_record("RegClass") if leaf.is_a("RegisterOperand") else leaf
 
 
 def _call(head: str, operands: list[str]) -> str:

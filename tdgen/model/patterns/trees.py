@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tdgen.base.diagnostics import Note
-from tdgen.records import Record
+from tdgen.records import Dag, Record
 
 _TEXT_DEPTH = 3
 
@@ -64,12 +64,13 @@ class Tree(NamedTuple):
         size = depth = 0
         for operand in operands:
             size += operand.size
-            depth = max(depth, operand.depth)
-        return Tree(self.kind, self.head, operands, *self[3:-2], size + 1, depth + 1)
+            if operand.depth > depth:
+                depth = operand.depth
+        return tuple.__new__(Tree, (self.kind, self.head, operands, *self[3:-2], size + 1, depth + 1))
 
     def text(self, depth: int = _TEXT_DEPTH) -> str:
         """For messages: much as it was written, but with fragments inlined."""
-        text = self.label
+        text = self.head.label if self.head else self.label
         if self.operands:
             inner = ", ".join(operand.text(depth - 1) for operand in self.operands) if depth else "..."
             text = f"({text} {inner})"
@@ -90,5 +91,16 @@ class PatternError(Exception):
         self.help = help
 
 
+def is_fragment(record: Record) -> bool:
+    return record.is_a("PatFrags") or record.is_a("PatFrag")
+
+
+def alternatives_of(fragment: Record) -> tuple[Dag, ...]:
+    """Before LLVM 7 a fragment has only one."""
+    if "Fragment" in fragment and "Fragments" not in fragment:
+        return (fragment.get_dag("Fragment"),)
+    return fragment.get_list("Fragments", Dag)
+
+
 def defined_here(record: Record) -> Note:
-    return Note(f"'{record.name}' is defined here", record.span)
+    return Note(f"'{record.label}' is defined here", record.span)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from tdgen.model.patterns import Rule, Selection, canonical
 from tdgen.review.diff.effects import Effect, Renames
@@ -32,7 +31,7 @@ def _renamed(rule: Rule, renames: Renames) -> Rule:
         modes=tuple(map(renames.name, rule.row.modes)),
         unless_modes=tuple(map(renames.name, rule.row.unless_modes)),
     )
-    return replace(rule, row=row, emits=renames.name(rule.emits))
+    return rule.renamed(row, renames.name(rule.emits))
 
 
 def _meaning(rule: Rule) -> rows.Rule:

@@ -92,7 +92,7 @@ def test_types_and_operands(rows_of, pattern, row):
             "def : Pat<(add GPR:$a, FPR:$b), (B $a, $b)>;",
             ["type contradiction", "GPR:$a is i32, because that is the type of 'GPR'", "FPR:$b is f32", "'add' asks"],
         ),
-        ("def : Pat<(fneg FPR:$a), (U $a)>;", ["type contradiction", "is f32", "the instruction's $d, of type 'GPR'"]),
+        ("def : Pat<(fneg FPR:$a), (U $a)>;", ["type contradiction", "is f32", "the instruction's $a, of type 'GPR'"]),
         ("def : Pat<(i32 (zext (i64 Pair:$a))), (U (COPY $a))>;", ["to be narrower than", "is i64 and the second i32"]),
         ("def : Pat<(shl GPR:$a, 1), (U $a)>;", ["cannot infer the type of 1: it could be i32, i64 or v2i32"]),
         ("def : Pat<(abs GPR:$value), (U $valeu)>;", ["$valeu is used in the result", "did you mean '$value'?"]),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tdgen.model.patterns.trees import PatternError, defined_here
-from tdgen.model.patterns.type_sets import OTHER, POINTER, TypeSets
+from tdgen.model.patterns.types.sets import OTHER, POINTER, TypeSets
 from tdgen.model.reading import optional_record
 from tdgen.model.target import Target
 from tdgen.records import Record
@@ -56,7 +56,7 @@ class Facts:
 
     def of_cast(self, type: Record) -> Fact:
         if type not in self._casts:
-            self._casts[type] = self.of_type(type).because(f"it is written as {type.name}", None)
+            self._casts[type] = self.of_type(type).because(f"it is written as {type.label}", None)
         return self._casts[type]
 
     def of_operand(self, operand: Record) -> Fact | None:
@@ -97,8 +97,8 @@ class Facts:
         elif is_register_class(leaf) or leaf.is_a("Operand"):
             fact = self.of_operand(leaf)
         else:
-            raise PatternError(f"'{leaf.name}' cannot be a leaf of a pattern", defined_here(leaf))
-        return fact and fact.because(f"that is the type of '{leaf.name}'", leaf)
+            raise PatternError(f"'{leaf.label}' cannot be a leaf of a pattern", defined_here(leaf))
+        return fact and fact.because(f"that is the type of '{leaf.label}'", leaf)
 
 
 def is_register_class(record: Record) -> bool:

@@ -40,6 +40,7 @@ class TypeSets:
         self.anything = self._lane * self._every_lane
         self.addresses = self.where(lambda type: type.is_address)
         self._sets: dict[Record, int] = {}
+        self._has_choice: dict[int, bool] = {}
         self.legal = 0
         """The types that some register class holds, in any mode. An operand of no stated type is one of them."""
         for register_class in target.register_classes.values():
@@ -85,9 +86,20 @@ class TypeSets:
     def join(self, lanes: Iterable[int]) -> int:
         return sum(lane << self._width * index for index, lane in enumerate(lanes))
 
+    def only_in(self, mode: int) -> int:
+        """Every type in one mode, and none in the others."""
+        return self._lane << self._width * mode
+
+    def everywhere(self, types: int, within: int) -> int:
+        """If `within` is one mode's lane, the set that has in every mode what `types` has in that one."""
+        return types if within == self.anything else max(self.split(types & within)) * self._every_lane
+
     def has_choice(self, types: int) -> bool:
         """Whether some mode has more than one type."""
-        return types.bit_count() > 1 and any(lane.bit_count() > 1 for lane in self.split(types))
+        found = self._has_choice.get(types)
+        if found is None:
+            found = self._has_choice[types] = any(lane & lane - 1 for lane in self.split(types))
+        return found
 
     def members(self, lane: int) -> Iterator[ValueType]:
         return (type for index, type in enumerate(self.types) if lane >> index & 1)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from tdgen.base.wording import counted
 from tdgen.model.patterns.context import Context
-from tdgen.model.patterns.facts import Fact, is_register_class
 from tdgen.model.patterns.operators import Link, Operator
 from tdgen.model.patterns.signatures import Signature, Slot, check_reg_sequence
-from tdgen.model.patterns.solver import Solver, Variable
 from tdgen.model.patterns.sources import Pattern
 from tdgen.model.patterns.trees import Kind, PatternError, Tree, defined_here
+from tdgen.model.patterns.types.facts import is_register_class
+from tdgen.model.patterns.types.solver import Constraints, Related, Variable
 from tdgen.records import Record
 
 _REPLACES = "the one replaces the other"
@@ -26,16 +26,14 @@ class Typed(NamedTuple):
     slot: Slot | None = None
 
 
-class Inference:
-    """The types of one pattern. Its alternatives share their names and their result, and so inform each other."""
+class TypedPattern:
+    """The variables of one pattern. Its alternatives share their names and their result, and so inform each other."""
 
     def __init__(self, pattern: Pattern, context: Context) -> None:
-        self._context = context
-        self._anything = context.sets.anything
-        self.solver = Solver(context.sets, context.narrower)
+        self._context, self._parameter = context, context.parameters.get
+        self.constraints = constraints = Constraints()
         self._named: dict[str, Variable] = {}
         self._widths: dict[str | None, int] = {}
-        self._hints: list[tuple[Variable, Fact]] = []
         self._variables: list[Variable] = []
         self.sources: list[Typed] = []
         self.source_variables: list[list[Variable]] = []
@@ -44,46 +42,45 @@ class Inference:
             self.source_variables.append(self._variables)
             self._variables = []
         bound, self._named = self._named, {}
-        self.instruction_variables: list[Variable] = []
-        """Of the results of instructions, innermost first."""
+        self._instruction_variables: list[Variable] = []
         self.result = self._result(pattern.result, None, is_root=True)
         self.result_variables = self._variables
         self._tie_roots(pattern)
         for name, variable in self._named.items():
             if name in bound:
-                self.solver.pass_on(bound[name], variable)
-        for variable, fact in self._hints:
-            if variable.root().types & fact.types:
-                self.solver.learn(variable, fact)
-        for variables in (*self.source_variables, self.instruction_variables):
-            for variable in variables:
-                self.solver.restrict_to_legal(variable)
-        self.solver.propagate()
+                constraints.pass_on(bound[name], variable)
+        in_sources = [variable for variables in self.source_variables for variable in variables]
+        constraints.in_registers = in_sources + self._instruction_variables
+        matched = set(map(constraints.group, in_sources))
+        constraints.free_results = [one for one in self._instruction_variables if constraints.group(one) not in matched]
         if len(self.sources) > 1:
-            self._share_between_alternatives()
+            constraints.copies = self._copies(in_sources)
 
     def _fresh(self, tree: Tree, count: int, by_name: bool = True) -> list[Variable]:
         """Variables for a node's results, with what its casts and its name say."""
-        facts = self._context.facts
-        variables = [Variable(tree, self._anything) for _ in range(count)]
+        facts, constraints = self._context.facts, self.constraints
+        variables = [constraints.variable(tree)] if count == 1 else [constraints.variable(tree) for _ in range(count)]
         self._variables += variables
         for index, type in tree.casts:
             if index >= count:
                 raise PatternError(f"{tree.text()} has {counted(count, 'result')}, too few for its cast")
-            self.solver.learn(variables[index], facts.of_cast(type))
+            constraints.learn(variables[index], facts.of_cast(type), self._parameter(type))
         if tree.hints and count:
-            self._hints += [(variables[0], facts.of_cast(type)) for type in tree.hints]
-        if tree.kind is Kind.NUMBER:
-            self.solver.learn(variables[0], facts.number)
-        elif tree.head and tree.kind is Kind.COMPLEX and tree.head.get_record("Ty").name == "untyped":
+            constraints.hints += [(variables[0], facts.of_cast(type)) for type in tree.hints]
+        kind, head = tree.kind, tree.head
+        if kind is Kind.NUMBER:
+            constraints.learn(variables[0], facts.number)
+        elif head and kind is Kind.COMPLEX and head.get_record("Ty").name == "untyped":
             # Such a complex pattern takes any type.
-            self._hints.append((variables[0], facts.of_cast(tree.head.get_record("Ty"))))
-        elif tree.head and (tree.kind is Kind.LEAF or tree.kind is Kind.COMPLEX):
-            self.solver.learn(variables[0], facts.of_leaf(tree.head, tree.name is not None))
+            constraints.hints.append((variables[0], facts.of_cast(head.get_record("Ty"))))
+        elif head and (kind is Kind.LEAF or kind is Kind.COMPLEX):
+            only_spelt = tree.name is None and head.is_a("ValueType")
+            parameter = None if only_spelt else self._parameter(head)
+            constraints.learn(variables[0], facts.of_leaf(head, tree.name is not None), parameter)
         if tree.name and count and by_name:
             first = self._named.setdefault(tree.name, variables[0])
-            if first is not variables[0]:
-                self.solver.unify(first, variables[0], "they have the same name")
+            if first != variables[0]:
+                constraints.unify(first, variables[0], "they have the same name")
         return variables
 
     def _source(self, tree: Tree) -> Typed:
@@ -100,24 +97,25 @@ class Inference:
         return Typed(tree, self._fresh(tree, 1), operands)
 
     def _apply_profile(self, operator: Operator, typed: Typed) -> None:
-        tree, solver = typed.tree, self.solver
+        tree, constraints = typed.tree, self.constraints
         positions = typed.variables + [_value_of(operand) for operand in typed.operands]
         if operator.operands not in (None, len(tree.operands)) or len(positions) < operator.positions:
             wanted = max(operator.operands or 0, operator.positions - operator.results)
             takes = ("at least " if operator.operands is None else "") + counted(wanted, "operand")
             message = f"'{tree.label}' takes {takes}, but has {len(tree.operands)} in {tree.text()}"
             raise PatternError(message, defined_here(operator.record))
-        for position, fact in operator.facts:
-            solver.learn(positions[position], fact)
+        parameter = self._parameter(tree.head)
+        for index, (position, fact) in enumerate(operator.facts):
+            constraints.learn(positions[position], fact, parameter, index)
         for position, operand in enumerate(tree.operands, operator.results):
             if operand.hints and any(position in pair for pair in operator.same):
                 for type in operand.hints:
-                    solver.learn(positions[position], self._context.facts.of_cast(type))
+                    constraints.learn(positions[position], self._context.facts.of_cast(type))
         for one, other in operator.same:
-            solver.unify(positions[one], positions[other], operator.record)
+            constraints.unify(positions[one], positions[other], operator.record)
         for link in operator.links:
             first = self._named_type(typed, link) if link.names_type else positions[link.first]
-            solver.relate(link.relation, first, positions[link.second], operator.record)
+            constraints.related.append(Related(link.relation, first, positions[link.second], operator.record))
 
     def _named_type(self, typed: Typed, link: Link) -> Variable:
         """The type that an operand such as the `i8` of `(sext_inreg x, i8)` spells."""
@@ -125,8 +123,8 @@ class Inference:
         operand = typed.tree.operands[index] if index >= 0 else typed.tree
         if not (operand.head and operand.head.is_a("ValueType")):
             raise PatternError(f"'{typed.tree.label}' needs the name of a type, not {operand.text()}")
-        variable = Variable(operand, self._anything)
-        self.solver.learn(variable, self._context.facts.of_cast(operand.head))
+        variable = self.constraints.variable(operand)
+        self.constraints.learn(variable, self._context.facts.of_cast(operand.head), self._parameter(operand.head))
         return variable
 
     def _result(self, tree: Tree, slot: Slot | None, is_root: bool = False) -> Typed:
@@ -144,22 +142,23 @@ class Inference:
         return Typed(tree, self._fresh(tree, 1), [self._result(operand, None) for operand in tree.operands], slot)
 
     def _instruction(self, tree: Tree, record: Record, slot: Slot | None) -> Typed:
-        signature, solver = self._context.signatures[record], self.solver
+        signature, constraints = self._context.signatures[record], self.constraints
         if record.name == "REG_SEQUENCE":
             check_reg_sequence(tree.operands)
-        operands = []
+        operands, parameter = [], self._parameter(record)
         for child, filled in self._arranged(signature, tree):
             operands.append(self._result(child, filled))
             variable = _value_of(operands[-1])
-            if filled:
-                solver.learn(variable, filled.fact)
-        facts = [output.fact for output in signature.outputs] + ([signature.implicit] if signature.implicit else [])
-        variables = self._fresh(tree, len(facts))
-        for variable, fact in zip(variables, facts, strict=True):
-            solver.learn(variable, fact)
+            if filled and filled.fact:
+                constraints.learn(variable, filled.fact, parameter, signature.slots.index(filled))
+        variables = self._fresh(tree, len(signature.outputs) + bool(signature.implicit))
+        for variable, output in zip(variables, signature.outputs, strict=False):
+            constraints.learn(variable, output.fact, parameter, signature.slots.index(output))
+        if signature.implicit:
+            constraints.learn(variables[-1], signature.implicit, parameter, len(signature.slots))
         if record.name == "INSERT_SUBREG" and variables and operands:
-            solver.unify(variables[0], operands[0].variables[0], record)
-        self.instruction_variables += variables
+            constraints.unify(variables[0], operands[0].variables[0], record)
+        self._instruction_variables += variables
         return Typed(tree, variables, operands, slot)
 
     def _arranged(self, signature: Signature, tree: Tree) -> list[tuple[Tree, Slot | None]]:
@@ -173,26 +172,26 @@ class Inference:
         results = self.result.variables
         for index, destination in pattern.destinations:
             if destination.name:
-                self.solver.unify(results[index], self._fresh(destination, 1, by_name=False)[0], "`set` says so")
+                self.constraints.unify(results[index], self._fresh(destination, 1, by_name=False)[0], "`set` says so")
         for source in self.sources:
             for position, variable in enumerate(source.variables):
                 index = result_index(pattern, position)
                 # Only the first implicit def has a variable, and LLVM gives it to whichever register is set first.
                 index = index if index < len(results) else position
                 if index < len(results):
-                    self.solver.unify(variable, results[index], _REPLACES)
+                    self.constraints.unify(variable, results[index], _REPLACES)
 
-    def _share_between_alternatives(self) -> None:
-        """An unnamed operand of a fragment is in each alternative, and one of them may be all that gives its type."""
-        is_open = self._context.sets.has_choice
-        variables = [variable for variables in self.source_variables for variable in variables]
+    def _copies(self, variables: list[Variable]) -> list[list[Variable]]:
+        """The variables for each node that several alternatives have, with one for each group."""
+        constraints = self.constraints
+        by_node: dict[tuple[int, int], dict[Variable, Variable]] = {}
+        previous, result = None, 0
         for variable in variables:
-            if is_open(variable.root().types) and not variable.root().pointer:
-                copies = [other for other in variables if other.tree is variable.tree]
-                twins = [copy for copy in copies if not is_open(copy.root().types)]
-                if len({twin.root().types for twin in twins}) == 1:
-                    self.solver.unify(variable, twins[0], "they are one operand of a fragment")
-                    self.solver.propagate()
+            tree = constraints.trees[variable]
+            result = result + 1 if tree is previous and tree.operands else 0
+            by_node.setdefault((id(tree), result), {}).setdefault(constraints.group(variable), variable)
+            previous = tree
+        return [list(copies.values()) for copies in by_node.values() if len(copies) > 1]
 
 
 def result_index(pattern: Pattern, position: int) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tdgen.model.patterns.type_sets import TypeSets
+from tdgen.model.patterns.types.sets import TypeSets
 from tdgen.model.value_types import ValueType
 
 

@@ -1,0 +1,1 @@
+"""Type inference: sets of types, what records say about them, and the solver."""

@@ -464,499 +464,499 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_IDXEN (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, (EXTRACT_SUBREG:i32 $data, sub2), sub2), $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
     # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly3, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
     Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_BOTHEN (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, (EXTRACT_SUBREG:i32 $data, sub2), sub2), $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (i32 (Moving_87e27b93 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_tbuffer_load, i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_87e27b93] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_X_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
-    # (i32 (Moving_1caa29ee v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_1caa29ee] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_X_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
-    # (i32 (Moving_9c49c576 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_tbuffer_load, f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving_89eba516 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving_9c49c576 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_tbuffer_load, f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving_89eba516 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_ebe3f15c i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_ebe3f15c] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_X_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving_91ee59de i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_91ee59de] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_X_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving_1b94ca18 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_a1aa559f i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_1b94ca18 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_a1aa559f i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving_f34d4222 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_tbuffer_load, v2f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_f34d4222] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving_b3215989 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_b3215989] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_844dcbcc v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_844dcbcc] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XY_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving_dd66a6b1 v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_dd66a6b1] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XY_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving_e864f96c i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_40c11705 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_e864f96c v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_40c11705 v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_8f0f1121 v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_8f0f1121] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZ_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving_810eee0f v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_810eee0f] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZ_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving_07cdfa3f v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_bf25314f v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_07cdfa3f v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_bf25314f v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_6002d2c7 v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_6002d2c7] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZW_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving_baaf4ff2 v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_baaf4ff2] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZW_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving_b2a59410 v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_185e7a5e v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_b2a59410 v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_185e7a5e v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORD_SGPR:i32 $base, $offset, 0, 0)", complexity=19),
-    # (i32 (Moving_87e27b93 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_tbuffer_load, i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_87e27b93] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_X_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (i32 (Moving_9c49c576 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_tbuffer_load, f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving_9c49c576 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_tbuffer_load, f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_ebe3f15c i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_ebe3f15c] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_X_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving_1b94ca18 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_1b94ca18 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving_f34d4222 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_tbuffer_load, v2f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_f34d4222] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_844dcbcc v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_844dcbcc] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XY_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving_e864f96c i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_e864f96c v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_8f0f1121 v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_8f0f1121] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZ_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving_07cdfa3f v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_07cdfa3f v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_6002d2c7 v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_6002d2c7] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZW_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving_b2a59410 v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_b2a59410 v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_raw_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving_1caa29ee v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_1caa29ee] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (i32 (Moving_89eba516 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving_89eba516 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_91ee59de i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_91ee59de] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving_a1aa559f i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_a1aa559f i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving_b3215989 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_b3215989] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_dd66a6b1 v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_dd66a6b1] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving_40c11705 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_40c11705 v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_810eee0f v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_810eee0f] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving_bf25314f v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_bf25314f v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_baaf4ff2 v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_baaf4ff2] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving_185e7a5e v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_185e7a5e v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
     Rule("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (i32 (scalar_load (ScalarAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))", "(S_LOAD_DWORD_IMM:i32 $base, $offset, 0, 0)", complexity=18),
-    # (i32 (Moving_2d3a5f25 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load, i8, 1> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:i32[Moving_2d3a5f25] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SBYTE_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=18),
-    # (i32 (Moving_a357cc82 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load, i8, 1> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:i32[Moving_a357cc82] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SBYTE_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=18),
-    # (i32 (Moving_61357b29 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load, i16, 1> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:i32[Moving_61357b29] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SSHORT_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=18),
-    # (i32 (Moving_7e34af6d v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load, i16, 1> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:i32[Moving_7e34af6d] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SSHORT_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=18),
-    # (i32 (Moving_b66388a0 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load, i8, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:i32[Moving_b66388a0] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_UBYTE_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_17375709 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load, i8, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:i32[Moving_17375709] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_UBYTE_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_2d3a5f25 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load, i8, 1> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:i32[Moving_2d3a5f25] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SBYTE_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_18bf28bb v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load, i16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:i32[Moving_18bf28bb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_USHORT_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_6c2c38d8 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load, i16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:i32[Moving_6c2c38d8] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_USHORT_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_61357b29 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load, i16, 1> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:i32[Moving_61357b29] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SSHORT_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_61db9e69 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, i8, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_61db9e69] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_BYTE_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_d63d5f30 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, i8, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_d63d5f30] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_BYTE_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_de22c08b i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, i16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_de22c08b] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_SHORT_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_e7bd170c i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, i16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_e7bd170c] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_SHORT_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_2b39a7cf v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load, i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:i32[Moving_2b39a7cf] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORD_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_9f0fa606 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load, i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:i32[Moving_9f0fa606] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORD_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_dedf7fd0 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load_format, i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_dedf7fd0] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_X_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_80a0788a v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_80a0788a] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_X_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_43c7bfab v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load_format, f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving_95bba81c v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving_43c7bfab v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load_format, f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving_95bba81c v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_3eec914a i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, i32, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_3eec914a] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORD_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_dd5e0b12 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_dd5e0b12] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORD_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_ff2a4f83 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, i32, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_ff2a4f83] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_X_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_0a7b0377 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, i32, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_0a7b0377] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_X_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_264dc5a6 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_5bb1f38a i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_264dc5a6 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_5bb1f38a i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving_a7dfb914 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load_format, v2f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_a7dfb914] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving_88a26913 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, v2f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_88a26913] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_0e2bf9de v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_0e2bf9de] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX2_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_22005270 v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_22005270] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX2_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_7c96c3ce v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v2i32, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_7c96c3ce] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XY_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_f7efb86a v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_f7efb86a] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XY_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_ba9d3c8b i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v2f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_f11843c9 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_ba9d3c8b v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v2f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_f11843c9 v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_066b54fa v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_066b54fa] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX3_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
-    # (Moving_481a43c0 v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_481a43c0] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX3_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
-    # (Moving_505b68fb v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v3i32, 0> v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_505b68fb] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZ_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_847a36ae v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_847a36ae] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZ_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_b54909b0 v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v3f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_4d576329 v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_b54909b0 v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v3f16, 0> v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_4d576329 v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_da657454 v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_da657454] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX4_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_1b85c5af v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_1b85c5af] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX4_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_f49e71bf v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v4i32, 0> v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_f49e71bf] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZW_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_6a62ad96 v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_6a62ad96] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZW_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving_71196954 v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v4f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_f521b27c v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_71196954 v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v4f16, 0> v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_f521b27c v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Unused_4592c338 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_swap> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_swap:i32[Unused_4592c338] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_c1de664c i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_swap> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_swap:i32[Unused_c1de664c] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_3912b7e7 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_add> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_add:i32[Unused_3912b7e7] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_b4a38f93 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_add> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_add:i32[Unused_b4a38f93] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_edeaf9d0 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_sub> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_sub:i32[Unused_edeaf9d0] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_41c2f85d i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_sub> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_sub:i32[Unused_41c2f85d] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_592066c1 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_smin> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_smin:i32[Unused_592066c1] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_a1a2e1ee i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_smin> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_smin:i32[Unused_a1a2e1ee] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_c1125aad i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_umin> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_umin:i32[Unused_c1125aad] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_da011f42 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_umin> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_umin:i32[Unused_da011f42] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_d8eaa66f i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_smax> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_smax:i32[Unused_d8eaa66f] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_75e878ba i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_smax> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_smax:i32[Unused_75e878ba] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_7b641bae i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_umax> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_umax:i32[Unused_7b641bae] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_437f46c6 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_umax> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_umax:i32[Unused_437f46c6] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_a1c1f5de i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_and> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_and:i32[Unused_a1c1f5de] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_898f44ec i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_and> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_and:i32[Unused_898f44ec] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_dc90a1c3 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_or> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_or:i32[Unused_dc90a1c3] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_7a195ed1 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_or> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_or:i32[Unused_7a195ed1] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_fdb829fb i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_xor> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_xor:i32[Unused_fdb829fb] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_64a7b424 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_xor> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_xor:i32[Unused_64a7b424] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_7928573a i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_inc> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_inc:i32[Unused_7928573a] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_9b79e991 i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_inc> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_inc:i32[Unused_9b79e991] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_f2e75c78 i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_dec> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_dec:i32[Unused_f2e75c78] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Unused_0faf3bab i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_dec> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_dec:i32[Unused_0faf3bab] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
-    # (i32 (Moving_a357cc82 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load, i8, 1> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:i32[Moving_a357cc82] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SBYTE_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (i32 (Moving_7e34af6d v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load, i16, 1> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:i32[Moving_7e34af6d] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SSHORT_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
     # (i32 (int_amdgcn_s_buffer_load v4i32:$resource, (ScalarBufferOffset i32:$offset), timm:$policy))
     Rule("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORD_IMM:i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving_b66388a0 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load, i8, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:i32[Moving_b66388a0] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_UBYTE_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving_18bf28bb v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load, i16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:i32[Moving_18bf28bb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_USHORT_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_61db9e69 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, i8, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_61db9e69] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_BYTE_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_de22c08b i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, i16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_de22c08b] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_SHORT_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving_2b39a7cf v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load, i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:i32[Moving_2b39a7cf] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORD_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving_dedf7fd0 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load_format, i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_dedf7fd0] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_X_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving_43c7bfab v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load_format, f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving_43c7bfab v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load_format, f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_3eec914a i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, i32, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_3eec914a] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORD_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_ff2a4f83 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, i32, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_ff2a4f83] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_X_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_264dc5a6 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_264dc5a6 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving_a7dfb914 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_raw_buffer_load_format, v2f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_a7dfb914] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_0e2bf9de v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_0e2bf9de] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX2_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_7c96c3ce v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v2i32, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_7c96c3ce] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XY_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_ba9d3c8b i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v2f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_ba9d3c8b v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v2f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_066b54fa v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_066b54fa] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX3_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
-    # (Moving_505b68fb v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v3i32, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_505b68fb] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZ_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_b54909b0 v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v3f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_b54909b0 v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v3f16, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_da657454 v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store[Moving_da657454] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX4_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_f49e71bf v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v4i32, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_f49e71bf] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZW_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_71196954 v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v4f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_71196954 v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_raw_buffer_store_format, v4f16, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (i32 (int_amdgcn_raw_buffer_atomic_swap i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_4592c338 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_swap> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_swap:i32[Unused_4592c338] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_swap i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_add i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_add:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_3912b7e7 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_add> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_add:i32[Unused_3912b7e7] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_add i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_add:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_sub i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_sub:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_edeaf9d0 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_sub> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_sub:i32[Unused_edeaf9d0] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_sub i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_sub:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_smin i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_smin:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_592066c1 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_smin> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_smin:i32[Unused_592066c1] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_smin i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_smin:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_umin i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_umin:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_c1125aad i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_umin> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_umin:i32[Unused_c1125aad] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_umin i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_umin:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_smax i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_smax:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_d8eaa66f i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_smax> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_smax:i32[Unused_d8eaa66f] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_smax i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_smax:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_umax i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_umax:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_7b641bae i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_umax> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_umax:i32[Unused_7b641bae] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_umax i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_umax:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_and i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_and:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_a1c1f5de i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_and> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_and:i32[Unused_a1c1f5de] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_and i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_and:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_or i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_or:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_dc90a1c3 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_or> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_or:i32[Unused_dc90a1c3] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_or i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_or:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_xor i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_xor:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_fdb829fb i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_xor> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_xor:i32[Unused_fdb829fb] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_xor i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_xor:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_inc i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_inc:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_7928573a i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_inc> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_inc:i32[Unused_7928573a] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_inc i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_inc:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_dec i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_f2e75c78 i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_dec> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_dec:i32[Unused_f2e75c78] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_struct_buffer_atomic_dec i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
-    # (i32 (Moving_17375709 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load, i8, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:i32[Moving_17375709] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_UBYTE_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving_6c2c38d8 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load, i16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:i32[Moving_6c2c38d8] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_USHORT_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_d63d5f30 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, i8, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_d63d5f30] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_BYTE_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_e7bd170c i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, i16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_e7bd170c] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_SHORT_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving_9f0fa606 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load, i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:i32[Moving_9f0fa606] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORD_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving_80a0788a v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_80a0788a] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving_95bba81c v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving_95bba81c v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_dd5e0b12 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_dd5e0b12] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORD_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_0a7b0377 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, i32, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_0a7b0377] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_5bb1f38a i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_5bb1f38a i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving_88a26913 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_88a26913] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_22005270 v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_22005270] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX2_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_f7efb86a v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_f7efb86a] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_f11843c9 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_f11843c9 v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_481a43c0 v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_481a43c0] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX3_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
-    # (Moving_847a36ae v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_847a36ae] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_4d576329 v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_4d576329 v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving_1b85c5af v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store[Moving_1b85c5af] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX4_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_6a62ad96 v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_6a62ad96] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving_f521b27c v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving_f521b27c v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
     Rule("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Unused_c1de664c i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_swap> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_swap:i32[Unused_c1de664c] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_b4a38f93 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_add> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_add:i32[Unused_b4a38f93] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_41c2f85d i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_sub> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_sub:i32[Unused_41c2f85d] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_a1a2e1ee i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_smin> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_smin:i32[Unused_a1a2e1ee] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_da011f42 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_umin> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_umin:i32[Unused_da011f42] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_75e878ba i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_smax> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_smax:i32[Unused_75e878ba] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_437f46c6 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_umax> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_umax:i32[Unused_437f46c6] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_898f44ec i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_and> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_and:i32[Unused_898f44ec] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_7a195ed1 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_or> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_or:i32[Unused_7a195ed1] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_64a7b424 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_xor> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_xor:i32[Unused_64a7b424] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_9b79e991 i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_inc> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_inc:i32[Unused_9b79e991] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused_0faf3bab i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_dec> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_atomic_dec:i32[Unused_0faf3bab] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
     # (i32 (int_amdgcn_raw_buffer_atomic_swap i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
@@ -1010,137 +1010,137 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORD_SGPR_IMM:i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
     # (i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
     Rule("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORD_SGPR:i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
-    # (i32 (AtomicOn_08ca9c10 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_add, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_add:i32[AtomicOn_08ca9c10] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_ADD_U32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_08ca9c10 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_add, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_add:i64[AtomicOn_08ca9c10] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_ADD_U64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_dddb0f05 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_sub, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_sub:i32[AtomicOn_dddb0f05] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_SUB_U32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_dddb0f05 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_sub, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_sub:i64[AtomicOn_dddb0f05] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_SUB_U64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_262754ff (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_uinc_wrap, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_uinc_wrap:i32[AtomicOn_262754ff] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_INC_U32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_262754ff (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_uinc_wrap, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_uinc_wrap:i64[AtomicOn_262754ff] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_INC_U64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_26c9c124 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_udec_wrap, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_udec_wrap:i32[AtomicOn_26c9c124] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_DEC_U32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_26c9c124 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_udec_wrap, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_udec_wrap:i64[AtomicOn_26c9c124] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_DEC_U64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_3c333ec8 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_min, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_min:i32[AtomicOn_3c333ec8] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MIN_I32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_3c333ec8 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_min, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_min:i64[AtomicOn_3c333ec8] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MIN_I64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_d27cb88c (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_max, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_max:i32[AtomicOn_d27cb88c] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MAX_I32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_d27cb88c (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_max, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_max:i64[AtomicOn_d27cb88c] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MAX_I64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_710d3015 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_umin, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umin:i32[AtomicOn_710d3015] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MIN_U32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_710d3015 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_umin, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_umin:i64[AtomicOn_710d3015] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MIN_U64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_8d5d93fe (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_umax, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umax:i32[AtomicOn_8d5d93fe] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MAX_U32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_8d5d93fe (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_umax, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_umax:i64[AtomicOn_8d5d93fe] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MAX_U64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_02529243 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_and, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_and:i32[AtomicOn_02529243] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_AND_B32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_02529243 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_and, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_and:i64[AtomicOn_02529243] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_AND_B64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_fc2026f9 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_or, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_or:i32[AtomicOn_fc2026f9] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_OR_B32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_fc2026f9 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_or, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_or:i64[AtomicOn_fc2026f9] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_OR_B64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_bef6c685 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_xor, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_xor:i32[AtomicOn_bef6c685] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_XOR_B32 $base, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_bef6c685 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_xor, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_xor:i64[AtomicOn_bef6c685] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_XOR_B64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_ec98cc63 (LocalAddress i32:$base, i32:$offset), i32:$expected, i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i32:$expected, i32:$value))
     Rule("(atomic_cmp_swap:i32[AtomicOn_ec98cc63] (@LocalAddress:i32 $base, $offset), $expected:i32, $value:i32)", "(DS_CMPST_B32 $base, $expected, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn_ec98cc63 (LocalAddress i32:$base, i32:$offset), i64:$expected, i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i64:$expected, i64:$value))
     Rule("(atomic_cmp_swap:i64[AtomicOn_ec98cc63] (@LocalAddress:i32 $base, $offset), $expected:i64, $value:i64)", "(DS_CMPST_B64 $base, $expected, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn_7f84cb0c (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SWAP $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_7f84cb0c (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SWAP $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_3f59a85d (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_ADD $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_3f59a85d (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_ADD $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_ff9e888e (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SUB $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_ff9e888e (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SUB $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_988908f9 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_988908f9 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_4a36e197 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_4a36e197 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_f64a1613 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_f64a1613 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_d11ddc27 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_d11ddc27 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_25859b89 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_AND $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_25859b89 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_AND $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_c982e3f9 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_OR $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_c982e3f9 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_OR $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_4e1e5eba (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_XOR $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_4e1e5eba (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_XOR $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
-    # (i32 (LoadFrom_ffe7bb32 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_9f2c7bba (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_9f2c7bba (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_336f01f2 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SSHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f19e936e (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f19e936e (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f979efa4 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORD_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (StoreTo_2b1501b3 i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
+    # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
     Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_BYTE_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (StoreTo_7321988a i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
+    # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
     Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_SHORT_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORD_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 v2i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX2_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 v4i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX4_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_7f84cb0c (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_3f59a85d (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_ff9e888e (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_988908f9 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_4a36e197 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_f64a1613 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_d11ddc27 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_25859b89 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_c982e3f9 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_4e1e5eba (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
     # (i32 (int_amdgcn_ubfe i32:$a, i32:$b, i32:$c))
     Rule("(int_amdgcn_ubfe:i32 $a:i32, $b:i32, $c:i32)", "(V_BFE_U32_e64:i32 $a, $b, $c)", complexity=8),
@@ -1150,219 +1150,219 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_amdgcn_readfirstlane:i32 $a:i32)", "(V_READFIRSTLANE_B32:i32 $a)", complexity=8),
     # (i32 (int_amdgcn_cvt_pkrtz f32:$a, f32:$b))
     Rule("(int_amdgcn_cvt_pkrtz:i32 $a:f32, $b:f32)", "(V_CVT_PKRTZ_F16_F32_e64:i32 $a, $b)", complexity=8),
-    # (i32 (LoadFrom_477d03cb (LocalAddress i32:$base, i32:$offset)))
+    # (i32 (LoadFrom<[LocalSpace], sextloadi8, 1> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_477d03cb] (@LocalAddress:i32 $base, $offset))", "(DS_READ_I8:i32 $base, $offset, 0)", complexity=8),
-    # (i32 (LoadFrom_8b80f5ec (LocalAddress i32:$base, i32:$offset)))
+    # (i32 (LoadFrom<[LocalSpace], unsigned_load_i8, 1> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_8b80f5ec] (@LocalAddress:i32 $base, $offset))", "(DS_READ_U8:i32 $base, $offset, 0)", complexity=8),
-    # (i32 (LoadFrom_8b80f5ec (LocalAddress i32:$base, i32:$offset)))
+    # (i32 (LoadFrom<[LocalSpace], unsigned_load_i8, 1> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_8b80f5ec] (@LocalAddress:i32 $base, $offset))", "(DS_READ_U8:i32 $base, $offset, 0)", complexity=8),
-    # (i32 (LoadFrom_b8fd1f30 (LocalAddress i32:$base, i32:$offset)))
+    # (i32 (LoadFrom<[LocalSpace], sextloadi16, 2> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_b8fd1f30] (@LocalAddress:i32 $base, $offset))", "(DS_READ_I16:i32 $base, $offset, 0)", complexity=8),
-    # (i32 (LoadFrom_57f1d0ff (LocalAddress i32:$base, i32:$offset)))
+    # (i32 (LoadFrom<[LocalSpace], unsigned_load_i16, 2> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_57f1d0ff] (@LocalAddress:i32 $base, $offset))", "(DS_READ_U16:i32 $base, $offset, 0)", complexity=8),
-    # (i32 (LoadFrom_57f1d0ff (LocalAddress i32:$base, i32:$offset)))
+    # (i32 (LoadFrom<[LocalSpace], unsigned_load_i16, 2> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_57f1d0ff] (@LocalAddress:i32 $base, $offset))", "(DS_READ_U16:i32 $base, $offset, 0)", complexity=8),
-    # (i32 (LoadFrom_08377118 (LocalAddress i32:$base, i32:$offset)))
+    # (i32 (LoadFrom<[LocalSpace], load, 4> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,load,LoadFrom_08377118] (@LocalAddress:i32 $base, $offset))", "(DS_READ_B32:i32 $base, $offset, 0)", complexity=8),
-    # (StoreTo_88dfb5f9 i32:$value, (LocalAddress i32:$base, i32:$offset))
+    # (StoreTo<LocalSpace, truncstorei8, 1> i32:$value, (LocalAddress i32:$base, i32:$offset))
     Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_88dfb5f9] $value:i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B8 $base, $value, $offset, 0)", complexity=8),
-    # (StoreTo_ad649121 i32:$value, (LocalAddress i32:$base, i32:$offset))
+    # (StoreTo<LocalSpace, truncstorei16, 2> i32:$value, (LocalAddress i32:$base, i32:$offset))
     Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_ad649121] $value:i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B16 $base, $value, $offset, 0)", complexity=8),
-    # (StoreTo_e51657c7 i32:$value, (LocalAddress i32:$base, i32:$offset))
+    # (StoreTo<LocalSpace, store, 4> i32:$value, (LocalAddress i32:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_e51657c7] $value:i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B32 $base, $value, $offset, 0)", complexity=8),
-    # (StoreTo_7968fad4 v2i32:$value, (LocalAddress i32:$base, i32:$offset))
+    # (StoreTo<LocalSpace, store, 8> v2i32:$value, (LocalAddress i32:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_7968fad4] $value:v2i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B64 $base, $value, $offset, 0)", complexity=8),
-    # (StoreTo_4c557563 v3i32:$value, (LocalAddress i32:$base, i32:$offset))
+    # (StoreTo<LocalSpace, store, 16> v3i32:$value, (LocalAddress i32:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_4c557563] $value:v3i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B96 $base, $value, $offset, 0)", complexity=8, predicates=("NotGfx6",)),
-    # (StoreTo_4c557563 v4i32:$value, (LocalAddress i32:$base, i32:$offset))
+    # (StoreTo<LocalSpace, store, 16> v4i32:$value, (LocalAddress i32:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_4c557563] $value:v4i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B128 $base, $value, $offset, 0)", complexity=8, predicates=("NotGfx6",)),
-    # (i32 (AtomicOn_e37815d8 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_add, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_add:i32[AtomicOn_e37815d8] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_ADD_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_e37815d8 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_add, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_add:i64[AtomicOn_e37815d8] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_ADD_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_9f63a092 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_sub, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_sub:i32[AtomicOn_9f63a092] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_SUB_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_9f63a092 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_sub, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_sub:i64[AtomicOn_9f63a092] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_SUB_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_f04d028e (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_uinc_wrap, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_uinc_wrap:i32[AtomicOn_f04d028e] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_INC_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_f04d028e (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_uinc_wrap, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_uinc_wrap:i64[AtomicOn_f04d028e] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_INC_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_7884d8ff (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_udec_wrap, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_udec_wrap:i32[AtomicOn_7884d8ff] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_DEC_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_7884d8ff (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_udec_wrap, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_udec_wrap:i64[AtomicOn_7884d8ff] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_DEC_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_59647215 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_min, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_min:i32[AtomicOn_59647215] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MIN_RTN_I32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_59647215 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_min, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_min:i64[AtomicOn_59647215] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MIN_RTN_I64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_ca330dd0 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_max, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_max:i32[AtomicOn_ca330dd0] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MAX_RTN_I32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_ca330dd0 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_max, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_max:i64[AtomicOn_ca330dd0] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MAX_RTN_I64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_52036710 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_umin, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umin:i32[AtomicOn_52036710] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MIN_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_52036710 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_umin, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_umin:i64[AtomicOn_52036710] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MIN_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_b3c55921 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_umax, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umax:i32[AtomicOn_b3c55921] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MAX_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_b3c55921 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_umax, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_umax:i64[AtomicOn_b3c55921] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MAX_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_c8345717 (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_and, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_and:i32[AtomicOn_c8345717] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_AND_RTN_B32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_c8345717 (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_and, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_and:i64[AtomicOn_c8345717] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_AND_RTN_B64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_77feeb7a (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_or, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_or:i32[AtomicOn_77feeb7a] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_OR_RTN_B32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_77feeb7a (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_or, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_or:i64[AtomicOn_77feeb7a] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_OR_RTN_B64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_e6db60df (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_load_xor, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_xor:i32[AtomicOn_e6db60df] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_XOR_RTN_B32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_e6db60df (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_load_xor, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_load_xor:i64[AtomicOn_e6db60df] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_XOR_RTN_B64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_4b05d6ad (LocalAddress i32:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_swap, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
     Rule("(atomic_swap:i32[AtomicOn_4b05d6ad] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_WRXCHG_RTN_B32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn_e886b40b (LocalAddress i32:$base, i32:$offset), i32:$expected, i32:$value))
+    # (i32 (AtomicOn<LocalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i32:$expected, i32:$value))
     Rule("(atomic_cmp_swap:i32[AtomicOn_e886b40b] (@LocalAddress:i32 $base, $offset), $expected:i32, $value:i32)", "(DS_CMPST_RTN_B32:i32 $base, $expected, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_4b05d6ad (LocalAddress i32:$base, i32:$offset), i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_swap, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
     Rule("(atomic_swap:i64[AtomicOn_4b05d6ad] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_WRXCHG_RTN_B64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn_e886b40b (LocalAddress i32:$base, i32:$offset), i64:$expected, i64:$value))
+    # (i64 (AtomicOn<LocalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i64:$expected, i64:$value))
     Rule("(atomic_cmp_swap:i64[AtomicOn_e886b40b] (@LocalAddress:i32 $base, $offset), $expected:i64, $value:i64)", "(DS_CMPST_RTN_B64:i64 $base, $expected, $value, $offset, 0)", complexity=8),
-    # (i32 (LoadFrom_ffe7bb32 (FlatAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (FlatAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_SBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (LoadFrom_ffe7bb32 (GlobalAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_SBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (LoadFrom_9f2c7bba (FlatAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (FlatAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (LoadFrom_9f2c7bba (FlatAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (FlatAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (LoadFrom_9f2c7bba (GlobalAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (LoadFrom_9f2c7bba (GlobalAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (LoadFrom_336f01f2 (FlatAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (FlatAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_SSHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (LoadFrom_336f01f2 (GlobalAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_SSHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (LoadFrom_f19e936e (FlatAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (FlatAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (LoadFrom_f19e936e (FlatAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (FlatAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (LoadFrom_f19e936e (GlobalAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (LoadFrom_f19e936e (GlobalAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (LoadFrom_f979efa4 (FlatAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_DWORD:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (LoadFrom_f979efa4 (GlobalAddress i64:$base, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_DWORD:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (StoreTo_2b1501b3 i32:$value, (FlatAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (FlatAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_BYTE $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (StoreTo_2b1501b3 i32:$value, (GlobalAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (GlobalAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_BYTE $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (StoreTo_7321988a i32:$value, (FlatAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (FlatAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_SHORT $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (StoreTo_7321988a i32:$value, (GlobalAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (GlobalAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_SHORT $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (StoreTo_2726b986 i32:$value, (FlatAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> i32:$value, (FlatAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_DWORD $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (StoreTo_2726b986 i32:$value, (GlobalAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> i32:$value, (GlobalAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_DWORD $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (StoreTo_2726b986 v2i32:$value, (FlatAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (FlatAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_DWORDX2 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (StoreTo_2726b986 v2i32:$value, (GlobalAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (GlobalAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_DWORDX2 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (StoreTo_2726b986 v3i32:$value, (FlatAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (FlatAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_DWORDX3 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (StoreTo_2726b986 v3i32:$value, (GlobalAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (GlobalAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_DWORDX3 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (StoreTo_2726b986 v4i32:$value, (FlatAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (FlatAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (StoreTo_2726b986 v4i32:$value, (GlobalAddress i64:$base, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (GlobalAddress i64:$base, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_824d7184 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_swap:i32[AtomicOn_824d7184] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_824d7184 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_swap:i32[AtomicOn_824d7184] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_eba8798e (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_eba8798e (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_0643d0c2 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_0643d0c2 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_5573fb59 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_5573fb59 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_3309e496 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_3309e496 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_f2318835 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_f2318835 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_63dacbd2 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_63dacbd2 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_6ac42ff3 (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_6ac42ff3 (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_d4dce42e (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_d4dce42e (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (AtomicOn_d9bcd4ed (FlatAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor> (FlatAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (i32 (AtomicOn_d9bcd4ed (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (i32 (LoadFrom_ffe7bb32 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_9f2c7bba (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_9f2c7bba (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_336f01f2 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SSHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f19e936e (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f19e936e (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (LoadFrom_f979efa4 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORD_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (StoreTo_2b1501b3 i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
+    # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
     Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_BYTE_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (StoreTo_7321988a i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
+    # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
     Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_SHORT_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORD_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 v2i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX2_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (StoreTo_2726b986 v4i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
+    # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
     Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX4_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_824d7184 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_swap:i32[AtomicOn_824d7184] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_eba8798e (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_0643d0c2 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_5573fb59 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_3309e496 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_f2318835 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_63dacbd2 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_6ac42ff3 (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_d4dce42e (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (i32 (AtomicOn_d9bcd4ed (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
     # (i32 (uniform_add i32:$a, i32:$b))
     Rule("(add:i32[uniform_add] $a:i32, $b:i32)", "(S_ADD_I32:i32 $a, $b)", complexity=4),
@@ -1542,15 +1542,15 @@ RULES: tuple[Rule, ...] = (
     Rule("(add:i64 $a:i64, $b:i64)", "(REG_SEQUENCE:i64 VReg_64, (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, (V_ADD_CO_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0)))), (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)", complexity=3, predicates=("BeforeGfx9",)),
     # (add i64:$a, i64:$b)
     Rule("(add:i64 $a:i64, $b:i64)", "(REG_SEQUENCE:i64 VReg_64, (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, (V_ADD_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0)))), (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)", complexity=3, predicates=("IsGfx9Plus",)),
-    # (f32 (AtomicOn_28d57582 (LocalAddress i32:$base, i32:$offset), f32:$value))
+    # (f32 (AtomicOn<LocalSpace, atomic_load_fadd, 1> (LocalAddress i32:$base, i32:$offset), f32:$value))
     Rule("(atomic_load_fadd:f32[AtomicOn_28d57582] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_ADD_F32 $base, $value, $offset, 0)", complexity=9, predicates=("NotGfx6",)),
-    # (f32 (AtomicOn_6eba409b (LocalAddress i32:$base, i32:$offset), f32:$value))
+    # (f32 (AtomicOn<LocalSpace, atomic_load_fmin, 1> (LocalAddress i32:$base, i32:$offset), f32:$value))
     Rule("(atomic_load_fmin:f32[AtomicOn_6eba409b] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_MIN_F32 $base, $value, $offset, 0)", complexity=9),
-    # (f64 (AtomicOn_6eba409b (LocalAddress i32:$base, i32:$offset), f64:$value))
+    # (f64 (AtomicOn<LocalSpace, atomic_load_fmin, 1> (LocalAddress i32:$base, i32:$offset), f64:$value))
     Rule("(atomic_load_fmin:f64[AtomicOn_6eba409b] (@LocalAddress:i32 $base, $offset), $value:f64)", "(DS_MIN_F64 $base, $value, $offset, 0)", complexity=9),
-    # (f32 (AtomicOn_d7ffe710 (LocalAddress i32:$base, i32:$offset), f32:$value))
+    # (f32 (AtomicOn<LocalSpace, atomic_load_fmax, 1> (LocalAddress i32:$base, i32:$offset), f32:$value))
     Rule("(atomic_load_fmax:f32[AtomicOn_d7ffe710] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_MAX_F32 $base, $value, $offset, 0)", complexity=9),
-    # (f64 (AtomicOn_d7ffe710 (LocalAddress i32:$base, i32:$offset), f64:$value))
+    # (f64 (AtomicOn<LocalSpace, atomic_load_fmax, 1> (LocalAddress i32:$base, i32:$offset), f64:$value))
     Rule("(atomic_load_fmax:f64[AtomicOn_d7ffe710] (@LocalAddress:i32 $base, $offset), $value:f64)", "(DS_MAX_F64 $base, $value, $offset, 0)", complexity=9),
     # (f32 (int_amdgcn_readfirstlane f32:$a))
     Rule("(int_amdgcn_readfirstlane:f32 $a:f32)", "(V_READFIRSTLANE_B32:f32 $a)", complexity=8),
@@ -1574,15 +1574,15 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_amdgcn_exp2:f32 $a:f32)", "(V_EXP_F32_e32:f32 $a)", complexity=8),
     # (f64 (int_amdgcn_rcp f64:$a))
     Rule("(int_amdgcn_rcp:f64 $a:f64)", "(V_RCP_F64_e32:f64 $a)", complexity=8),
-    # (f32 (AtomicOn_ebf21a95 (LocalAddress i32:$base, i32:$offset), f32:$value))
+    # (f32 (AtomicOn<LocalSpace, atomic_load_fadd, 0> (LocalAddress i32:$base, i32:$offset), f32:$value))
     Rule("(atomic_load_fadd:f32[AtomicOn_ebf21a95] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_ADD_RTN_F32:f32 $base, $value, $offset, 0)", complexity=8, predicates=("NotGfx6",)),
-    # (f32 (AtomicOn_b0581842 (LocalAddress i32:$base, i32:$offset), f32:$value))
+    # (f32 (AtomicOn<LocalSpace, atomic_load_fmin, 0> (LocalAddress i32:$base, i32:$offset), f32:$value))
     Rule("(atomic_load_fmin:f32[AtomicOn_b0581842] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_MIN_RTN_F32:f32 $base, $value, $offset, 0)", complexity=8),
-    # (f64 (AtomicOn_b0581842 (LocalAddress i32:$base, i32:$offset), f64:$value))
+    # (f64 (AtomicOn<LocalSpace, atomic_load_fmin, 0> (LocalAddress i32:$base, i32:$offset), f64:$value))
     Rule("(atomic_load_fmin:f64[AtomicOn_b0581842] (@LocalAddress:i32 $base, $offset), $value:f64)", "(DS_MIN_RTN_F64:f64 $base, $value, $offset, 0)", complexity=8),
-    # (f32 (AtomicOn_fa911212 (LocalAddress i32:$base, i32:$offset), f32:$value))
+    # (f32 (AtomicOn<LocalSpace, atomic_load_fmax, 0> (LocalAddress i32:$base, i32:$offset), f32:$value))
     Rule("(atomic_load_fmax:f32[AtomicOn_fa911212] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_MAX_RTN_F32:f32 $base, $value, $offset, 0)", complexity=8),
-    # (f64 (AtomicOn_fa911212 (LocalAddress i32:$base, i32:$offset), f64:$value))
+    # (f64 (AtomicOn<LocalSpace, atomic_load_fmax, 0> (LocalAddress i32:$base, i32:$offset), f64:$value))
     Rule("(atomic_load_fmax:f64[AtomicOn_fa911212] (@LocalAddress:i32 $base, $offset), $value:f64)", "(DS_MAX_RTN_F64:f64 $base, $value, $offset, 0)", complexity=8),
     # (f32 (bitconvert i32:$x))
     Rule("(bitconvert:f32 $x:i32)", "$x", complexity=3),
@@ -1642,37 +1642,37 @@ RULES: tuple[Rule, ...] = (
     Rule("(fsin:f32 $a:f32)", "(V_SIN_F32_e32:f32 (V_FRACT_F32_e32:f32 (V_MUL_F32_e32:f32 1042479491, $a)))", complexity=3),
     # (fcos f32:$a)
     Rule("(fcos:f32 $a:f32)", "(V_COS_F32_e32:f32 (V_FRACT_F32_e32:f32 (V_MUL_F32_e32:f32 1042479491, $a)))", complexity=3),
-    # (v2i32 (Moving_16d8c3ff v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v2i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_16d8c3ff] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XY_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
-    # (v2i32 (Moving_0c6b2d04 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_0c6b2d04] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XY_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
-    # (v2i32 (Moving_f34d4222 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v2f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_f34d4222] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v2i32 (Moving_b3215989 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_b3215989] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving_0c742b94 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_raw_tbuffer_load, v3i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_0c742b94] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_OFFSET:v3i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("NotGfx6",)),
-    # (v3i32 (Moving_16764a7f v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_16764a7f] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_IDXEN:v3i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("NotGfx6",)),
-    # (v2i32 (Moving_d8f9676c v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v3f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_d8f9676c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (v2i32 (Moving_71209679 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_71209679] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (v3i32 (Moving_d8f9676c v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_raw_tbuffer_load, v3f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_d8f9676c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFSET:v3i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving_71209679 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_71209679] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_IDXEN:v3i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving_311ab530 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_raw_tbuffer_load, v4i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_311ab530] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZW_OFFSET:v4i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
-    # (v4i32 (Moving_831d75a7 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_831d75a7] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZW_IDXEN:v4i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
-    # (v2i32 (Moving_0e7b016c v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v4f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_0e7b016c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (v2i32 (Moving_3f3c49ac v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (v4i32 (Moving_0e7b016c v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_raw_tbuffer_load, v4f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_0e7b016c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFSET:v4i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving_3f3c49ac v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_IDXEN:v4i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (v2i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
     Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX2_SGPR:v2i32 $base, $offset, 0, 0)", complexity=19),
@@ -1682,37 +1682,37 @@ RULES: tuple[Rule, ...] = (
     Rule("(ld:v8i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX8_SGPR:v8i32 $base, $offset, 0, 0)", complexity=19),
     # (v16i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
     Rule("(ld:v16i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX16_SGPR:v16i32 $base, $offset, 0, 0)", complexity=19),
-    # (v2i32 (Moving_16d8c3ff v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v2i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_16d8c3ff] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XY_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (v2i32 (Moving_f34d4222 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v2f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_f34d4222] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving_0c742b94 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_raw_tbuffer_load, v3i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_0c742b94] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_OFFEN:v3i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("NotGfx6",)),
-    # (v2i32 (Moving_d8f9676c v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v3f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_d8f9676c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (v3i32 (Moving_d8f9676c v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_raw_tbuffer_load, v3f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_d8f9676c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFEN:v3i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving_311ab530 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_raw_tbuffer_load, v4i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_311ab530] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZW_OFFEN:v4i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (v2i32 (Moving_0e7b016c v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_0e7b016c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (v4i32 (Moving_0e7b016c v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_raw_tbuffer_load, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_0e7b016c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFEN:v4i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v2i32 (Moving_0c6b2d04 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_0c6b2d04] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XY_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (v2i32 (Moving_b3215989 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_b3215989] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving_16764a7f v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_16764a7f] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("NotGfx6",)),
-    # (v2i32 (Moving_71209679 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_71209679] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (v3i32 (Moving_71209679 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_71209679] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving_831d75a7 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_831d75a7] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZW_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (v2i32 (Moving_3f3c49ac v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (v4i32 (Moving_3f3c49ac v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
     Rule("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (v2i32 (scalar_load (ScalarAddress i64:$base, i32:$offset)))
     Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX2_IMM:v2i32 $base, $offset, 0, 0)", complexity=18),
@@ -1722,49 +1722,49 @@ RULES: tuple[Rule, ...] = (
     Rule("(ld:v8i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX8_IMM:v8i32 $base, $offset, 0, 0)", complexity=18),
     # (v16i32 (scalar_load (ScalarAddress i64:$base, i32:$offset)))
     Rule("(ld:v16i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX16_IMM:v16i32 $base, $offset, 0, 0)", complexity=18),
-    # (v2i32 (Moving_d76ade5b v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load, v2i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:v2i32[Moving_d76ade5b] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX2_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (v2i32 (Moving_3e4e1197 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load, v2i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:v2i32[Moving_3e4e1197] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX2_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (v2i32 (Moving_07d57a9f v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v2i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_07d57a9f] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XY_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (v2i32 (Moving_c6b5f0c8 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v2i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_c6b5f0c8] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XY_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (v2i32 (Moving_a7dfb914 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v2f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_a7dfb914] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v2i32 (Moving_88a26913 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v2f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_88a26913] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving_21494f75 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_raw_buffer_load, v3i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:v3i32[Moving_21494f75] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
-    # (v3i32 (Moving_acf50907 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load, v3i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:v3i32[Moving_acf50907] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
-    # (v3i32 (Moving_3594e31b v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_raw_buffer_load_format, v3i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_3594e31b] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
-    # (v3i32 (Moving_b907e5ff v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v3i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
-    # (v2i32 (Moving_9fc822fb v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v3f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_9fc822fb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (v2i32 (Moving_276239bb v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v3f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_276239bb] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (v3i32 (Moving_9fc822fb v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_raw_buffer_load_format, v3f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_9fc822fb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving_276239bb v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v3f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_276239bb] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving_6f8e1591 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_raw_buffer_load, v4i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:v4i32[Moving_6f8e1591] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX4_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (v4i32 (Moving_10ae097d v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load, v4i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:v4i32[Moving_10ae097d] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX4_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (v4i32 (Moving_47bbc727 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v4i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_47bbc727] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZW_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (v4i32 (Moving_8e1c815b v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v4i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_8e1c815b] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZW_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (v2i32 (Moving_d3afccf2 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v4f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_d3afccf2] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (v2i32 (Moving_a766e879 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v4f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_a766e879] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (v4i32 (Moving_d3afccf2 v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v4f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_d3afccf2] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving_a766e879 v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v4f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_a766e879] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (v2i32 (int_amdgcn_s_buffer_load v4i32:$resource, (ScalarBufferOffset i32:$offset), timm:$policy))
     Rule("(int_amdgcn_s_buffer_load:v2i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX2_IMM:v2i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=16),
@@ -1774,49 +1774,49 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_amdgcn_s_buffer_load:v8i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX8_IMM:v8i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=16),
     # (v16i32 (int_amdgcn_s_buffer_load v4i32:$resource, (ScalarBufferOffset i32:$offset), timm:$policy))
     Rule("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX16_IMM:v16i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v2i32 (Moving_d76ade5b v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load, v2i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:v2i32[Moving_d76ade5b] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX2_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v2i32 (Moving_07d57a9f v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v2i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_07d57a9f] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XY_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v2i32 (Moving_a7dfb914 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v2f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_a7dfb914] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving_21494f75 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_raw_buffer_load, v3i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:v3i32[Moving_21494f75] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
-    # (v3i32 (Moving_3594e31b v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_raw_buffer_load_format, v3i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_3594e31b] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
-    # (v2i32 (Moving_9fc822fb v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v3f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_9fc822fb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (v3i32 (Moving_9fc822fb v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_raw_buffer_load_format, v3f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_9fc822fb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving_6f8e1591 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_raw_buffer_load, v4i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load:v4i32[Moving_6f8e1591] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX4_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v4i32 (Moving_47bbc727 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v4i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_47bbc727] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZW_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v2i32 (Moving_d3afccf2 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_d3afccf2] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (v4i32 (Moving_d3afccf2 v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_d3afccf2] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v2i32 (Moving_3e4e1197 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:v2i32[Moving_3e4e1197] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX2_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v2i32 (Moving_c6b5f0c8 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_c6b5f0c8] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XY_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v2i32 (Moving_88a26913 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_88a26913] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving_acf50907 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:v3i32[Moving_acf50907] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
-    # (v3i32 (Moving_b907e5ff v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
-    # (v2i32 (Moving_276239bb v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_276239bb] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (v3i32 (Moving_276239bb v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_276239bb] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving_10ae097d v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load:v4i32[Moving_10ae097d] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX4_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v4i32 (Moving_8e1c815b v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_8e1c815b] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZW_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v2i32 (Moving_a766e879 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_a766e879] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (v4i32 (Moving_a766e879 v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     Rule("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_a766e879] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
     # (v2i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
     Rule("(int_amdgcn_s_buffer_load:v2i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX2_SGPR_IMM:v2i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
@@ -1928,31 +1928,31 @@ RULES: tuple[Rule, ...] = (
     Rule("(int_amdgcn_s_buffer_load:v8i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX8_SGPR:v8i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
     # (v16i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
     Rule("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX16_SGPR:v16i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
-    # (v2i32 (LoadFrom_f979efa4 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX2_OFFSET:v2i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (v4i32 (LoadFrom_f979efa4 (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
+    # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX4_OFFSET:v4i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
-    # (v2i32 (LoadFrom_5849a319 (LocalAddress i32:$base, i32:$offset)))
+    # (v2i32 (LoadFrom<[LocalSpace], load, 8> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:v2i32[unindexedload,load,LoadFrom_5849a319] (@LocalAddress:i32 $base, $offset))", "(DS_READ_B64:v2i32 $base, $offset, 0)", complexity=8),
-    # (v3i32 (LoadFrom_069c2456 (LocalAddress i32:$base, i32:$offset)))
+    # (v3i32 (LoadFrom<[LocalSpace], load, 16> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:v3i32[unindexedload,load,LoadFrom_069c2456] (@LocalAddress:i32 $base, $offset))", "(DS_READ_B96:v3i32 $base, $offset, 0)", complexity=8, predicates=("NotGfx6",)),
-    # (v4i32 (LoadFrom_069c2456 (LocalAddress i32:$base, i32:$offset)))
+    # (v4i32 (LoadFrom<[LocalSpace], load, 16> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:v4i32[unindexedload,load,LoadFrom_069c2456] (@LocalAddress:i32 $base, $offset))", "(DS_READ_B128:v4i32 $base, $offset, 0)", complexity=8, predicates=("NotGfx6",)),
-    # (v2i32 (LoadFrom_f979efa4 (FlatAddress i64:$base, i32:$offset)))
+    # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
     Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_DWORDX2:v2i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (v2i32 (LoadFrom_f979efa4 (GlobalAddress i64:$base, i32:$offset)))
+    # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_DWORDX2:v2i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (v3i32 (LoadFrom_f979efa4 (FlatAddress i64:$base, i32:$offset)))
+    # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
     Rule("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_DWORDX3:v3i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (v3i32 (LoadFrom_f979efa4 (GlobalAddress i64:$base, i32:$offset)))
+    # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_DWORDX3:v3i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (v4i32 (LoadFrom_f979efa4 (FlatAddress i64:$base, i32:$offset)))
+    # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
     Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
-    # (v4i32 (LoadFrom_f979efa4 (GlobalAddress i64:$base, i32:$offset)))
+    # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
-    # (v2i32 (LoadFrom_f979efa4 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX2_ADDR64:v2i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
-    # (v4i32 (LoadFrom_f979efa4 (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
+    # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX4_ADDR64:v4i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
     # (v2i32 (bitconvert i64:$x))
     Rule("(bitconvert:v2i32 $x:i64)", "$x", complexity=3),

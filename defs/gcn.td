@@ -1,5 +1,4 @@
-// AMD's GCN and RDNA shader cores, from gfx6 to gfx10: their memory instructions, and the little
-// arithmetic that shaders need around them. The files are best read in this order.
+// AMD's GCN and RDNA shader cores, from gfx6 to gfx10. The files are best read in this order.
 
 include "tdgen/target.td"
 
@@ -13,11 +12,23 @@ include "gcn/instruction.td"
 
 // The instructions, from the plainest family to the most multiplied.
 include "gcn/scalar.td"
-include "gcn/vector.td"
+include "gcn/control.td"
+include "gcn/vector/signatures.td"
+include "gcn/vector/forms.td"
+include "gcn/vector/lane_forms.td"
+include "gcn/vector/families.td"
+include "gcn/vector/floats.td"
+include "gcn/vector/integers.td"
+include "gcn/vector/moves.td"
+include "gcn/vector/compares.td"
+include "gcn/vector/packed.td"
+include "gcn/vector/spellings.td"
+include "gcn/interpolation.td"
+include "gcn/export.td"
+include "gcn/accesses.td"
 include "gcn/scalar_memory.td"
 include "gcn/swizzles.td"
 include "gcn/ds.td"
-include "gcn/accesses.td"
 include "gcn/flat.td"
 include "gcn/buffer_formats.td"
 include "gcn/buffer.td"

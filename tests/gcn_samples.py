@@ -6,13 +6,13 @@ from itertools import product
 
 from tdgen.backend import assemble
 from tdgen.backend.assembler.checks import Checks
-from tdgen.backend.assembler.counters import Counters
 from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.forms import Forms
 from tdgen.backend.assembler.gpu import Gpu
 from tdgen.backend.assembler.images import ImageRules
-from tdgen.backend.assembler.sources import LITERAL_SHIFT, Register
-from tdgen.backend.assembler.swizzles import Swizzle
+from tdgen.backend.assembler.notations.counters import Counters
+from tdgen.backend.assembler.notations.sources import LITERAL_SHIFT
+from tdgen.backend.assembler.notations.swizzles import Swizzle
 
 GPUS = ["tahiti", "tonga", "gfx810", "gfx900", "gfx1010", "gfx1030"]
 _WIDTH_MODIFIERS = ("dmask", "tfe", "d16", "dim", "a16")
@@ -48,7 +48,7 @@ class _Sampler:
             values = {slot.name: self.value(slot.notation) for slot in form.slots} | self.draw.choice(settings)
             try:
                 self.checks.check(form, values)
-                return form.print(values)
+                return form.print(form.settle(values))
             except InvalidError:
                 continue
         assert form.variant, f"no valid operands for {name}"
@@ -59,17 +59,17 @@ class _Sampler:
             return self.draw.randint(0, notation.mask) & notation.pack({})
         if isinstance(notation, Swizzle):  # Not every macro stands for the bits that it was printed from.
             return notation.parse(notation.print(self.draw.randint(1, notation.mask)).strip())
-        if not isinstance(notation, Register):
-            return self.draw.randint(0, notation.mask)
         while True:
             value = self.draw.randint(0, notation.mask) & notation.mask
-            if notation.syntax.Literal and self.draw.random() < 0.1:
-                value = notation.literal.Encoding
-            if notation.syntax.Literal and value == notation.literal.Encoding:
-                return value | self.draw.randint(0x100, 0x3000) << LITERAL_SHIFT
+            source = notation.source(value)[0]
+            if source.syntax.Literal and (self.draw.random() < 0.1 or value & source.mask == source.literal.Encoding):
+                literal = source.literal.Encoding | self.draw.randint(0x100, 0x3000) << LITERAL_SHIFT
+                value = value & ~source.mask | literal
             try:
-                notation.print(value)
-                return value
+                text = notation.print(value).strip()
+                if "." in text and source.syntax.FloatBits > source.syntax.ConstantBits:
+                    continue  # llvm-mc disassembles it as a literal.
+                return notation.parse(text) if text else value
             except InvalidError:
                 continue
 

@@ -42,12 +42,15 @@ class BufferEncoding<Addressing addressing> : InstructionEncoding {
   let Size = 8;
 }
 
-class MUBUFEncoding<Generation gen, bits<8> opcode, Addressing addressing, bit hasDLC>
+class MUBUFEncoding<Generation gen, bits<8> opcode, Addressing addressing, bit hasDLC, bit tfe, bit lds>
     : BufferEncoding<addressing> {
-  let Inst{15}      = !if(!and(!eq(gen, Gfx10), hasDLC), dlc, addressing.Addr64);
+  let Inst{15}      = !if(!and(gen.DLC, hasDLC), dlc, addressing.Addr64);
+  let Inst{16}      = lds;
   let Inst{17}      = !if(gen.Rearranged, slc, 0);
   let Inst{31...18} = {0b111000, opcode};
+  let Inst{47...40} = !if(lds, 0, vdata);
   let Inst{54}      = !if(gen.Rearranged, 0, slc);
+  let Inst{55}      = tfe;
 }
 
 class MTBUFEncoding<Generation gen, bits<8> opcode, Addressing addressing, bit hasTFE>
@@ -57,7 +60,7 @@ class MTBUFEncoding<Generation gen, bits<8> opcode, Addressing addressing, bit h
 
   // gfx8 found room for a fourth opcode bit where addr64 had been. gfx10 wanted that bit for dlc.
   let Inst{18...15} = !cond(gen.Rearranged: opcode{3...0},
-                            !eq(gen, Gfx10): {opcode{2...0}, dlc},
+                            gen.DLC: {opcode{2...0}, dlc},
                             true: {opcode{2...0}, addressing.Addr64});
   let Inst{31...19} = {0b111010, format};
   let Inst{53}      = !if(gen.Rearranged, 0, opcode{3});
@@ -67,39 +70,49 @@ class MTBUFEncoding<Generation gen, bits<8> opcode, Addressing addressing, bit h
 
 //===--- Shapes ---===//
 
-class BufferInstruction<UnitKind unit, Op op, Addressing addressing, int dwords, bit loads, bit stores>
+// A load's `variant` is "tfe", which reports a failed fetch in its last dword, or "lds", which loads to local memory.
+class BufferInstruction<UnitKind unit, Op op, Addressing addressing, int dwords, bit loads, bit stores, string variant>
     : GcnInstruction<unit, op> {
   defvar typed = !eq(unit, MTBUF);
   defvar hasTFE = !and(typed, stores);
   defvar atomic = !and(loads, stores);
+  defvar lds = !eq(variant, "lds");
   defvar data = VReg<dwords>.Class;
   defvar modifiers = !con((ins Offset:$offset), !if(atomic, (ins GLC:$glc, SLC:$slc), CachePolicy),
                           !if(hasTFE, (ins TFE:$tfe), (ins)));
 
   // An atomic's result replaces its data.
-  let OutOperandList = !cond(!not(loads): (outs), stores: (outs data:$vdst), true: (outs data:$vdata));
+  let OutOperandList = !cond(!or(lds, !not(loads)): (outs), stores: (outs data:$vdst), true: (outs data:$vdata));
   let Constraints = !if(atomic, "$vdst = $vdata", "");
   let InOperandList = !con(!if(stores, (ins data:$vdata), (ins)), addressing.Operand,
                            (ins SReg_128:$srsrc, SOffset:$soffset), !if(typed, (ins Format:$format), (ins)), modifiers);
-  let Operands = " $vdata, " # addressing.Text # ", $srsrc, $soffset" # !if(typed, "$format", "") # addressing.Words
-               # Listed<modifiers>.AsModifiers;
-  let Uses = [EXEC];
+  let Operands = !if(lds, " ", " $vdata, ") # addressing.Text # ", $srsrc, $soffset" # !if(typed, "$format", "")
+               # addressing.Words # Listed<modifiers>.AsModifiers # !if(!empty(variant), "", " " # variant);
+  let Uses = !if(lds, [EXEC, M0], [EXEC]);
   let mayLoad = loads;
-  let mayStore = stores;
+  let mayStore = !or(stores, lds);
   let EncodingInfos = EncodingByHwMode<op.Generations, !foreach(gen, op.Generations,
     !if(typed, MTBUFEncoding<gen, op.In[gen.Index], addressing, hasTFE>,
-               MUBUFEncoding<gen, op.In[gen.Index], addressing, !not(atomic)>))>;
+               MUBUFEncoding<gen, op.In[gen.Index], addressing, !not(atomic), !eq(variant, "tfe"), lds>))>;
 }
 
-// NAME_OFFSET, NAME_OFFEN and so on. Only gfx6 has ADDR64.
-multiclass Addressed<UnitKind unit, Op op, int dwords, bit loads, bit stores, string mnemonic = !tolower(NAME)> {
+// NAME_OFFSET, NAME_OFFEN and so on.
+multiclass Addressed<UnitKind unit, Op op, int dwords, bit loads, bit stores, string mnemonic = !tolower(NAME),
+                     string variant = ""> {
   foreach addressing = Addressings in {
-    defvar available = !if(addressing.Addr64, Op<op.In[Gfx6.Index], none, gfx10 = none>, op);
+    defvar available = !if(addressing.Addr64, Within<op, !filter(gen, AllGenerations, gen.Addr64)>, op);
     if !not(!empty(available.Generations)) then
-      def _#addressing.Suffix : BufferInstruction<unit, available, addressing, dwords, loads, stores> {
+      def _#addressing.Suffix : BufferInstruction<unit, available, addressing, dwords, loads, stores, variant> {
         let Mnemonic = mnemonic;
       }
   }
+}
+
+// An untyped load also has the form NAME_TFE.
+multiclass Transfer<UnitKind unit, Op op, int dwords, bit stores, string mnemonic = !tolower(NAME)> {
+  defm "" : Addressed<unit, op, dwords, !not(stores), stores, mnemonic>;
+  if !and(!eq(unit, MUBUF), !not(stores)) then
+    defm _TFE : Addressed<unit, op, !add(dwords, 1), true, false, mnemonic, "tfe">;
 }
 
 // One to four channels with consecutive opcodes, NAME_X to NAME_XYZW, and the same with 16-bit data.
@@ -111,11 +124,11 @@ multiclass Channels<UnitKind unit, int first, int firstD16Gfx8, int firstD16Gfx1
     defvar unpacked = Op<none, !add(firstD16Gfx8, step), gfx9 = none>;
     defvar d16Mnemonic = !tolower(NAME # "_D16_" # channels);
 
-    defm _#channels : Addressed<unit, Op<!add(first, step)>, count, !not(stores), stores>;
+    defm _#channels : Transfer<unit, Op<!add(first, step)>, count, stores>;
     let Needs = [HasPackedD16] in
-    defm _D16_#channels : Addressed<unit, d16, !div(!add(count, 1), 2), !not(stores), stores>;
+    defm _D16_#channels : Transfer<unit, d16, !div(!add(count, 1), 2), stores>;
     let Needs = [HasUnpackedD16] in
-    defm _D16_#channels#_UNPACKED : Addressed<unit, unpacked, count, !not(stores), stores, d16Mnemonic>;
+    defm _D16_#channels#_UNPACKED : Transfer<unit, unpacked, count, stores, d16Mnemonic>;
   }
 }
 
@@ -126,26 +139,37 @@ defm TBUFFER_STORE_FORMAT : Channels<MTBUF, 0x4, 0xc, 0xc, stores = true>;
 defm BUFFER_LOAD_FORMAT   : Channels<MUBUF, 0x0, 0x8, 0x80, stores = false>;
 defm BUFFER_STORE_FORMAT  : Channels<MUBUF, 0x4, 0xc, 0x84, stores = true>;
 
+defm BUFFER_LOAD_FORMAT_D16_HI_X  : Transfer<MUBUF, FromGfx9<0x26>, 1, stores = false>;
+defm BUFFER_STORE_FORMAT_D16_HI_X : Transfer<MUBUF, FromGfx9<0x27>, 1, stores = true>;
+
 foreach load = Loads in
-  defm BUFFER_#load.Suffix : Addressed<MUBUF, load.Opcode, load.Dwords, loads = true, stores = false>;
+  defm BUFFER_#load.Suffix : Transfer<MUBUF, load.Opcode, load.Dwords, stores = false>;
+
+defm BUFFER_LOAD_FORMAT_X_LDS : Addressed<MUBUF, Op<0x0>, 1, true, false, "buffer_load_format_x", "lds">;
+foreach load = [LOAD_UBYTE, LOAD_SBYTE, LOAD_USHORT, LOAD_SSHORT, LOAD_DWORD] in
+  defm BUFFER_#load.Suffix#_LDS : Addressed<MUBUF, load.Opcode, 1, true, false, "buffer_" # !tolower(load.Suffix), "lds">;
 
 foreach store = Stores in
   defm BUFFER_#store.Suffix : Addressed<MUBUF, store.Opcode, store.Dwords, loads = false, stores = true>;
 
-foreach atomic = Atomics in
+foreach atomic = AllAtomics in
   defm BUFFER_#atomic.Suffix : Addressed<MUBUF, atomic.Opcode, atomic.Dwords, loads = true, stores = true>;
 
-// Empties one level of gfx10's caches, so that later loads see what other waves have stored.
+// Empties one level of the caches, so that later loads see what other waves have stored.
 class InvalidateEncoding<bits<8> opcode> : InstructionEncoding {
   bits<64> Inst = 0;
   let Inst{31...18} = {0b111000, opcode};
   let Size = 8;
 }
 
-class Invalidate<int opcode> : GcnInstruction<MUBUF, FromGfx10<opcode>> {
+class Invalidate<Op op> : GcnInstruction<MUBUF, op> {
   let hasSideEffects = true;
-  let EncodingInfos = EncodingByHwMode<[Gfx10], [InvalidateEncoding<opcode>]>;
+  let EncodingInfos = EncodingByHwMode<op.Generations,
+    !foreach(gen, op.Generations, InvalidateEncoding<op.In[gen.Index]>)>;
 }
 
-def BUFFER_GL0_INV : Invalidate<0x71>;
-def BUFFER_GL1_INV : Invalidate<0x72>;
+def BUFFER_WBINVL1     : Invalidate<UntilGfx9<0x71, 0x3e>>;
+def BUFFER_WBINVL1_SC  : Invalidate<OnlyGfx6<0x70>>;
+def BUFFER_WBINVL1_VOL : Invalidate<FromGfx8<0x3f, none>>;
+def BUFFER_GL0_INV     : Invalidate<FromGfx10<0x71>>;
+def BUFFER_GL1_INV     : Invalidate<FromGfx10<0x72>>;

@@ -50,7 +50,7 @@ class UnifiedFormat<int value, DataFormat data, NumberFormat number> {
   bits<3> Number = number.Code;
   // The same format as the older GPUs hold it.
   int Split = !or(data.Value, number.Value);
-  Predicate Requires = IsGfx10;
+  Predicate Requires = HasUnifiedFormat;
 }
 
 // A layout with each of `numbers`, counting from `first`.

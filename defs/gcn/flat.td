@@ -23,14 +23,13 @@ class FlatEncoding<Generation gen, bits<7> opcode, FlatAddressing addressing, bi
   bits<7> saddr;
   bits<8> vdst;
 
-  defvar rdna = !eq(gen, Gfx10);
   defvar global = addressing.Global;
 
   // gfx8 has no offset, and gfx10 gave one of its bits to dlc. Only GLOBAL has a sign bit.
   bits<64> Inst = 0;
-  let Inst{10...0}  = !if(!eq(gen, Gfx8), 0, offset{10...0});
-  let Inst{11}      = !if(!or(global, !eq(gen, Gfx9)), offset{11}, 0);
-  let Inst{12}      = !if(rdna, dlc, !if(global, offset{12}, 0));
+  let Inst{10...0}  = !if(gen.FlatOffset, offset{10...0}, 0);
+  let Inst{11}      = !if(!or(global, !and(gen.FlatOffset, !not(gen.DLC))), offset{11}, 0);
+  let Inst{12}      = !if(gen.DLC, dlc, !if(global, offset{12}, 0));
   let Inst{15}      = global;
   let Inst{16}      = !if(atomic, result, glc);
   let Inst{17}      = slc;
@@ -38,7 +37,7 @@ class FlatEncoding<Generation gen, bits<7> opcode, FlatAddressing addressing, bi
   let Inst{31...26} = 0b110111;
   let Inst{39...32} = vaddr;
   let Inst{47...40} = !if(data, vdata, 0);
-  let Inst{54...48} = !if(addressing.HasScalarBase, saddr, !cond(rdna: NULL.Encoding, global: 0x7f, true: 0));
+  let Inst{54...48} = !if(addressing.HasScalarBase, saddr, !cond(gen.NullRegister: NULL.Encoding, global: 0x7f, true: 0));
   let Inst{63...56} = !if(result, vdst, 0);
   let Size = 8;
 }
@@ -78,10 +77,11 @@ multiclass FlatFamily<FlatAddressing addressing> {
   foreach store = Stores in
     def _#store.Suffix#suffix : FlatInstruction<store, addressing, (outs), (ins VReg<store.Dwords>.Class:$vdata)>;
 
-  foreach atomic = Atomics in {
+  foreach atomic = AllAtomics in {
     defvar data = (ins VReg<atomic.Dwords>.Class:$vdata);
+    defvar result = (outs VReg<atomic.ResultDwords>.Class:$vdst);
     def _#atomic.Suffix#suffix      : FlatInstruction<atomic, addressing, (outs), data, true>;
-    def _#atomic.Suffix#suffix#_RTN : FlatInstruction<atomic, addressing, (outs VReg_32:$vdst), data, true>;
+    def _#atomic.Suffix#suffix#_RTN : FlatInstruction<atomic, addressing, result, data, true>;
   }
 }
 

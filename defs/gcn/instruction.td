@@ -5,14 +5,15 @@ class UnitKind<int value> {
   bits<4> Value = value;
 }
 
-def SALU  : UnitKind<1>;
-def VALU  : UnitKind<2>;
-def SMEM  : UnitKind<3>;
-def DS    : UnitKind<4>;
-def MUBUF : UnitKind<5>;
-def MTBUF : UnitKind<6>;
-def MIMG  : UnitKind<7>;
-def FLAT  : UnitKind<8>;
+def SALU   : UnitKind<1>;
+def VALU   : UnitKind<2>;
+def SMEM   : UnitKind<3>;
+def DS     : UnitKind<4>;
+def MUBUF  : UnitKind<5>;
+def MTBUF  : UnitKind<6>;
+def MIMG   : UnitKind<7>;
+def FLAT   : UnitKind<8>;
+def EXPORT : UnitKind<9>;
 
 def Unit : GenericEnum {
   let FilterClass = "UnitKind";
@@ -37,6 +38,18 @@ class Op<int gfx6, int gfx8 = gfx6, int gfx9 = gfx8, int gfx10 = gfx6> {
 class FromGfx8<int gfx8, int gfx10 = gfx8> : Op<none, gfx8, gfx8, gfx10>;
 class FromGfx9<int gfx9, int gfx10 = gfx9> : Op<none, none, gfx9, gfx10>;
 class FromGfx10<int gfx10> : Op<none, none, none, gfx10>;
+class UntilGfx9<int gfx6, int gfx8 = gfx6> : Op<gfx6, gfx8, gfx8, none>;
+class OnlyGfx6<int gfx6> : UntilGfx9<gfx6, none>;
+class OnlyGfx9<int gfx9> : FromGfx9<gfx9, none>;
+
+// `op` plus `step`, wherever it exists; and `op` in some generations only.
+class Plus<Op op, int step> : Op<none> {
+  let In = !foreach(opcode, op.In, !if(!eq(opcode, none), none, !add(opcode, step)));
+}
+class Within<Op op, list<Generation> generations> : Op<none> {
+  let In = !foreach(gen, AllGenerations,
+                    !if(!empty(!filter(each, generations, !eq(each, gen))), none, op.In[gen.Index]));
+}
 
 // Each family derives from this, and sets EncodingInfos to an encoding for each of `op.Generations`.
 // The mnemonic is the record's name in lower case, unless a `let` says otherwise.

@@ -4,6 +4,9 @@
 class Feature<string flag, string description, list<SubtargetFeature> implies = []>
     : SubtargetFeature<flag, NAME, "true", description, implies>;
 
+// A predicate that is declared in terms of features, and so needs no code.
+class When<dag condition> : Predicate<"">, AssemblerPredicate<condition>;
+
 def FeatureWave32 : Feature<"wavefrontsize32", "A wave has 32 lanes">;
 def FeatureWave64 : Feature<"wavefrontsize64", "A wave has 64 lanes">;
 def FeatureXNACK  : Feature<"xnack-support", "A memory access can be replayed after a page fault">;
@@ -26,31 +29,65 @@ def FeatureLongNSA       : Feature<"long-nsa", "More than five such addresses wo
 def FeatureMSAALoad      : Feature<"gfx10_a-encoding", "image_msaa_load">;
 def FeaturePRTStrictNull : Feature<"enable-prt-strict-null", "A failed read of a sparse texture gives zeros">;
 
-// A GPU has exactly one of these four.
-def FeatureGfx6  : Feature<"southern-islands", "The gfx6 generation", [FeatureLDSNeedsM0]>;
-def FeatureGfx8  : Feature<"volcanic-islands", "The gfx8 generation", [FeatureLDSNeedsM0, FeatureFlat]>;
-def FeatureGfx9  : Feature<"gfx9", "The gfx9 generation", [FeatureFlat, FeatureGlobal, FeatureA16]>;
-def FeatureGfx10 : Feature<"gfx10", "The gfx10 generation", [FeatureFlat, FeatureGlobal, FeatureA16, FeatureG16]>;
+// `defm DPP` makes FeatureDPP, and the predicates HasDPP and LacksDPP.
+multiclass Capability<string flag, string description> {
+  def Feature#NAME : Feature<flag, description>;
+  def Has#NAME     : When<(all_of !cast<Feature>("Feature" # NAME))>;
+  def Lacks#NAME   : When<(all_of (not !cast<Feature>("Feature" # NAME)))>;
+}
+
+defm "16BitInsts"  : Capability<"16-bit-insts", "Arithmetic on 16-bit values">;
+defm PackedMath    : Capability<"vop3p", "Arithmetic on both halves of a register at once">;
+defm AddNoCarry    : Capability<"add-no-carry-insts", "Vector addition that writes no carry">;
+defm InverseTwoPi  : Capability<"inv-2pi-inline-imm", "1 / (2 pi) is an inline constant">;
+defm SDWA          : Capability<"sdwa", "Operands that are a byte or a half of a register">;
+defm DPP           : Capability<"dpp", "Operands from another lane">;
+defm MadMac        : Capability<"mad-mac-f32-insts", "A multiplication and an addition, each of them rounded">;
+defm Fmac          : Capability<"fmacf32-inst", "A fused multiplication and addition with a short form">;
+defm DotProducts   : Capability<"dot-product-insts", "Dot products of packed values">;
+defm Addr64        : Capability<"addr64", "Buffer instructions take a 64-bit address">;
+defm ScalarStores  : Capability<"scalar-stores", "The scalar unit can write to memory">;
+defm Apertures     : Capability<"aperture-regs", "Registers say where local and private memory lie in the flat space">;
+defm LongVMCount   : Capability<"long-vmcnt", "vmcnt has six bits">;
+defm LongLGKMCount : Capability<"long-lgkmcnt", "lgkmcnt has six bits">;
+defm StoreCounter  : Capability<"vscnt", "Stores are counted apart from loads">;
+defm LevelCaches   : Capability<"gl0-gl1-caches", "Two levels of cache lie before the device's own">;
+defm UnifiedFormat : Capability<"unified-buffer-format", "A buffer's format is one number">;
+defm MoreTrapTemps : Capability<"16-trap-temporaries", "Four more ttmp registers take the place of tba and tma">;
+
+// A GPU has exactly one of these four. Each lists what it has.
+defvar SinceGfx8 = [FeatureFlat, Feature16BitInsts, FeatureInverseTwoPi, FeatureSDWA, FeatureDPP];
+defvar SinceGfx9 = SinceGfx8 # [FeatureGlobal, FeatureA16, FeaturePackedMath, FeatureAddNoCarry, FeatureApertures,
+                                FeatureLongVMCount, FeatureMoreTrapTemps];
+
+def FeatureGfx6  : Feature<"southern-islands", "The gfx6 generation", [FeatureLDSNeedsM0, FeatureAddr64]>;
+def FeatureGfx8  : Feature<"volcanic-islands", "The gfx8 generation", [FeatureLDSNeedsM0] # SinceGfx8>;
+def FeatureGfx9  : Feature<"gfx9", "The gfx9 generation", SinceGfx9>;
+def FeatureGfx10 : Feature<"gfx10", "The gfx10 generation",
+                           SinceGfx9 # [FeatureG16, FeatureFmac, FeatureLongLGKMCount, FeatureStoreCounter,
+                                        FeatureLevelCaches, FeatureUnifiedFormat]>;
 
 // Its second edition, RDNA 2.
 def FeatureGfx103 : Feature<"gfx10-3-insts", "The additions of gfx10.3", [FeatureGfx10]>;
 
+// What RDNA 2 dropped.
+defvar FirstEditions = [FeatureDSSrc2, FeatureMadMac];
+
 class GPU<string name, list<SubtargetFeature> features>
     : ProcessorModel<name, NoSchedModel, !listconcat(features, [FeaturePRTStrictNull])>;
 
-def : GPU<"tahiti",  [FeatureGfx6, FeatureWave64, FeatureDSSrc2]>;
-def : GPU<"tonga",   [FeatureGfx8, FeatureWave64, FeatureDSSrc2, FeatureUnpackedD16]>;
-def : GPU<"gfx810",  [FeatureGfx8, FeatureWave64, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK, FeatureReplay,
-                      FeatureImageStoreD16Bug, FeatureImageGather4D16Bug]>;
-def : GPU<"gfx900",  [FeatureGfx9, FeatureWave64, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK, FeatureReplay,
-                      FeatureImageGather4D16Bug]>;
-def : GPU<"gfx1010", [FeatureGfx10, FeatureWave32, FeatureDSSrc2, FeaturePackedD16, FeatureXNACK, FeatureReplay,
-                      FeatureNSA]>;
-def : GPU<"gfx1030", [FeatureGfx103, FeatureWave32, FeaturePackedD16, FeatureLongNSA, FeatureMSAALoad]>;
+def : GPU<"tahiti",  FirstEditions # [FeatureGfx6, FeatureWave64]>;
+def : GPU<"tonga",   FirstEditions # [FeatureGfx8, FeatureWave64, FeatureScalarStores, FeatureUnpackedD16]>;
+def : GPU<"gfx810",  FirstEditions # [FeatureGfx8, FeatureWave64, FeatureScalarStores, FeaturePackedD16, FeatureXNACK,
+                                      FeatureReplay, FeatureImageStoreD16Bug, FeatureImageGather4D16Bug]>;
+def : GPU<"gfx900",  FirstEditions # [FeatureGfx9, FeatureWave64, FeatureScalarStores, FeaturePackedD16, FeatureXNACK,
+                                      FeatureReplay, FeatureImageGather4D16Bug]>;
+def : GPU<"gfx1010", FirstEditions # [FeatureGfx10, FeatureWave32, FeatureScalarStores, FeaturePackedD16, FeatureXNACK,
+                                      FeatureReplay, FeatureNSA]>;
+def : GPU<"gfx1030", [FeatureGfx103, FeatureWave32, FeaturePackedD16, FeatureLongNSA, FeatureMSAALoad,
+                      FeatureDotProducts]>;
 
-// A predicate that is declared in terms of features, and so needs no code.
-class When<dag condition> : Predicate<"">, AssemblerPredicate<condition>;
-
+// Which generations have an instruction. Its `Op` chooses among these.
 foreach number = [6, 8, 9, 10] in {
   defvar feature = !cast<Feature>("FeatureGfx" # number);
   def IsGfx#number  : When<(all_of feature)>;
@@ -62,11 +99,13 @@ def BeforeGfx9   : When<(any_of FeatureGfx6, FeatureGfx8)>;
 def IsGfx8OrGfx9 : When<(any_of FeatureGfx8, FeatureGfx9)>;
 def IsGfx9Plus   : When<(any_of FeatureGfx9, FeatureGfx10)>;
 def IsGfx103     : When<(all_of FeatureGfx103)>;
+def BeforeGfx103 : When<(all_of (not FeatureGfx103))>;
 
 // Asking for 64 lanes overrides a GPU's default of 32.
 def IsWave32 : When<(all_of FeatureWave32, (not FeatureWave64))>;
 def IsWave64 : When<(all_of FeatureWave64)>;
 
+def HasFlat        : When<(all_of FeatureFlat)>;
 def HasGlobal      : When<(all_of FeatureGlobal)>;
 def HasDSSrc2      : When<(all_of FeatureDSSrc2)>;
 def HasPackedD16   : When<(all_of FeaturePackedD16)>;
@@ -83,22 +122,49 @@ class Generation<int index, Predicate present, Predicate absent> : HwMode<[prese
   Predicate Requires = present;
   Predicate Absent = absent;
 
-  // gfx8 moved many fields and opcodes, and gfx10 moved them back.
-  bit Rearranged = false;
+  // What its encodings have room for. The defaults are the newest generation's.
+  bit Rearranged = false;       // gfx8 moved many fields and opcodes, and gfx10 moved them back.
+  bit Addr64 = false;           // A buffer instruction's address can have 64 bits.
+  bit DLC = true;               // A third bit of cache policy.
+  bit NullRegister = true;      // An operand that is not used names `null`.
+  bit ShortScalarMemory = false;
+  bit FlatOffset = true;
+  bit ImageDim = true;          // An image instruction names its dimension, in place of the `da` bit.
+  bit ImageD16 = true;
+  bit A16ForR128 = false;       // a16 has taken the bit of r128.
+  bit WideVOP3Opcode = true;    // Ten bits. With them, clamp moved, and came to work on integers and comparisons.
+  bits<6> VOP3Prefix = 0b110101;
+  bit LiteralInVOP3 = true;
+  bit HalfSelects = true;       // op_sel
+  bit ScalarsInSDWA = true;     // Scalar sources and results, and omod.
+  bit FetchInactive = true;     // DPP can read a lane that is switched off.
+
   // How many different scalar registers and literals one vector instruction can read.
-  int ConstantBusLimit = 1;
-  bit LiteralInVOP3 = false;
-  // The bytes in one step of a scalar load's immediate offset.
+  int ConstantBusLimit = 2;
+  // The bytes in one step of a scalar load's immediate offset, and whether it can be negative.
   int ScalarOffsetUnit = 1;
+  bit SignedScalarOffset = true;
   // llvm-mc prints a swizzle as a macro even where that loses bits, and we follow it. Where it has no
   // disassembler to follow, ours prints a number instead.
   bit ExactDisassembly = false;
 }
 
-def Gfx6  : Generation<0, IsGfx6, NotGfx6> { let ScalarOffsetUnit = 4; let ExactDisassembly = true; }
-def Gfx8  : Generation<1, IsGfx8, NotGfx8> { let Rearranged = true; }
-def Gfx9  : Generation<2, IsGfx9, NotGfx9> { let Rearranged = true; }
-def Gfx10 : Generation<3, IsGfx10, NotGfx10> { let ConstantBusLimit = 2; let LiteralInVOP3 = true; }
+def Gfx10 : Generation<3, IsGfx10, NotGfx10>;
+
+let DLC = false, NullRegister = false, ImageDim = false, VOP3Prefix = 0b110100, LiteralInVOP3 = false,
+    FetchInactive = false, ConstantBusLimit = 1 in {
+  let Rearranged = true, A16ForR128 = true in
+  def Gfx9 : Generation<2, IsGfx9, NotGfx9>;
+
+  let FlatOffset = false, HalfSelects = false, ScalarsInSDWA = false, SignedScalarOffset = false in {
+    let Rearranged = true in
+    def Gfx8 : Generation<1, IsGfx8, NotGfx8>;
+
+    let Addr64 = true, ShortScalarMemory = true, ImageD16 = false, WideVOP3Opcode = false, ScalarOffsetUnit = 4,
+        ExactDisassembly = true in
+    def Gfx6 : Generation<0, IsGfx6, NotGfx6>;
+  }
+}
 
 defvar AllGenerations = [Gfx6, Gfx8, Gfx9, Gfx10];
 

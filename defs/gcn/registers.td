@@ -31,8 +31,8 @@ def ScalarFileGfx8  : RegisterFile<"s", 0, 102, IsGfx8OrGfx9>;
 def ScalarFileGfx10 : RegisterFile<"s", 0, 106, IsGfx10>;
 
 // The trap handler's own. No compiler allocates them, so they need no Register records.
-def TrapFileGfx6 : RegisterFile<"ttmp", 112, 12, BeforeGfx9>;
-def TrapFileGfx9 : RegisterFile<"ttmp", 108, 16, IsGfx9Plus>;
+def TrapFileGfx6 : RegisterFile<"ttmp", 112, 12, LacksMoreTrapTemps>;
+def TrapFileGfx9 : RegisterFile<"ttmp", 108, 16, HasMoreTrapTemps>;
 
 def RegisterFiles : GenericTable {
   let FilterClass = "RegisterFile";
@@ -85,8 +85,8 @@ multiclass NamedPair<string name, int encoding, Predicate requires = Always> {
 defm FLAT_SCRATCH : NamedPair<"flat_scratch", 102, IsGfx8OrGfx9>;
 defm XNACK_MASK   : NamedPair<"xnack_mask", 104, HasXNACKMask>;
 defm VCC          : NamedPair<"vcc", 106>;
-defm TBA          : NamedPair<"tba", 108, BeforeGfx9>;
-defm TMA          : NamedPair<"tma", 110, BeforeGfx9>;
+defm TBA          : NamedPair<"tba", 108, LacksMoreTrapTemps>;
+defm TMA          : NamedPair<"tma", 110, LacksMoreTrapTemps>;
 defm EXEC         : NamedPair<"exec", 126>;
 
 def M0   : Named<"m0", 124>;
@@ -94,13 +94,18 @@ def NULL : Named<"null", 125, IsGfx10> { let Widths = [1, 2]; let isConstant = t
 
 // These can only be read: their numbers do not fit a destination's seven bits.
 let Widths = [1, 2] in {
-  def SHARED_BASE   : Named<"src_shared_base", 235, IsGfx9Plus> { let AltNames = ["shared_base"]; }
-  def SHARED_LIMIT  : Named<"src_shared_limit", 236, IsGfx9Plus> { let AltNames = ["shared_limit"]; }
-  def PRIVATE_BASE  : Named<"src_private_base", 237, IsGfx9Plus> { let AltNames = ["private_base"]; }
-  def PRIVATE_LIMIT : Named<"src_private_limit", 238, IsGfx9Plus> { let AltNames = ["private_limit"]; }
+  def SHARED_BASE   : Named<"src_shared_base", 235, HasApertures> { let AltNames = ["shared_base"]; }
+  def SHARED_LIMIT  : Named<"src_shared_limit", 236, HasApertures> { let AltNames = ["shared_limit"]; }
+  def PRIVATE_BASE  : Named<"src_private_base", 237, HasApertures> { let AltNames = ["private_base"]; }
+  def PRIVATE_LIMIT : Named<"src_private_limit", 238, HasApertures> { let AltNames = ["private_limit"]; }
   def VCCZ          : Named<"src_vccz", 251> { let AltNames = ["vccz"]; }
   def EXECZ         : Named<"src_execz", 252> { let AltNames = ["execz"]; }
   def SCC           : Named<"src_scc", 253> { let AltNames = ["scc"]; }
+}
+
+def POPS_EXITING_WAVE_ID : Named<"src_pops_exiting_wave_id", 239, IsGfx9Plus> {
+  let AltNames = ["pops_exiting_wave_id"];
+  let Widths = [1, 2];
 }
 
 def NamedRegisters : GenericTable {

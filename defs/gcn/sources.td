@@ -23,7 +23,9 @@ def InlineTwo          : InlineConstant<"2.0", 244>;
 def InlineMinusTwo     : InlineConstant<"-2.0", 245>;
 def InlineFour         : InlineConstant<"4.0", 246>;
 def InlineMinusFour    : InlineConstant<"-4.0", 247>;
-def InlineInverseTwoPi : InlineConstant<"0.15915494", 248, NotGfx6> { let WideText = "0.15915494309189532"; }
+def InlineInverseTwoPi : InlineConstant<"0.15915494", 248, HasInverseTwoPi> {
+  let WideText = "0.15915494309189532";
+}
 
 def InlineConstants : GenericTable {
   let FilterClass = "InlineConstant";
@@ -67,8 +69,23 @@ def VSrc_b32 : Source<AnyReg_32, i32>;
 def VSrc_b64 : Source<AnyReg_64, i64>;
 def VSrc_f64 : Source<AnyReg_64, f64>;
 
+// An integer of 16 bits gets the low half of a floating-point constant of 32.
+def VSrc_b16 : Source<AnyReg_32, i16> { let FloatBits = 32; }
+// Two halves. A floating-point number stands for the low one, and the high one is then 0.
+def VSrc_v2f16 : Source<AnyReg_32, v2f16> { let FloatBits = 16; }
+
+// A constant that is always written after the instruction, and so is never inline.
+class Trailing<ValueType type> : Immediate<i32, "literal"> { let ConstantBits = type.Size; }
+def Literal_f16 : Trailing<f16>;
+def Literal_f32 : Trailing<f32>;
+
 // What a buffer instruction adds to its address. There is no room for a literal after it.
 def SOffset : Source<SReg_32, i32> { let Literal = false; }
+
+// Nor is there after an instruction that picks a lane on gfx6, or after one that has a constant of its own.
+def LaneSelect : Source<SReg_32, i32> { let Literal = false; }
+def VInline_b32 : Source<AnyReg_32, i32> { let Literal = false; }
+def VInline_f16 : Source<AnyReg_32, f16> { let Literal = false; }
 
 // Scalar registers in a place where the hardware forbids a few.
 class ScalarBut<Registers registers, list<Register> barred> : RegisterOperand<registers>, Syntax<"register"> {
@@ -76,3 +93,8 @@ class ScalarBut<Registers registers, list<Register> barred> : RegisterOperand<re
   let Scalar = true;
   let Barred = !foreach(register, barred, register.AsmName);
 }
+
+// A source that cannot be a constant.
+defvar ReadOnly = [VCCZ, EXECZ, SCC, SHARED_BASE, SHARED_LIMIT, PRIVATE_BASE, PRIVATE_LIMIT, POPS_EXITING_WAVE_ID];
+def ScalarRegister32 : ScalarBut<SReg_32, ReadOnly>;
+def ScalarRegister64 : ScalarBut<SReg_64, ReadOnly>;

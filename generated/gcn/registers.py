@@ -48,6 +48,7 @@ REGISTERS: dict[str, Register] = by_name(
     Register("FLAT_SCRATCH_LO", asm_name="flat_scratch_lo", encoding=102),
     Register("M0", asm_name="m0", encoding=124),
     Register("NULL", asm_name="null", encoding=125, constant=True),
+    Register("POPS_EXITING_WAVE_ID", asm_name="src_pops_exiting_wave_id", encoding=239, alt_names=("pops_exiting_wave_id",)),
     Register("PRIVATE_BASE", asm_name="src_private_base", encoding=237, alt_names=("private_base",)),
     Register("PRIVATE_LIMIT", asm_name="src_private_limit", encoding=238, alt_names=("private_limit",)),
     Register("S0", asm_name="s0"),

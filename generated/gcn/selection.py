@@ -1149,7 +1149,7 @@ RULES: tuple[Rule, ...] = (
     # (i32 (int_amdgcn_readfirstlane i32:$a))
     Rule("(int_amdgcn_readfirstlane:i32 $a:i32)", "(V_READFIRSTLANE_B32:i32 $a)", complexity=8),
     # (i32 (int_amdgcn_cvt_pkrtz f32:$a, f32:$b))
-    Rule("(int_amdgcn_cvt_pkrtz:i32 $a:f32, $b:f32)", "(V_CVT_PKRTZ_F16_F32_e64:i32 $a, $b)", complexity=8),
+    Rule("(int_amdgcn_cvt_pkrtz:i32 $a:f32, $b:f32)", "(V_CVT_PKRTZ_F16_F32_e64:i32 $a, $b, 0, 0, 0, 0)", complexity=8),
     # (i32 (LoadFrom<[LocalSpace], sextloadi8, 1> (LocalAddress i32:$base, i32:$offset)))
     Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_477d03cb] (@LocalAddress:i32 $base, $offset))", "(DS_READ_I8:i32 $base, $offset, 0)", complexity=8),
     # (i32 (LoadFrom<[LocalSpace], unsigned_load_i8, 1> (LocalAddress i32:$base, i32:$offset)))
@@ -1441,7 +1441,7 @@ RULES: tuple[Rule, ...] = (
     # (ctpop i32:$a)
     Rule("(ctpop:i32 $a:i32)", "(V_BCNT_U32_B32_e64:i32 $a, 0)", complexity=3),
     # (select i1:$test, i32:$yes, i32:$no)
-    Rule("(select:i32 $test:i1, $yes:i32, $no:i32)", "(V_CNDMASK_B32_e64:i32 $no, $yes, $test)", complexity=3),
+    Rule("(select:i32 $test:i1, $yes:i32, $no:i32)", "(V_CNDMASK_B32_e64:i32 $no, $yes, $test, 0, 0)", complexity=3),
     # (i1 (setcc i32:$a, i32:$b, SETEQ))
     Rule("(setcc:i1 $a:i32, $b:i32, SETEQ:OtherVT)", "(V_CMP_EQ_U32_e64:i1 $a, $b)", complexity=3),
     # (i1 (setcc i32:$a, i32:$b, SETNE))
@@ -1463,61 +1463,61 @@ RULES: tuple[Rule, ...] = (
     # (i1 (setcc i32:$a, i32:$b, SETUGE))
     Rule("(setcc:i1 $a:i32, $b:i32, SETUGE:OtherVT)", "(V_CMP_GE_U32_e64:i1 $a, $b)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETOEQ))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOEQ:OtherVT)", "(V_CMP_EQ_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETOEQ:OtherVT)", "(V_CMP_EQ_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETUNE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUNE:OtherVT)", "(V_CMP_NEQ_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETUNE:OtherVT)", "(V_CMP_NEQ_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETOEQ))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETOEQ:OtherVT)", "(V_CMP_EQ_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETOEQ:OtherVT)", "(V_CMP_EQ_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETUNE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETUNE:OtherVT)", "(V_CMP_NEQ_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETUNE:OtherVT)", "(V_CMP_NEQ_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETONE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETONE:OtherVT)", "(V_CMP_LG_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETONE:OtherVT)", "(V_CMP_LG_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETUEQ))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUEQ:OtherVT)", "(V_CMP_NLG_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETUEQ:OtherVT)", "(V_CMP_NLG_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETONE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETONE:OtherVT)", "(V_CMP_LG_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETONE:OtherVT)", "(V_CMP_LG_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETUEQ))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETUEQ:OtherVT)", "(V_CMP_NLG_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETUEQ:OtherVT)", "(V_CMP_NLG_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETOLT))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOLT:OtherVT)", "(V_CMP_LT_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETOLT:OtherVT)", "(V_CMP_LT_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETUGE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUGE:OtherVT)", "(V_CMP_NLT_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETUGE:OtherVT)", "(V_CMP_NLT_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETOLT))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETOLT:OtherVT)", "(V_CMP_LT_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETOLT:OtherVT)", "(V_CMP_LT_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETUGE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETUGE:OtherVT)", "(V_CMP_NLT_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETUGE:OtherVT)", "(V_CMP_NLT_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETOLE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOLE:OtherVT)", "(V_CMP_LE_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETOLE:OtherVT)", "(V_CMP_LE_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETUGT))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUGT:OtherVT)", "(V_CMP_NLE_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETUGT:OtherVT)", "(V_CMP_NLE_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETOLE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETOLE:OtherVT)", "(V_CMP_LE_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETOLE:OtherVT)", "(V_CMP_LE_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETUGT))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETUGT:OtherVT)", "(V_CMP_NLE_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETUGT:OtherVT)", "(V_CMP_NLE_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETOGT))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOGT:OtherVT)", "(V_CMP_GT_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETOGT:OtherVT)", "(V_CMP_GT_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETULE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETULE:OtherVT)", "(V_CMP_NGT_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETULE:OtherVT)", "(V_CMP_NGT_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETOGT))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETOGT:OtherVT)", "(V_CMP_GT_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETOGT:OtherVT)", "(V_CMP_GT_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETULE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETULE:OtherVT)", "(V_CMP_NGT_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETULE:OtherVT)", "(V_CMP_NGT_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETOGE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOGE:OtherVT)", "(V_CMP_GE_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETOGE:OtherVT)", "(V_CMP_GE_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETULT))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETULT:OtherVT)", "(V_CMP_NGE_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETULT:OtherVT)", "(V_CMP_NGE_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETOGE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETOGE:OtherVT)", "(V_CMP_GE_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETOGE:OtherVT)", "(V_CMP_GE_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETULT))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETULT:OtherVT)", "(V_CMP_NGE_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETULT:OtherVT)", "(V_CMP_NGE_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETO))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETO:OtherVT)", "(V_CMP_O_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETO:OtherVT)", "(V_CMP_O_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f32:$a, f32:$b, SETUO))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUO:OtherVT)", "(V_CMP_U_F32_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f32, $b:f32, SETUO:OtherVT)", "(V_CMP_U_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETO))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETO:OtherVT)", "(V_CMP_O_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETO:OtherVT)", "(V_CMP_O_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i1 (setcc f64:$a, f64:$b, SETUO))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETUO:OtherVT)", "(V_CMP_U_F64_e64:i1 $a, $b)", complexity=3),
+    Rule("(setcc:i1 $a:f64, $b:f64, SETUO:OtherVT)", "(V_CMP_U_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
     # (i32 (add i32:$a, i32:$b))
     Rule("(add:i32 $a:i32, $b:i32)", "(V_ADD_CO_U32_e32:i32 $a, $b)", complexity=3, predicates=("BeforeGfx9",)),
     # (i32 (sub i32:$a, i32:$b))
@@ -1539,9 +1539,9 @@ RULES: tuple[Rule, ...] = (
     # (xor i64:$a, i64:$b)
     Rule("(xor:i64 $a:i64, $b:i64)", "(INSERT_SUBREG:i64 (INSERT_SUBREG:i64 (IMPLICIT_DEF:i64), (V_XOR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub0), (EXTRACT_SUBREG:i32 $b, sub0)), sub0), (V_XOR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub1), (EXTRACT_SUBREG:i32 $b, sub1)), sub1)", complexity=3),
     # (add i64:$a, i64:$b)
-    Rule("(add:i64 $a:i64, $b:i64)", "(REG_SEQUENCE:i64 VReg_64, (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, (V_ADD_CO_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0)))), (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)", complexity=3, predicates=("BeforeGfx9",)),
+    Rule("(add:i64 $a:i64, $b:i64)", "(REG_SEQUENCE:i64 VReg_64, (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, (V_ADD_CO_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0))), 0, 0), (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)", complexity=3, predicates=("BeforeGfx9",)),
     # (add i64:$a, i64:$b)
-    Rule("(add:i64 $a:i64, $b:i64)", "(REG_SEQUENCE:i64 VReg_64, (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, (V_ADD_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0)))), (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)", complexity=3, predicates=("IsGfx9Plus",)),
+    Rule("(add:i64 $a:i64, $b:i64)", "(REG_SEQUENCE:i64 VReg_64, (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, (V_ADD_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0))), 0, 0), (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)", complexity=3, predicates=("IsGfx9Plus",)),
     # (f32 (AtomicOn<LocalSpace, atomic_load_fadd, 1> (LocalAddress i32:$base, i32:$offset), f32:$value))
     Rule("(atomic_load_fadd:f32[AtomicOn_28d57582] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_ADD_F32 $base, $value, $offset, 0)", complexity=9, predicates=("NotGfx6",)),
     # (f32 (AtomicOn<LocalSpace, atomic_load_fmin, 1> (LocalAddress i32:$base, i32:$offset), f32:$value))
@@ -1555,7 +1555,7 @@ RULES: tuple[Rule, ...] = (
     # (f32 (int_amdgcn_readfirstlane f32:$a))
     Rule("(int_amdgcn_readfirstlane:f32 $a:f32)", "(V_READFIRSTLANE_B32:f32 $a)", complexity=8),
     # (f32 (int_amdgcn_div_fixup f32:$a, f32:$b, f32:$c))
-    Rule("(int_amdgcn_div_fixup:f32 $a:f32, $b:f32, $c:f32)", "(V_DIV_FIXUP_F32_e64:f32 $a, $b, $c)", complexity=8),
+    Rule("(int_amdgcn_div_fixup:f32 $a:f32, $b:f32, $c:f32)", "(V_DIV_FIXUP_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)", complexity=8),
     # (f32 (int_amdgcn_rcp f32:$a))
     Rule("(int_amdgcn_rcp:f32 $a:f32)", "(V_RCP_F32_e32:f32 $a)", complexity=8),
     # (f32 (int_amdgcn_rsq f32:$a))
@@ -1599,7 +1599,7 @@ RULES: tuple[Rule, ...] = (
     # (f32 (fmul f32:$a, f32:$b))
     Rule("(fmul:f32 $a:f32, $b:f32)", "(V_MUL_F32_e32:f32 $a, $b)", complexity=3),
     # (f32 (fma f32:$a, f32:$b, f32:$c))
-    Rule("(fma:f32 $a:f32, $b:f32, $c:f32)", "(V_FMA_F32_e64:f32 $a, $b, $c)", complexity=3),
+    Rule("(fma:f32 $a:f32, $b:f32, $c:f32)", "(V_FMA_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)", complexity=3),
     # (f32 (fminnum f32:$a, f32:$b))
     Rule("(fminnum:f32 $a:f32, $b:f32)", "(V_MIN_F32_e32:f32 $a, $b)", complexity=3),
     # (f32 (fmaxnum f32:$a, f32:$b))
@@ -1619,11 +1619,11 @@ RULES: tuple[Rule, ...] = (
     # (f32 (flog2 f32:$a))
     Rule("(flog2:f32 $a:f32)", "(V_LOG_F32_e32:f32 $a)", complexity=3),
     # (f64 (fadd f64:$a, f64:$b))
-    Rule("(fadd:f64 $a:f64, $b:f64)", "(V_ADD_F64_e64:f64 $a, $b)", complexity=3),
+    Rule("(fadd:f64 $a:f64, $b:f64)", "(V_ADD_F64_e64:f64 $a, $b, 0, 0, 0, 0)", complexity=3),
     # (f64 (fmul f64:$a, f64:$b))
-    Rule("(fmul:f64 $a:f64, $b:f64)", "(V_MUL_F64_e64:f64 $a, $b)", complexity=3),
+    Rule("(fmul:f64 $a:f64, $b:f64)", "(V_MUL_F64_e64:f64 $a, $b, 0, 0, 0, 0)", complexity=3),
     # (f64 (fma f64:$a, f64:$b, f64:$c))
-    Rule("(fma:f64 $a:f64, $b:f64, $c:f64)", "(V_FMA_F64_e64:f64 $a, $b, $c)", complexity=3),
+    Rule("(fma:f64 $a:f64, $b:f64, $c:f64)", "(V_FMA_F64_e64:f64 $a, $b, $c, 0, 0, 0, 0, 0)", complexity=3),
     # (f32 (sint_to_fp i32:$a))
     Rule("(sint_to_fp:f32 $a:i32)", "(V_CVT_F32_I32_e32:f32 $a)", complexity=3),
     # (f32 (uint_to_fp i32:$a))

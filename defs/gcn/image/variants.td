@@ -37,7 +37,7 @@ class ImageFields<Generation gen, bits<8> opcode, bit sampler, bit hasD16, bit h
   bit da;
   bit d16;
 
-  defvar rdna = !eq(gen, Gfx10);
+  defvar rdna = gen.ImageDim;
 
   // The first two dwords, but for the address and the count of further dwords.
   bits<64> Common = 0;
@@ -46,13 +46,13 @@ class ImageFields<Generation gen, bits<8> opcode, bit sampler, bit hasD16, bit h
   let Common{7}       = !if(rdna, dlc, 0);
   let Common{13...8}  = {glc, unorm, dmask};
   let Common{14}      = !if(rdna, 0, da);
-  let Common{15}      = !if(!eq(gen, Gfx9), a16, r128);
+  let Common{15}      = !if(gen.A16ForR128, a16, r128);
   let Common{31...16} = {0b111100, slc, opcode{6...0}, lwe, tfe};
   let Common{47...40} = !if(hasData, vdata, 0);
   let Common{52...48} = srsrc{6...2};
   let Common{57...53} = !if(sampler, ssamp{6...2}, 0);
   let Common{62}      = !if(rdna, a16, 0);
-  let Common{63}      = !if(!and(hasD16, !ne(gen, Gfx6)), d16, 0);
+  let Common{63}      = !if(!and(hasD16, gen.ImageD16), d16, 0);
 }
 
 class ContiguousEncoding<Generation gen, int opcode, bit sampler, bit hasD16, bit hasData>

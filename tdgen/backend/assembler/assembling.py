@@ -22,7 +22,7 @@ from tdgen.backend.assembler.listing import (
     too_many_errors,
 )
 from tdgen.backend.assembler.matching import Matcher
-from tdgen.backend.assembler.numbers import Branch
+from tdgen.backend.assembler.notations.numbers import Branch
 from tdgen.base.diagnostics import Diagnostic, error
 from tdgen.base.source import SourceFile, Span
 from tdgen.base.wording import suggest

@@ -8,7 +8,7 @@ from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.form import Form
 from tdgen.backend.assembler.gpu import Gpu
 from tdgen.backend.assembler.images import ImageRules
-from tdgen.backend.assembler.sources import LITERAL_SHIFT
+from tdgen.backend.assembler.notations.sources import LITERAL_SHIFT, Literal, Register
 
 
 class Checks:
@@ -16,7 +16,9 @@ class Checks:
         self._gpu = gpu
         self._images = ImageRules(gpu)
         self._vector_unit = gpu.tables.Unit.VALU
-        self._condition = next(row for row in gpu.rows("NamedRegisters") if row.AsmName == gpu.wave.Condition)
+        self._named = {row.AsmName.upper(): row.Encoding for row in gpu.rows("NamedRegisters")}
+        self._constant = [self._named[name] for name in ["NULL"] if name in self._named]
+        self._implied = {"VCC": (self._named["VCC"], gpu.wave.MaskDwords), "M0": (self._named["M0"], 1)}
 
     def check(self, form: Form, values: Mapping[str, int]) -> None:
         if form.variant:
@@ -35,12 +37,14 @@ class Checks:
                 raise InvalidError("an instruction has room for one literal only", operand=name)
 
     def _check_constant_bus(self, form: Form, values: Mapping[str, int]) -> None:
-        limit = self._gpu.generation.ConstantBusLimit
-        reads_condition = self._condition.AsmName in form.operands and not form.instruction.defs
-        read = {(self._condition.Encoding, self._gpu.wave.MaskDwords)} if reads_condition else set()
-        for name, notation in form.sources:
-            if notation.is_scalar(values[name]):
-                read.add((values[name], notation.width))
+        limit, rule = self._gpu.bus_limit(form.name), self._gpu.bus_rules.get(form.name)
+        free = {*self._constant, *(self._named[name] for name in (rule.Free if rule else ()))}
+        read: set[object] = {self._implied[name] for name in form.instruction.uses if name in self._implied}
+        read |= {(slot.name, 1) for slot in form.slots if isinstance(slot.notation, Literal)}
+        for slot in form.sources:
+            notation, value = slot.notation.source(values[slot.name])
+            if isinstance(notation, Register) and notation.is_scalar(value) and value not in free:
+                read.add((value, notation.width))
             if len(read) > limit:
                 message = f"too many scalar registers and literals: on {self._gpu.name} this can read {limit}"
-                raise InvalidError(message, operand=name)
+                raise InvalidError(message, operand=slot.name)

@@ -8,7 +8,7 @@ from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.form import Form
 from tdgen.backend.assembler.forms import Forms
 from tdgen.backend.assembler.images import ImageRules
-from tdgen.backend.assembler.swizzles import Swizzle
+from tdgen.backend.assembler.notations.swizzles import Swizzle
 from tdgen.runtime import DecodeError
 
 

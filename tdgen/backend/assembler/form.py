@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tdgen.backend.assembler.gpu import Row
-from tdgen.backend.assembler.notation import Notation
-from tdgen.backend.assembler.sources import LITERAL_SHIFT, Register
+from tdgen.backend.assembler.notations.notation import Notation
+from tdgen.backend.assembler.notations.sources import LITERAL_SHIFT, Register
 from tdgen.runtime import Encoding, Instruction
 
 
@@ -15,7 +15,7 @@ from tdgen.runtime import Encoding, Instruction
 class Slot:
     """A place for an operand, after the fixed text `before`.
 
-    A `[list]` is one slot, named after the first of its `members`.
+    Its `members` are the operands that it stands for, of which a `[list]` or a source with modifiers has several.
     """
 
     name: str
@@ -43,8 +43,8 @@ class Form:
     keywords: tuple[str, ...]
     absent: tuple[str, ...]
     pieces: tuple[tuple[str, int, int, int], ...]
-    sources: tuple[tuple[str, Register], ...]
-    """The inputs of an instruction that can take a literal."""
+    sources: tuple[Slot, ...]
+    """The registers and constants that it reads, if any can be scalar."""
     variant: Row | None
     """For an image instruction, its row in the table of variants."""
     defaults: Mapping[str, int]
@@ -52,6 +52,12 @@ class Form:
     @property
     def name(self) -> str:
         return self.instruction.name
+
+    def settle(self, values: dict[str, int]) -> dict[str, int]:
+        """Where an operand is written twice, the first word stands for both, as in llvm-mc."""
+        for slot in self.slots:
+            values[slot.name] = values[slot.members[0]]
+        return values
 
     def print(self, values: Mapping[str, int]) -> str:
         texts = [slot.before + slot.notation.print(values[slot.name]) for slot in self.slots]
@@ -88,7 +94,9 @@ class Form:
 
     def literals(self, values: Mapping[str, int]) -> list[tuple[str, Register]]:
         return [
-            (name, notation)
-            for name, notation in self.sources
-            if notation.syntax.Literal and values[name] & notation.mask == notation.literal.Encoding
+            (slot.name, notation)
+            for slot in self.sources
+            for notation, value in [slot.notation.source(values[slot.name])]
+            if isinstance(notation, Register) and notation.syntax.Literal
+            if value & notation.mask == notation.literal.Encoding
         ]

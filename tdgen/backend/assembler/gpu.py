@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from tdgen.base.diagnostics import TdgenError, error
@@ -14,6 +14,9 @@ from tdgen.runtime import Codec, Encoding, Instruction, enabled_features
 
 Row = Any
 """A row of a searchable table. Its type is generated along with the table."""
+
+# What tables from before these columns were added mean. A table that they lack has no rows.
+_LATER_COLUMNS = {"Shown": False, "SignBit": 0, "Most": 0, "Group": "", "FloatBits": 0}
 
 
 def own_package() -> ModuleType:
@@ -40,7 +43,34 @@ class Gpu:
 
     def rows(self, table: str) -> list[Row]:
         """The rows of a table that count on this GPU."""
-        return [row for row in self.tables.TABLES[table] if getattr(row, "Requires", None) not in self._failing]
+        return [row for row in self.tables.TABLES.get(table, ()) if getattr(row, "Requires", None) not in self._failing]
+
+    def choices(self, group: str) -> list[Row]:
+        """The named values of a group, by value. Of those for one value, the one that prints is last."""
+        return self._choices.get(group, [])
+
+    def syntax(self, operand_type: str) -> Row:
+        """How an operand type is written, or None if the tables do not say."""
+        row = self.tables.operand_syntax(operand_type)
+        return row and SimpleNamespace(**_LATER_COLUMNS | row._asdict())
+
+    @staticmethod
+    def amended(syntax: Row, **changes: object) -> Row:
+        return SimpleNamespace(**vars(syntax) | changes)
+
+    @cached_property
+    def _choices(self) -> dict[str, list[Row]]:
+        groups: dict[str, list[Row]] = {}
+        for row in sorted(self.rows("Choices"), key=lambda row: (row.Value, row.Keyword, row.Text)):
+            groups.setdefault(row.Group, []).append(row)
+        return groups
+
+    def bus_limit(self, name: str) -> int:
+        return int(self.bus_rules[name].Limit if name in self.bus_rules else 0) or int(self.generation.ConstantBusLimit)
+
+    @cached_property
+    def bus_rules(self) -> dict[str, Row]:
+        return {row.Instruction: row for row in self.rows("BusRules")}
 
     def has(self, name: str) -> bool:
         return name in self.encodings and self._failing.isdisjoint(self.instructions[name].predicates)

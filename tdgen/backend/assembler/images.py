@@ -1,4 +1,4 @@
-"""Image instructions: the notation of `dim:`, and how modifiers decide the widths of data and address."""
+"""Image instructions: how modifiers decide the widths of data and address."""
 
 from __future__ import annotations
 
@@ -6,24 +6,9 @@ from collections.abc import Mapping
 
 from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.gpu import Gpu, Row
-from tdgen.backend.assembler.notation import Notation
 from tdgen.base.wording import counted, one_of
 
 Values = Mapping[str, int]
-
-
-class Dim(Notation):
-    """`dim:SQ_RSRC_IMG_2D`, or `dim:2D`."""
-
-    def _parse(self, word: str) -> int:
-        text, rows = self.argument(word), self.gpu.rows("ImageDimensions")
-        for row in rows:
-            if text in (row.Text, row.ShortText):
-                return int(row.Encoding)
-        raise InvalidError(f"dim must be {one_of(row.ShortText for row in rows)}, not '{text}'")
-
-    def _print(self, value: int) -> str:
-        return f" {self.syntax.Keyword}:{self.gpu.tables.image_dim(value).Text}"
 
 
 class ImageRules:

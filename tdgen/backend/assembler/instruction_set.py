@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from types import ModuleType
 
-from tdgen.backend.assembler.counters import Counters
 from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.form import Form, Slot
 from tdgen.backend.assembler.forms import Forms
 from tdgen.backend.assembler.gpu import Gpu
-from tdgen.backend.assembler.numbers import Branch
-from tdgen.backend.assembler.sources import RegisterList, inline_constants
+from tdgen.backend.assembler.notations.counters import Counters
+from tdgen.backend.assembler.notations.numbers import Branch
+from tdgen.backend.assembler.notations.sources import inline_constants
 from tdgen.runtime import EncodeError
 
 
@@ -33,15 +33,22 @@ class InstructionSet:
     def register_count(self, prefix: str) -> int:
         return int(self._forms.registers.files[prefix].Count)
 
-    def is_inline(self, value: int, bits: int = 32) -> bool:
-        return value % (1 << bits) in self._inline(bits)
+    def is_inline(self, value: int, bits: int = 32, *, integer: bool = False) -> bool:
+        """An `integer` operand of 16 bits takes none of the floating-point constants."""
+        return value % (1 << bits) in self._inline(bits, max(bits, 32) if integer else 0)
 
     def has_room_for_literal(self, name: str) -> bool:
         return bool(self.generation.LiteralInVOP3) or self._form(name).encoding.size <= self._gpu.word_size
 
     def field_mask(self, name: str, operand: str) -> int:
-        """The bits of an operand that this GPU has room for."""
-        return self._form(name).encoding.operand_masks().get(operand, 0)
+        """The bits of an operand that this GPU has room for, but for a sign that only some GPUs have."""
+        form = self._form(name)
+        sign = next((slot.notation.syntax.SignBit for slot in form.slots if slot.name == operand), 0)
+        return form.encoding.operand_masks().get(operand, 0) & ~(1 << sign if sign else 0)
+
+    def constant_bus_limit(self, name: str) -> int:
+        """How many different scalar registers and literals a vector instruction can read, implied ones included."""
+        return self._gpu.bus_limit(name)
 
     def wait_counts(self, **counts: int) -> int:
         """The operand of S_WAITCNT. A counter that is left out is not waited for."""
@@ -73,12 +80,10 @@ class InstructionSet:
 
 
 def _bits(instruction: str, slot: Slot, given: Mapping[str, int | str]) -> int:
-    for name in slot.members or (slot.name,):
-        if name not in given:
-            raise EncodeError(f"{instruction} needs the operand '{name}'", name)
     try:
-        if isinstance(slot.notation, RegisterList):
-            return slot.notation.join([slot.notation.item.convert(given[name]) for name in slot.members])
-        return slot.notation.convert(given[slot.name])
+        return slot.notation.join({place: given[name] for place, name in enumerate(slot.members) if name in given})
+    except KeyError as missing:
+        name = slot.members[missing.args[0]]
+        raise EncodeError(f"{instruction} needs the operand '{name}'", name) from None
     except InvalidError as failure:
         raise EncodeError(f"in '{slot.name}' of {instruction}: {failure}", slot.name) from None

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.form import Form, Slot
 from tdgen.backend.assembler.forms import Forms
-from tdgen.backend.assembler.notation import Shape
-from tdgen.backend.assembler.numbers import Branch
+from tdgen.backend.assembler.notations.notation import Shape
+from tdgen.backend.assembler.notations.numbers import Branch
+from tdgen.backend.assembler.notations.qualifiers import unwrapped
 from tdgen.backend.assembler.words import LABEL
 from tdgen.base.wording import one_of
 from tdgen.runtime.wording import hint
@@ -40,7 +41,7 @@ class Match(NamedTuple):
             # Words that give parts of one modifier each change their own bits of its default.
             name = slot.name
             values[name] = values[name] ^ value ^ slot.notation.syntax.Default if name in values else value
-        return values
+        return self.form.settle(values)
 
     def word_of(self, operand: str | None) -> int | None:
         return next((place for place, slot in enumerate(self.slots) if slot and slot.name == operand), None)
@@ -76,6 +77,8 @@ class Matcher:
         registers = self._forms.registers
         if word in ",[]()":
             raise InvalidError(f"this '{word}' is never closed" if word in "[(" else f"unexpected '{word}'")
+        if (inner := unwrapped(word))[1]:
+            return self._shape(inner[0])._replace(wrapped=True)
         if word.startswith("["):
             runs = registers.parse_list(word)
             joined = registers.joined(runs)
@@ -137,7 +140,8 @@ class _FormMatcher:
         end = len(shapes)
         if self._pending:
             return _Mismatch(end, _expectation(self._pending[-1]))
-        required = [keyword for keyword, slot in self._form.modifiers.items() if slot.notation.syntax.Required]
+        modifiers = [slot for slot in self._form.slots if slot not in self._slots]
+        required = [slot.notation.syntax.Keyword for slot in modifiers if slot.notation.syntax.Required]
         missing = [keyword for keyword in (*self._form.keywords, *required) if keyword not in self._given]
         if missing:
             return _Mismatch(end, problem=f"{self._form.mnemonic} needs {' and '.join(missing)} with these operands")

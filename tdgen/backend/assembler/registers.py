@@ -24,7 +24,7 @@ class Run(NamedTuple):
 
 class RegisterNames:
     def __init__(self, gpu: Gpu) -> None:
-        self._gpu_name = gpu.name
+        self._gpu = gpu
         self.files: dict[str, Row] = {row.Prefix: row for row in gpu.rows("RegisterFiles")}
         self.vector_base: int = next(file.Base for file in self.files.values() if file.Vector)
         named = gpu.rows("NamedRegisters")
@@ -40,6 +40,11 @@ class RegisterNames:
             if 0 <= first <= file.Count - width and first % _alignment(file, width) == 0:
                 return f"{file.Prefix}{first}" if width == 1 else f"{file.Prefix}[{first}:{first + width - 1}]"
         return self._texts.get((encoding, width))
+
+    def asm_name(self, name: str) -> str:
+        """The text of a register that is given by its def's name, or by its text."""
+        register = self._gpu.package.registers.REGISTERS.get(name)
+        return str(register.asm_name) if register else name
 
     def parse_list(self, word: str) -> list[Run]:
         """The single registers in `[v4, v9, v2]`."""
@@ -62,7 +67,7 @@ class RegisterNames:
         if word in self._runs:
             return self._runs[word]
         if word in self._on_any_gpu:
-            raise InvalidError(f"{self._gpu_name} has no register {word}")
+            raise InvalidError(f"{self._gpu.name} has no register {word}")
         if word.startswith("["):
             return self.joined(self.parse_list(word))
         match = _NUMBERED.fullmatch(word)
@@ -77,7 +82,7 @@ class RegisterNames:
             raise InvalidError(f"the range runs backwards, from {prefix}{first} to {prefix}{last}")
         if first < 0 or last >= file.Count:
             outside = first if first < 0 else last
-            raise InvalidError(f"{self._gpu_name} has {prefix}0 to {prefix}{file.Count - 1}, and no {prefix}{outside}")
+            raise InvalidError(f"{self._gpu.name} has {prefix}0 to {prefix}{file.Count - 1}, and no {prefix}{outside}")
         if width not in file.Widths:
             raise InvalidError(f"a range of {prefix} registers holds {one_of(file.Widths)} of them, not {width}")
         if first % (alignment := _alignment(file, width)):

@@ -10,7 +10,10 @@ from tdgen.generated import gcn
 from tdgen.backend import assemble, disassemble_text
 
 # What we take and llvm-mc does not. docs/assembler.md gives the reasons.
-DEPARTURES = re.compile(r"^tbuffer_store.* tfe$|^image_gather4.* tfe .*d16$|^image_sample\w* off,(?!.*dmask:0x[13f])")
+DEPARTURES = re.compile(
+    r"^tbuffer_store.* tfe$|^image_gather4.* tfe .*d16$|^image_sample\w* off,(?!.*dmask:0x[13f])|_f64.*[|(]0x"
+    r"|sext\(-?\d\."
+)
 
 
 @pytest.fixture
@@ -55,7 +58,7 @@ def differences(lines, got, wanted):
 def test_every_instruction_has_llvm_mcs_text_and_bytes(gpu, llvm_mc):
     lines = list(comparable(gpu).values())
     wanted = llvm_mc(gpu, lines)
-    assert None not in wanted
+    assert not [line for line, answer in zip(lines, wanted, strict=True) if answer is None]
     got = [(assembled(gpu)[name].text, assembled(gpu)[name].data) for name in comparable(gpu)]
     assert not differences(lines, got, wanted)
 

@@ -24,7 +24,9 @@ def test_a_line_gives_its_instruction_text_and_bytes():
 
 @pytest.mark.parametrize("gpu", GPUS)
 def test_each_instruction_is_chosen_by_its_own_text(gpu):
-    assert {each.name: each.text for each in assembled(gpu).values()} == samples(gpu)
+    # Without operands, the two forms print alike.
+    wanted = {name: line for name, line in samples(gpu).items() if " " in line or not name.endswith("_e64")}
+    assert {each.name: each.text for each in assembled(gpu).values()} == wanted
 
 
 def test_the_samples_reach_every_operation_and_every_other_instruction():
@@ -112,7 +114,7 @@ def test_a_label_out_of_reach_is_refused():
         ("gfx900", "s_mov_b32 s0, 1/0", "1/0", "division by zero"),
         ("gfx900", "v_rcp_f64 v[0:1], 0.1", "0.1", "a literal has 32 bits, which cannot hold this number exactly"),
         ("gfx900", "v_add_f32 v0, s1, s2", "s2", "too many scalar registers and literals: on gfx900 this can read 1"),
-        ("gfx900", "v_add_f32 v0, -v1, v2", "-v1", "source modifiers, such as -v1 and |v1|, are not supported"),
+        ("gfx900", "v_add_f32_e64 v0, sext(v1), v2", "sext(v1)", "sext cannot be applied to this operand"),
         ("gfx900", "v_mov_b32 v0, 1e999", "1e999", "1e999 is too large for 32 bits"),
         ("gfx900", "v_cvt_f32_f16 v0, 1e-9", "1e-9", "1e-9 is too small for 16 bits"),
         ("gfx900", "s_branch nowhere", "nowhere", "the label 'nowhere' is not defined"),

@@ -8,7 +8,7 @@ from functools import cached_property
 from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.expressions import evaluate, evaluate_within
 from tdgen.backend.assembler.gpu import Row
-from tdgen.backend.assembler.notation import Notation
+from tdgen.backend.assembler.notations.notation import Notation
 from tdgen.base.wording import counted, one_of
 
 _MACRO = re.compile(r"swizzle\((.*)\)")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Shape(NamedTuple):
 
     `widths` is empty unless the word is a run of registers, and `listed` counts the registers in a `[list]`.
     `name` is the word itself if it is a name, and a modifier's keyword if it is a `modifier`.
+    A `wrapped` one is a source with modifiers, such as `-v1`.
     """
 
     widths: tuple[int, ...] = ()
@@ -25,6 +27,7 @@ class Shape(NamedTuple):
     listed: int = 0
     name: str = ""
     modifier: bool = False
+    wrapped: bool = False
 
     @property
     def is_value(self) -> bool:
@@ -37,6 +40,9 @@ class Notation(ABC):
     `parse` turns a word into those bits and `print` turns them back. Both raise `InvalidError`. A modifier's word
     includes its keyword, and it prints a space before itself, or nothing.
     """
+
+    shifts: tuple[int, ...] = (0,)
+    """Where the operands that it stands for lie in its value."""
 
     def __init__(self, gpu: Gpu, registers: RegisterNames, syntax: Row, mask: int) -> None:
         self.gpu = gpu
@@ -66,7 +72,7 @@ class Notation(ABC):
         return "a number"
 
     def fits(self, shape: Shape) -> bool:
-        return shape.is_value
+        return shape.is_value and not shape.wrapped
 
     def convert(self, value: int | str) -> int:
         """The bits for a value as a compiler holds it."""
@@ -77,9 +83,23 @@ class Notation(ABC):
             raise InvalidError(f"{self.syntax.Keyword or 'the operand'} must be from {least} to {most}, not {value}")
         return value & self.mask
 
+    def join(self, values: Mapping[int, int | str]) -> int:
+        """The bits for the operands that it stands for, by their places. Raises a `KeyError` for one that it needs."""
+        return self.convert(values[0])
+
+    def source(self, value: int) -> tuple[Notation, int]:
+        """The notation and the value without any source modifiers."""
+        return self, value
+
+    def is_implied(self, value: int) -> bool:
+        """Whether a modifier with this value is left out of the text."""
+        syntax = self.syntax
+        return bool(syntax.Keyword) and value == syntax.Default and not syntax.Required and not syntax.Shown
+
     @property
     def bounds(self) -> tuple[int, int]:
-        return (~(self.mask >> 1), self.mask >> 1) if self.syntax.Signed else (0, self.mask)
+        signed = self.syntax.Signed or (self.syntax.SignBit and self.mask >> self.syntax.SignBit)
+        return (~(self.mask >> 1), self.mask >> 1) if signed else (0, self.syntax.Most or self.mask)
 
     def argument(self, word: str) -> str:
         """What follows the colon in a modifier's word."""
@@ -93,3 +113,10 @@ class Notation(ABC):
 
     @abstractmethod
     def _print(self, value: int) -> str: ...
+
+
+def listed(text: str) -> list[str]:
+    """The items of `[a, b]`."""
+    if not (text.startswith("[") and text.endswith("]")):
+        raise InvalidError(f"expected a list in square brackets, not '{text}'")
+    return [item.strip() for item in text[1:-1].split(",")]

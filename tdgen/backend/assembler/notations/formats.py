@@ -7,7 +7,7 @@ from functools import cached_property
 from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.expressions import evaluate, evaluate_within
 from tdgen.backend.assembler.gpu import Row
-from tdgen.backend.assembler.notation import Notation
+from tdgen.backend.assembler.notations.notation import Notation
 
 
 class Format(Notation):

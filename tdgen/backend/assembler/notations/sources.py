@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import re
 import struct
+from collections.abc import Mapping
 from functools import cached_property
 
 from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.expressions import evaluate
 from tdgen.backend.assembler.gpu import Gpu, Row
-from tdgen.backend.assembler.notation import Notation, Shape
+from tdgen.backend.assembler.notations.notation import Notation, Shape
 from tdgen.backend.assembler.registers import RegisterNames
 from tdgen.base.wording import counted
 
@@ -18,19 +19,19 @@ LITERAL_SHIFT = 16
 """A source's value holds its literal, if it has one, above the bits of its field."""
 
 _FLOAT = re.compile(r"[-+]?(?:(?:[0-9]++\.[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|[0-9]++[eE][-+]?[0-9]++)")
-_SOURCE_MODIFIER = re.compile(r"-\s*+[a-z[|]|\||(?:abs|neg|sext)\(")
 _FLOAT_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
 
 
-def inline_constants(gpu: Gpu, size: int) -> dict[int, tuple[int, str]]:
+def inline_constants(gpu: Gpu, size: int, float_size: int = 0) -> dict[int, tuple[int, str]]:
     """From the bits of each inline constant of `size` bits to its encoding and its text."""
     texts = {row.Encoding: row.WideText if size == 64 else row.Text for row in gpu.rows("InlineConstants")}
-    return {_constant_bits(text, size): (encoding, text) for encoding, text in texts.items()}
+    return {_constant_bits(text, size, float_size): (encoding, text) for encoding, text in texts.items()}
 
 
-def _constant_bits(text: str, size: int) -> int:
+def _constant_bits(text: str, size: int, float_size: int = 0) -> int:
     if not _FLOAT.fullmatch(text):
         return _within(evaluate(text), size)
+    size = float_size or size
     number, layout = float(text), _FLOAT_FORMATS[size]
     try:
         data = struct.pack(layout, number)
@@ -66,6 +67,8 @@ class Register(Notation):
         return f"{registers} or a constant" if self.syntax.Inline else registers
 
     def fits(self, shape: Shape) -> bool:
+        if shape.wrapped:
+            return False
         if shape.is_value:
             return self.syntax.Inline and not shape.name
         return self.width in shape.widths and bool(self.syntax.Vector if shape.vector else self.syntax.Scalar)
@@ -76,13 +79,12 @@ class Register(Notation):
 
     def convert(self, value: int | str) -> int:
         if isinstance(value, str):
-            register = self.gpu.package.registers.REGISTERS.get(value)
-            return self.parse(register.asm_name if register else value)
+            return self.parse(self.registers.asm_name(value))
         return self._constant(_within(value, self.syntax.ConstantBits), floating=self.syntax.Float)
 
     @cached_property
     def _inline(self) -> dict[int, tuple[int, str]]:
-        return inline_constants(self.gpu, self.syntax.ConstantBits) if self.syntax.Inline else {}
+        return inline_constants(self.gpu, self.syntax.ConstantBits, self.syntax.FloatBits) if self.syntax.Inline else {}
 
     @cached_property
     def _inline_texts(self) -> dict[int, str]:
@@ -91,9 +93,8 @@ class Register(Notation):
     def _parse(self, word: str) -> int:
         run = self.registers.parse(word)
         if run is None:
-            if _SOURCE_MODIFIER.match(word):
-                raise InvalidError("source modifiers, such as -v1 and |v1|, are not supported")
-            return self._constant(_constant_bits(word, self.syntax.ConstantBits), floating=bool(_FLOAT.fullmatch(word)))
+            bits = _constant_bits(word, self.syntax.ConstantBits, self.syntax.FloatBits)
+            return self._constant(bits, floating=bool(_FLOAT.fullmatch(word)))
         barred = self.registers.text(run.encoding, self.width) in self.syntax.Barred
         if barred or not self.fits(Shape(run.widths, run.vector)) or (run.encoding - self._base) & ~self.mask:
             raise InvalidError(f"expected {self.expectation}, and {word} cannot be used here")
@@ -104,6 +105,8 @@ class Register(Notation):
             return self._inline[bits][0]
         if not self.syntax.Literal:
             raise InvalidError("there is no room for a literal here: use a register or an inline constant")
+        if bits >> self.syntax.ConstantBits:
+            raise InvalidError("an integer operand takes a floating-point number only if that is an inline constant")
         size = self.literal.Size * 8
         excess = self.syntax.ConstantBits - size
         if excess > 0 and floating:
@@ -124,26 +127,43 @@ class Register(Notation):
         return text
 
 
+class Literal(Notation):
+    """A constant in a field of its own. If its type is `Inline`, it prints as an inline constant would."""
+
+    def convert(self, value: int | str) -> int:
+        return super().convert(value) if isinstance(value, str) else _within(value, self.syntax.ConstantBits)
+
+    def _parse(self, word: str) -> int:
+        return _constant_bits(word, self.syntax.ConstantBits)
+
+    def _print(self, value: int) -> str:
+        inline = inline_constants(self.gpu, self.syntax.ConstantBits) if self.syntax.Inline else {}
+        return inline[value][1] if value in inline else hex(value)
+
+
 class RegisterList(Notation):
     """`[v4, v9, v2]`: several operands of one type, whose values are laid side by side as one."""
 
     def __init__(self, item: Notation, count: int) -> None:
         self.item = item
-        self._shifts = [place * item.mask.bit_length() for place in range(count)]
-        super().__init__(item.gpu, item.registers, item.syntax, self.join([item.mask] * count))
+        self.shifts = tuple(place * item.mask.bit_length() for place in range(count))
+        super().__init__(item.gpu, item.registers, item.syntax, self._joined([item.mask] * count))
 
     @property
     def expectation(self) -> str:
-        return f"a list of {len(self._shifts)} vector registers"
+        return f"a list of {len(self.shifts)} vector registers"
 
     def fits(self, shape: Shape) -> bool:
-        return shape.vector and shape.listed == len(self._shifts)
+        return shape.vector and shape.listed == len(self.shifts)
 
-    def join(self, values: list[int]) -> int:
-        return sum([value << shift for value, shift in zip(values, self._shifts, strict=True)])
+    def join(self, values: Mapping[int, int | str]) -> int:
+        return self._joined([self.item.convert(values[place]) for place in range(len(self.shifts))])
+
+    def _joined(self, values: list[int]) -> int:
+        return sum([value << shift for value, shift in zip(values, self.shifts, strict=True)])
 
     def _parse(self, word: str) -> int:
-        return self.join([self.item.parse(item.strip()) for item in word[1:-1].split(",")])
+        return self._joined([self.item.parse(item.strip()) for item in word[1:-1].split(",")])
 
     def _print(self, value: int) -> str:
-        return f"[{', '.join([self.item.print(value >> shift & self.item.mask) for shift in self._shifts])}]"
+        return f"[{', '.join([self.item.print(value >> shift & self.item.mask) for shift in self.shifts])}]"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.expressions import evaluate
-from tdgen.backend.assembler.notation import Notation
+from tdgen.backend.assembler.notations.notation import Notation
 
 
 class Flag(Notation):
@@ -32,20 +32,27 @@ class Decimal(Notation):
     def _print(self, value: int) -> str:
         if not self.syntax.Keyword:
             return self._digits(value)
-        if value == self.syntax.Default and not self.syntax.Required:
-            return ""
-        return f" {self.syntax.Keyword}:{self._digits(value)}"
+        return "" if self.is_implied(value) else f" {self.syntax.Keyword}:{self._digits(value)}"
 
     def _digits(self, value: int) -> str:
-        return str(value - self.mask - 1 if value > self.bounds[1] else value)
+        least, most = self.bounds
+        return str(value - self.mask - 1 if least and value > most else value)
 
 
 class Hex(Decimal):
     def _digits(self, value: int) -> str:
-        return hex(value)
+        return hex(int(super()._digits(value)))
 
 
-class Count(Decimal):
+class Bits(Hex):
+    """It prints unsigned, and can be written either way."""
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        return ~(self.mask >> 1), self.mask
+
+
+class Count(Bits):
     """Decimal if it is small enough to be an inline constant, as llvm-mc has it."""
 
     def _digits(self, value: int) -> str:

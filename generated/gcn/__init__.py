@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tdgen.runtime import check_format
 
-FORMAT = 1
+FORMAT = 2
 check_format(__name__, FORMAT)
 
 __all__ = ("encodings", "features", "instructions", "registers", "selection", "tables")

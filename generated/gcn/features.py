@@ -16,9 +16,14 @@ FEATURES: dict[str, Feature] = by_name(
     Feature("FeatureFmac", flag="fmacf32-inst", description="A fused multiplication and addition with a short form"),
     Feature("FeatureG16", flag="g16", description="16-bit gradients, whatever the size of the coordinates"),
     Feature("FeatureGfx6", flag="southern-islands", implies=("FeatureLDSNeedsM0", "FeatureAddr64"), description="The gfx6 generation"),
-    Feature("FeatureGfx8", flag="volcanic-islands", implies=("FeatureLDSNeedsM0", "FeatureFlat", "Feature16BitInsts", "FeatureInverseTwoPi", "FeatureSDWA", "FeatureDPP"), description="The gfx8 generation"),
-    Feature("FeatureGfx9", flag="gfx9", implies=("FeatureFlat", "Feature16BitInsts", "FeatureInverseTwoPi", "FeatureSDWA", "FeatureDPP", "FeatureGlobal", "FeatureA16", "FeaturePackedMath", "FeatureAddNoCarry", "FeatureApertures", "FeatureLongVMCount", "FeatureMoreTrapTemps"), description="The gfx9 generation"),
-    Feature("FeatureGfx10", flag="gfx10", implies=("FeatureFlat", "Feature16BitInsts", "FeatureInverseTwoPi", "FeatureSDWA", "FeatureDPP", "FeatureGlobal", "FeatureA16", "FeaturePackedMath", "FeatureAddNoCarry", "FeatureApertures", "FeatureLongVMCount", "FeatureMoreTrapTemps", "FeatureG16", "FeatureFmac", "FeatureLongLGKMCount", "FeatureStoreCounter", "FeatureLevelCaches", "FeatureUnifiedFormat"), description="The gfx10 generation"),
+    Feature("FeatureGfx8", flag="volcanic-islands", implies=("FeatureLDSNeedsM0", "FeatureFlat", "Feature16BitInsts", "FeatureInverseTwoPi", "FeatureSDWA",
+        "FeatureDPP"), description="The gfx8 generation"),
+    Feature("FeatureGfx9", flag="gfx9", implies=("FeatureFlat", "Feature16BitInsts", "FeatureInverseTwoPi", "FeatureSDWA", "FeatureDPP", "FeatureGlobal",
+        "FeatureA16", "FeaturePackedMath", "FeatureAddNoCarry", "FeatureApertures", "FeatureLongVMCount", "FeatureMoreTrapTemps"),
+        description="The gfx9 generation"),
+    Feature("FeatureGfx10", flag="gfx10", implies=("FeatureFlat", "Feature16BitInsts", "FeatureInverseTwoPi", "FeatureSDWA", "FeatureDPP", "FeatureGlobal",
+        "FeatureA16", "FeaturePackedMath", "FeatureAddNoCarry", "FeatureApertures", "FeatureLongVMCount", "FeatureMoreTrapTemps", "FeatureG16", "FeatureFmac",
+        "FeatureLongLGKMCount", "FeatureStoreCounter", "FeatureLevelCaches", "FeatureUnifiedFormat"), description="The gfx10 generation"),
     Feature("FeatureGfx103", flag="gfx10-3-insts", implies=("FeatureGfx10",), description="The additions of gfx10.3"),
     Feature("FeatureGlobal", flag="flat-global-insts", description="GLOBAL instructions"),
     Feature("FeatureImageGather4D16Bug", flag="image-gather4-d16-bug", description="A d16 gather takes registers as if unpacked"),
@@ -48,12 +53,17 @@ FEATURES: dict[str, Feature] = by_name(
 )
 
 PROCESSORS: dict[str, Processor] = by_name(
-    Processor("gfx810", features=("FeatureDSSrc2", "FeatureMadMac", "FeatureGfx8", "FeatureWave64", "FeatureScalarStores", "FeaturePackedD16", "FeatureXNACK", "FeatureReplay", "FeatureImageStoreD16Bug", "FeatureImageGather4D16Bug", "FeaturePRTStrictNull")),
-    Processor("gfx900", features=("FeatureDSSrc2", "FeatureMadMac", "FeatureGfx9", "FeatureWave64", "FeatureScalarStores", "FeaturePackedD16", "FeatureXNACK", "FeatureReplay", "FeatureImageGather4D16Bug", "FeaturePRTStrictNull")),
-    Processor("gfx1010", features=("FeatureDSSrc2", "FeatureMadMac", "FeatureGfx10", "FeatureWave32", "FeatureScalarStores", "FeaturePackedD16", "FeatureXNACK", "FeatureReplay", "FeatureNSA", "FeaturePRTStrictNull")),
-    Processor("gfx1030", features=("FeatureGfx103", "FeatureWave32", "FeaturePackedD16", "FeatureLongNSA", "FeatureMSAALoad", "FeatureDotProducts", "FeaturePRTStrictNull")),
+    Processor("gfx810", features=("FeatureDSSrc2", "FeatureMadMac", "FeatureGfx8", "FeatureWave64", "FeatureScalarStores", "FeaturePackedD16", "FeatureXNACK",
+        "FeatureReplay", "FeatureImageStoreD16Bug", "FeatureImageGather4D16Bug", "FeaturePRTStrictNull")),
+    Processor("gfx900", features=("FeatureDSSrc2", "FeatureMadMac", "FeatureGfx9", "FeatureWave64", "FeatureScalarStores", "FeaturePackedD16", "FeatureXNACK",
+        "FeatureReplay", "FeatureImageGather4D16Bug", "FeaturePRTStrictNull")),
+    Processor("gfx1010", features=("FeatureDSSrc2", "FeatureMadMac", "FeatureGfx10", "FeatureWave32", "FeatureScalarStores", "FeaturePackedD16",
+        "FeatureXNACK", "FeatureReplay", "FeatureNSA", "FeaturePRTStrictNull")),
+    Processor("gfx1030", features=("FeatureGfx103", "FeatureWave32", "FeaturePackedD16", "FeatureLongNSA", "FeatureMSAALoad", "FeatureDotProducts",
+        "FeaturePRTStrictNull")),
     Processor("tahiti", features=("FeatureDSSrc2", "FeatureMadMac", "FeatureGfx6", "FeatureWave64", "FeaturePRTStrictNull")),
-    Processor("tonga", features=("FeatureDSSrc2", "FeatureMadMac", "FeatureGfx8", "FeatureWave64", "FeatureScalarStores", "FeatureUnpackedD16", "FeaturePRTStrictNull")),
+    Processor("tonga", features=("FeatureDSSrc2", "FeatureMadMac", "FeatureGfx8", "FeatureWave64", "FeatureScalarStores", "FeatureUnpackedD16",
+        "FeaturePRTStrictNull")),
 )
 
 PREDICATES: dict[str, Predicate] = by_name(

@@ -2,6 +2,7 @@
 """Selection rules by priority, and what they refer to. Above each rule is its source as it was written."""
 
 from tdgen.runtime import Check, ComplexPattern, Operator, Rule, by_name
+from tdgen.runtime.rows.format2 import group, rows_in
 
 OPERATORS: dict[str, Operator] = by_name(
     Operator("abs", "ISD::ABS"),
@@ -415,1563 +416,3409 @@ TRANSFORMS: dict[str, str] = {
     "unorm_of": "The bits from Low upward.",
 }
 
-RULES: tuple[Rule, ...] = (
-    # (int_SI_tbuffer_store v4i32:$resource, i32:$data, Exactly1, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:i32, (timm:i32[Exactly1]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_X_OFFSET $data, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v2i32:$data, Exactly2, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v2i32, (timm:i32[Exactly2]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XY_OFFSET $data, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v3i32:$data, Exactly3, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v3i32, (timm:i32[Exactly3]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_OFFSET $data, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly4, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly4]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZW_OFFSET $data, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, f32:$data, Exactly1, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:f32, (timm:i32[Exactly1]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_X_OFFSET $data, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, i32:$data, Exactly1, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:i32, (timm:i32[Exactly1]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_X_OFFEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v2i32:$data, Exactly2, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v2i32, (timm:i32[Exactly2]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XY_OFFEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v3i32:$data, Exactly3, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v3i32, (timm:i32[Exactly3]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_OFFEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly4, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly4]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZW_OFFEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, f32:$data, Exactly1, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:f32, (timm:i32[Exactly1]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_X_OFFEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, i32:$data, Exactly1, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:i32, (timm:i32[Exactly1]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_X_IDXEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v2i32:$data, Exactly2, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v2i32, (timm:i32[Exactly2]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XY_IDXEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v3i32:$data, Exactly3, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v3i32, (timm:i32[Exactly3]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_IDXEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly4, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly4]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZW_IDXEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, f32:$data, Exactly1, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:f32, (timm:i32[Exactly1]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_X_IDXEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, i32:$data, Exactly1, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:i32, (timm:i32[Exactly1]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_X_BOTHEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v2i32:$data, Exactly2, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v2i32, (timm:i32[Exactly2]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XY_BOTHEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v3i32:$data, Exactly3, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v3i32, (timm:i32[Exactly3]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_BOTHEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly4, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly4]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZW_BOTHEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, f32:$data, Exactly1, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:f32, (timm:i32[Exactly1]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_X_BOTHEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly3, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_OFFSET (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, (EXTRACT_SUBREG:i32 $data, sub2), sub2), $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly3, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_OFFEN (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, (EXTRACT_SUBREG:i32 $data, sub2), sub2), $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly3, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_IDXEN (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, (EXTRACT_SUBREG:i32 $data, sub2), sub2), $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
-    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly3, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
-    Rule("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)", "(TBUFFER_STORE_FORMAT_XYZ_BOTHEN (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, (EXTRACT_SUBREG:i32 $data, sub2), sub2), $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))", complexity=43),
+# A row is (source, result). Neighbours stand under what they share.
+RULES: tuple[Rule, ...] = rows_in(
+  Rule,
+  group(complexity=43, rows=(
+    # (int_SI_tbuffer_store v4i32:$resource, i32:$data, Exactly1, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm,
+    #     Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:i32, (timm:i32[Exactly1]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), "
+        "(timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_X_OFFSET $data, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v2i32:$data, Exactly2, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v2i32, (timm:i32[Exactly2]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XY_OFFSET $data, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v3i32:$data, Exactly3, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v3i32, (timm:i32[Exactly3]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZ_OFFSET $data, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly4, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly4]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZW_OFFSET $data, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, f32:$data, Exactly1, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format), timm,
+    #     Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:f32, (timm:i32[Exactly1]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), (@SplitFormat:i32 $format), "
+        "(timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_X_OFFSET $data, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, i32:$data, Exactly1, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:i32, (timm:i32[Exactly1]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_X_OFFEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v2i32:$data, Exactly2, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v2i32, (timm:i32[Exactly2]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XY_OFFEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v3i32:$data, Exactly3, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v3i32, (timm:i32[Exactly3]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZ_OFFEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly4, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly4]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZW_OFFEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, f32:$data, Exactly1, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:f32, (timm:i32[Exactly1]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_X_OFFEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, i32:$data, Exactly1, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:i32, (timm:i32[Exactly1]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_X_IDXEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v2i32:$data, Exactly2, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v2i32, (timm:i32[Exactly2]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XY_IDXEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v3i32:$data, Exactly3, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v3i32, (timm:i32[Exactly3]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZ_IDXEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly4, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly4]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZW_IDXEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, f32:$data, Exactly1, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:f32, (timm:i32[Exactly1]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_X_IDXEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, i32:$data, Exactly1, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:i32, (timm:i32[Exactly1]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_X_BOTHEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v2i32:$data, Exactly2, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset),
+    #     (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v2i32, (timm:i32[Exactly2]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XY_BOTHEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v3i32:$data, Exactly3, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset),
+    #     (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v3i32, (timm:i32[Exactly3]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZ_BOTHEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly4, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset),
+    #     (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly4]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZW_BOTHEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, f32:$data, Exactly1, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:f32, (timm:i32[Exactly1]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_X_BOTHEN $data, $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly3, (i32 srcvalue), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly0, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), ?:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZ_OFFSET (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, "
+         "(EXTRACT_SUBREG:i32 $data, sub2), sub2), $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly3, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly1, Exactly0, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly0]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZ_OFFEN (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, "
+         "(EXTRACT_SUBREG:i32 $data, sub2), sub2), $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly3, (i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset), (SplitFormat i32:$format),
+    #     timm, Exactly0, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), $vaddr:i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly0]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZ_IDXEN (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, "
+         "(EXTRACT_SUBREG:i32 $data, sub2), sub2), $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+    # (int_SI_tbuffer_store v4i32:$resource, v4i32:$data, Exactly3, (v2i32 node:$vaddr), i32:$soffset, (ConstantOffset i32:$offset),
+    #     (SplitFormat i32:$format), timm, Exactly1, Exactly1, timm:$glc, timm:$slc, timm:$tfe)
+    ("(int_SI_tbuffer_store $resource:v4i32, $data:v4i32, (timm:i32[Exactly3]), $vaddr:v2i32, $soffset:i32, (@ConstantOffset:i32 $offset), "
+        "(@SplitFormat:i32 $format), (timm:i32), (timm:i32[Exactly1]), (timm:i32[Exactly1]), (timm:i32):$glc, (timm:i32):$slc, (timm:i32):$tfe)",
+     "(TBUFFER_STORE_FORMAT_XYZ_BOTHEN (REG_SEQUENCE:v3i32 VReg_96, (EXTRACT_SUBREG:i32 $data, sub0), sub0, (EXTRACT_SUBREG:i32 $data, sub1), sub1, "
+         "(EXTRACT_SUBREG:i32 $data, sub2), sub2), $vaddr, $resource, $soffset, $format, $offset, (@as_bit $glc), (@as_bit $slc), 0, (@as_bit $tfe))"),
+  )),
+  group(complexity=20, rows=(
     # (i32 (Moving<int_amdgcn_raw_tbuffer_load, i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_87e27b93] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_X_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
+    ("(int_amdgcn_raw_tbuffer_load:i32[Moving_87e27b93] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_X_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_tbuffer_load, i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_1caa29ee] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_X_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
+    ("(int_amdgcn_struct_tbuffer_load:i32[Moving_1caa29ee] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_X_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=20, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (i32 (Moving<int_amdgcn_raw_tbuffer_load, f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_X_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_tbuffer_load, f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_X_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (i32 (Moving<int_amdgcn_raw_tbuffer_load, f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_tbuffer_load, f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=20, rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_ebe3f15c] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_X_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving<int_amdgcn_struct_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_91ee59de] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_X_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_ebe3f15c] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_X_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_91ee59de] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_X_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_X_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), "
+         "0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_X_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (i32 (Moving<int_amdgcn_raw_tbuffer_load, v2f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_f34d4222] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_b3215989] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_tbuffer_load:i32[Moving_f34d4222] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XY_OFFSET:i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:i32[Moving_b3215989] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XY_IDXEN:i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=20, rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_844dcbcc] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XY_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_dd66a6b1] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XY_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_844dcbcc] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XY_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_dd66a6b1] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XY_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XY_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), "
+         "0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XY_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_8f0f1121] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZ_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_810eee0f] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZ_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_8f0f1121] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XYZ_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_810eee0f] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XYZ_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZ_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), "
+         "0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZ_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_6002d2c7] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZW_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_baaf4ff2] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZW_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_6002d2c7] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XYZW_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), "
+         "0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_baaf4ff2] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XYZW_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZW_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZW_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFSET $data, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, rows=(
     # (i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORD_SGPR:i32 $base, $offset, 0, 0)", complexity=19),
+    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))",
+     "(S_LOAD_DWORD_SGPR:i32 $base, $offset, 0, 0)"),
     # (i32 (Moving<int_amdgcn_raw_tbuffer_load, i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_87e27b93] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_X_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
+    ("(int_amdgcn_raw_tbuffer_load:i32[Moving_87e27b93] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_X_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (i32 (Moving<int_amdgcn_raw_tbuffer_load, f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_X_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (i32 (Moving<int_amdgcn_raw_tbuffer_load, f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_raw_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_ebe3f15c] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_X_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving<int_amdgcn_raw_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_raw_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_tbuffer_load:i32[Moving_9c49c576] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_ebe3f15c] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_X_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_X_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_1b94ca18] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (i32 (Moving<int_amdgcn_raw_tbuffer_load, v2f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:i32[Moving_f34d4222] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_raw_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_844dcbcc] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XY_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving<int_amdgcn_raw_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_raw_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_raw_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_8f0f1121] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZ_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving<int_amdgcn_raw_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_raw_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_raw_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_6002d2c7] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZW_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving<int_amdgcn_raw_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_raw_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_1caa29ee] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_91ee59de] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:i32[Moving_b3215989] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_dd66a6b1] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_810eee0f] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_baaf4ff2] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy)
-    Rule("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_tbuffer_load:i32[Moving_f34d4222] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XY_OFFEN:i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_844dcbcc] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XY_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XY_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_e864f96c] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_8f0f1121] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XYZ_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZ_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_07cdfa3f] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_6002d2c7] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XYZW_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZW_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_raw_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy)
+    ("(int_amdgcn_raw_tbuffer_store[Moving_b2a59410] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, rows=(
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:i32[Moving_1caa29ee] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:i32[Moving_89eba516] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_X_UNPACKED_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), "
+         "$offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_91ee59de] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), "
+         "$offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_a1aa559f] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_X_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, "
+         "(@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:i32[Moving_b3215989] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XY_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_dd66a6b1] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), "
+         "$offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_40c11705] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XY_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, "
+         "(@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_810eee0f] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), "
+         "$offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_bf25314f] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, "
+         "(@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_baaf4ff2] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), "
+         "$offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_struct_tbuffer_store, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy)
+    ("(int_amdgcn_struct_tbuffer_store[Moving_185e7a5e] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, "
+         "(@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy), 0)"),
+  )),
+  group(complexity=18, rows=(
     # (i32 (scalar_load (ScalarAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))", "(S_LOAD_DWORD_IMM:i32 $base, $offset, 0, 0)", complexity=18),
+    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))",
+     "(S_LOAD_DWORD_IMM:i32 $base, $offset, 0, 0)"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i8, 1> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:i32[Moving_2d3a5f25] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SBYTE_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=18),
+    ("(int_amdgcn_raw_buffer_load:i32[Moving_2d3a5f25] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_SBYTE_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i8, 1> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:i32[Moving_a357cc82] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SBYTE_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=18),
+    ("(int_amdgcn_struct_buffer_load:i32[Moving_a357cc82] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_SBYTE_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i16, 1> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:i32[Moving_61357b29] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SSHORT_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=18),
+    ("(int_amdgcn_raw_buffer_load:i32[Moving_61357b29] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_SSHORT_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i16, 1> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:i32[Moving_7e34af6d] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SSHORT_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=18),
+    ("(int_amdgcn_struct_buffer_load:i32[Moving_7e34af6d] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_SSHORT_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, rows=(
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i8, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:i32[Moving_b66388a0] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_UBYTE_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_load:i32[Moving_b66388a0] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_UBYTE_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i8, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:i32[Moving_17375709] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_UBYTE_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_load:i32[Moving_17375709] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_UBYTE_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i8, 1> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:i32[Moving_2d3a5f25] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SBYTE_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_load:i32[Moving_2d3a5f25] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_SBYTE_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:i32[Moving_18bf28bb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_USHORT_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_load:i32[Moving_18bf28bb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_USHORT_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:i32[Moving_6c2c38d8] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_USHORT_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_load:i32[Moving_6c2c38d8] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_USHORT_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i16, 1> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:i32[Moving_61357b29] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SSHORT_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_load:i32[Moving_61357b29] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_SSHORT_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_raw_buffer_store, i8, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_61db9e69] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_BYTE_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_store[Moving_61db9e69] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_BYTE_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_struct_buffer_store, i8, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_d63d5f30] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_BYTE_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_store[Moving_d63d5f30] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_BYTE_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_raw_buffer_store, i16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_de22c08b] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_SHORT_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_store[Moving_de22c08b] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_SHORT_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_struct_buffer_store, i16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_e7bd170c] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_SHORT_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_store[Moving_e7bd170c] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_SHORT_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:i32[Moving_2b39a7cf] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORD_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_load:i32[Moving_2b39a7cf] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORD_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:i32[Moving_9f0fa606] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORD_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_load:i32[Moving_9f0fa606] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORD_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load_format, i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_dedf7fd0] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_X_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_load_format:i32[Moving_dedf7fd0] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_X_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load_format, i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_80a0788a] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_X_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_load_format:i32[Moving_80a0788a] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_X_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (i32 (Moving<int_amdgcn_raw_buffer_load_format, f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_X_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load_format, f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_X_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (i32 (Moving<int_amdgcn_raw_buffer_load_format, f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load_format, f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, rows=(
     # (Moving<int_amdgcn_raw_buffer_store, i32, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_3eec914a] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORD_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_store[Moving_3eec914a] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_DWORD_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_struct_buffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_dd5e0b12] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORD_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_store[Moving_dd5e0b12] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_DWORD_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_raw_buffer_store_format, i32, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_ff2a4f83] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_X_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_ff2a4f83] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_X_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_struct_buffer_store_format, i32, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_0a7b0377] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_X_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_store_format[Moving_0a7b0377] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_X_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_X_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_struct_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_X_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_struct_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (i32 (Moving<int_amdgcn_raw_buffer_load_format, v2f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_a7dfb914] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_load_format:i32[Moving_a7dfb914] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XY_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load_format, v2f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_88a26913] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_struct_buffer_load_format:i32[Moving_88a26913] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XY_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, rows=(
     # (Moving<int_amdgcn_raw_buffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_0e2bf9de] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX2_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_store[Moving_0e2bf9de] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX2_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_struct_buffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_22005270] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX2_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_store[Moving_22005270] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX2_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_raw_buffer_store_format, v2i32, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_7c96c3ce] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XY_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_f7efb86a] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XY_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_7c96c3ce] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XY_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_f7efb86a] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XY_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v2f16, 0> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XY_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XY_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v2f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("NotGfx6",), rows=(
     # (Moving<int_amdgcn_raw_buffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_066b54fa] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX3_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
+    ("(int_amdgcn_raw_buffer_store[Moving_066b54fa] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX3_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_struct_buffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_481a43c0] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX3_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
+    ("(int_amdgcn_struct_buffer_store[Moving_481a43c0] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX3_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v3i32, 0> v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_505b68fb] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZ_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_847a36ae] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZ_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_505b68fb] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XYZ_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_847a36ae] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XYZ_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v3f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZ_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZ_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v3f16, 0> v3i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v3i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v3i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, rows=(
     # (Moving<int_amdgcn_raw_buffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_da657454] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX4_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_store[Moving_da657454] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX4_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_struct_buffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_1b85c5af] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX4_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_store[Moving_1b85c5af] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX4_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_raw_buffer_store_format, v4i32, 0> v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_f49e71bf] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZW_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_6a62ad96] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZW_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_f49e71bf] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XYZW_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_6a62ad96] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XYZW_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v4f16, 0> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZW_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZW_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v4f16, 0> v4i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v4i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFSET $data, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v4i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_IDXEN $data, $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, rows=(
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_swap> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_swap:i32[Unused_4592c338] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_swap:i32[Unused_4592c338] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_swap> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_swap:i32[Unused_c1de664c] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_swap:i32[Unused_c1de664c] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_add> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_add:i32[Unused_3912b7e7] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_add:i32[Unused_3912b7e7] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_add> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_add:i32[Unused_b4a38f93] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_add:i32[Unused_b4a38f93] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_sub> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_sub:i32[Unused_edeaf9d0] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_sub:i32[Unused_edeaf9d0] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_sub> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_sub:i32[Unused_41c2f85d] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_sub:i32[Unused_41c2f85d] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_smin> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_smin:i32[Unused_592066c1] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_smin:i32[Unused_592066c1] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_smin> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_smin:i32[Unused_a1a2e1ee] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_smin:i32[Unused_a1a2e1ee] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_umin> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_umin:i32[Unused_c1125aad] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_umin:i32[Unused_c1125aad] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_umin> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_umin:i32[Unused_da011f42] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_umin:i32[Unused_da011f42] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_smax> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_smax:i32[Unused_d8eaa66f] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_smax:i32[Unused_d8eaa66f] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_smax> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_smax:i32[Unused_75e878ba] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_smax:i32[Unused_75e878ba] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_umax> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_umax:i32[Unused_7b641bae] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_umax:i32[Unused_7b641bae] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_umax> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_umax:i32[Unused_437f46c6] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_umax:i32[Unused_437f46c6] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_and> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_and:i32[Unused_a1c1f5de] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_and:i32[Unused_a1c1f5de] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_and> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_and:i32[Unused_898f44ec] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_and:i32[Unused_898f44ec] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_or> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_or:i32[Unused_dc90a1c3] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_or:i32[Unused_dc90a1c3] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_or> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_or:i32[Unused_7a195ed1] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_or:i32[Unused_7a195ed1] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_xor> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_xor:i32[Unused_fdb829fb] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_xor:i32[Unused_fdb829fb] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_xor> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_xor:i32[Unused_64a7b424] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_xor:i32[Unused_64a7b424] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_inc> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_inc:i32[Unused_7928573a] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_inc:i32[Unused_7928573a] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_inc> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_inc:i32[Unused_9b79e991] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_inc:i32[Unused_9b79e991] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_dec> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_dec:i32[Unused_f2e75c78] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_atomic_dec:i32[Unused_f2e75c78] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_struct_buffer_atomic_dec> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_dec:i32[Unused_0faf3bab] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_atomic_dec:i32[Unused_0faf3bab] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i8, 1> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:i32[Moving_a357cc82] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SBYTE_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_load:i32[Moving_a357cc82] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_SBYTE_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i16, 1> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:i32[Moving_7e34af6d] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_SSHORT_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_load:i32[Moving_7e34af6d] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_SSHORT_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
     # (i32 (int_amdgcn_s_buffer_load v4i32:$resource, (ScalarBufferOffset i32:$offset), timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORD_IMM:i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORD_IMM:i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i8, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:i32[Moving_b66388a0] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_UBYTE_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_load:i32[Moving_b66388a0] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_UBYTE_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:i32[Moving_18bf28bb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_USHORT_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_load:i32[Moving_18bf28bb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_USHORT_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_raw_buffer_store, i8, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_61db9e69] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_BYTE_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_store[Moving_61db9e69] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_BYTE_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_raw_buffer_store, i16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_de22c08b] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_SHORT_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_store[Moving_de22c08b] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_SHORT_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:i32[Moving_2b39a7cf] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORD_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_load:i32[Moving_2b39a7cf] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORD_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load_format, i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_dedf7fd0] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_X_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_load_format:i32[Moving_dedf7fd0] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_X_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (i32 (Moving<int_amdgcn_raw_buffer_load_format, f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_X_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (i32 (Moving<int_amdgcn_raw_buffer_load_format, f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_load_format:i32[Moving_43c7bfab] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
     # (Moving<int_amdgcn_raw_buffer_store, i32, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_3eec914a] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORD_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_store[Moving_3eec914a] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_DWORD_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_raw_buffer_store_format, i32, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_ff2a4f83] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_X_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_ff2a4f83] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_X_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_X_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_264dc5a6] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (i32 (Moving<int_amdgcn_raw_buffer_load_format, v2f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:i32[Moving_a7dfb914] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_load_format:i32[Moving_a7dfb914] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XY_OFFEN:i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
     # (Moving<int_amdgcn_raw_buffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_0e2bf9de] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX2_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_store[Moving_0e2bf9de] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX2_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_raw_buffer_store_format, v2i32, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_7c96c3ce] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XY_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_7c96c3ce] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XY_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v2f16, 0> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XY_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v2f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_ba9d3c8b] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("NotGfx6",), rows=(
     # (Moving<int_amdgcn_raw_buffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_066b54fa] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX3_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
+    ("(int_amdgcn_raw_buffer_store[Moving_066b54fa] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX3_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v3i32, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_505b68fb] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZ_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_505b68fb] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XYZ_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v3f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZ_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v3f16, 0> v3i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_b54909b0] $data:v3i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
     # (Moving<int_amdgcn_raw_buffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store[Moving_da657454] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX4_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_store[Moving_da657454] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX4_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (Moving<int_amdgcn_raw_buffer_store_format, v4i32, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_f49e71bf] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZW_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_f49e71bf] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XYZW_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v4f16, 0> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZW_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (Moving<int_amdgcn_raw_buffer_store_format, v4f16, 0> v4i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_store_format[Moving_71196954] $data:v4i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_OFFEN $data, $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
     # (i32 (int_amdgcn_raw_buffer_atomic_swap i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_swap> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_swap:i32[Unused_4592c338] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_swap:i32[Unused_4592c338] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_swap i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_add i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_add:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_add:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_add> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_add:i32[Unused_3912b7e7] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_add:i32[Unused_3912b7e7] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_add i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_add:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_add:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_sub i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_sub:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_sub:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_sub> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_sub:i32[Unused_edeaf9d0] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_sub:i32[Unused_edeaf9d0] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_sub i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_sub:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_sub:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_smin i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_smin:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_smin:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_smin> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_smin:i32[Unused_592066c1] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_smin:i32[Unused_592066c1] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_smin i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_smin:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_smin:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_umin i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_umin:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_umin:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_umin> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_umin:i32[Unused_c1125aad] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_umin:i32[Unused_c1125aad] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_umin i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_umin:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_umin:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_smax i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_smax:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_smax:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_smax> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_smax:i32[Unused_d8eaa66f] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_smax:i32[Unused_d8eaa66f] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_smax i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_smax:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_smax:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_umax i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_umax:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_umax:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_umax> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_umax:i32[Unused_7b641bae] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_umax:i32[Unused_7b641bae] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_umax i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_umax:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_umax:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_and i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_and:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_and:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_and> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_and:i32[Unused_a1c1f5de] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_and:i32[Unused_a1c1f5de] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_and i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_and:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_and:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_or i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_or:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_or:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_or> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_or:i32[Unused_dc90a1c3] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_or:i32[Unused_dc90a1c3] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_or i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_or:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_or:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_xor i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_xor:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_xor:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_xor> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_xor:i32[Unused_fdb829fb] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_xor:i32[Unused_fdb829fb] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_xor i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_xor:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_xor:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_inc i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_inc:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_inc:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_inc> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_inc:i32[Unused_7928573a] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_inc:i32[Unused_7928573a] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_inc i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_inc:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_inc:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_dec i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Unused<int_amdgcn_raw_buffer_atomic_dec> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_dec:i32[Unused_f2e75c78] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_atomic_dec:i32[Unused_f2e75c78] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_dec i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i8, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:i32[Moving_17375709] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_UBYTE_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_load:i32[Moving_17375709] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_UBYTE_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:i32[Moving_6c2c38d8] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_USHORT_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving<int_amdgcn_struct_buffer_store, i8, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_d63d5f30] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_BYTE_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving<int_amdgcn_struct_buffer_store, i16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_e7bd170c] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_SHORT_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_load:i32[Moving_6c2c38d8] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_USHORT_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store, i8, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store[Moving_d63d5f30] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_BYTE_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store, i16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store[Moving_e7bd170c] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_SHORT_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:i32[Moving_9f0fa606] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORD_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_80a0788a] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_buffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_dd5e0b12] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORD_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving<int_amdgcn_struct_buffer_store_format, i32, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_0a7b0377] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving<int_amdgcn_struct_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:i32[Moving_88a26913] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_buffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_22005270] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX2_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_f7efb86a] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_buffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_481a43c0] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX3_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_847a36ae] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (Moving<int_amdgcn_struct_buffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store[Moving_1b85c5af] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_DWORDX4_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_6a62ad96] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy)
-    Rule("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_swap> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_swap:i32[Unused_c1de664c] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_add> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_add:i32[Unused_b4a38f93] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_sub> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_sub:i32[Unused_41c2f85d] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_smin> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_smin:i32[Unused_a1a2e1ee] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_umin> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_umin:i32[Unused_da011f42] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_smax> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_smax:i32[Unused_75e878ba] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_umax> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_umax:i32[Unused_437f46c6] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_and> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_and:i32[Unused_898f44ec] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_or> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_or:i32[Unused_7a195ed1] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_xor> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_xor:i32[Unused_64a7b424] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_inc> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_inc:i32[Unused_9b79e991] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
-    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_dec> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_dec:i32[Unused_0faf3bab] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))", complexity=16),
+    ("(int_amdgcn_struct_buffer_load:i32[Moving_9f0fa606] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORD_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:i32[Moving_80a0788a] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_X_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:i32[Moving_95bba81c] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_X_UNPACKED_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (Moving<int_amdgcn_struct_buffer_store, i32, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store[Moving_dd5e0b12] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_DWORD_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, i32, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_0a7b0377] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_struct_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_X_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_struct_buffer_store_format, f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_5bb1f38a] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_X_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (i32 (Moving<int_amdgcn_struct_buffer_load_format, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:i32[Moving_88a26913] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XY_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (Moving<int_amdgcn_struct_buffer_store, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store[Moving_22005270] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX2_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2i32, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_f7efb86a] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XY_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_struct_buffer_store_format, v2f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_f11843c9] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XY_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("NotGfx6",), rows=(
+    # (Moving<int_amdgcn_struct_buffer_store, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store[Moving_481a43c0] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX3_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3i32, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_847a36ae] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZ_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_struct_buffer_store_format, v3f16, 0> v3i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_4d576329] $data:v3i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZ_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (Moving<int_amdgcn_struct_buffer_store, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy)
+    ("(int_amdgcn_struct_buffer_store[Moving_1b85c5af] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_DWORDX4_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4i32, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_6a62ad96] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZW_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (Moving<int_amdgcn_struct_buffer_store_format, v4f16, 0> v4i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy)
+    ("(int_amdgcn_struct_buffer_store_format[Moving_f521b27c] $data:v4i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_BOTHEN $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_swap> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_swap:i32[Unused_c1de664c] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_add> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_add:i32[Unused_b4a38f93] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_sub> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_sub:i32[Unused_41c2f85d] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_smin> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_smin:i32[Unused_a1a2e1ee] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_umin> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_umin:i32[Unused_da011f42] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_smax> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_smax:i32[Unused_75e878ba] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_umax> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_umax:i32[Unused_437f46c6] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_and> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_and:i32[Unused_898f44ec] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_or> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_or:i32[Unused_7a195ed1] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_xor> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_xor:i32[Unused_64a7b424] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_inc> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_inc:i32[Unused_9b79e991] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_dec> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_dec:i32[Unused_0faf3bab] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+  )),
+  group(complexity=15, rows=(
     # (i32 (int_amdgcn_raw_buffer_atomic_swap i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_add i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_add:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_add:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_sub i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_sub:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_sub:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_smin i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_smin:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_smin:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_umin i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_umin:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_umin:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_smax i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_smax:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_smax:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_umax i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_umax:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_umax:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_and i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_and:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_and:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_or i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_or:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_or:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_xor i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_xor:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_xor:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_inc i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_inc:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_inc:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_raw_buffer_atomic_dec i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_raw_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_swap i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SWAP_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_add i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_add:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_ADD_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_add:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_sub i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_sub:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SUB_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_sub:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_smin i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_smin:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_smin:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_umin i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_umin:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_umin:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_smax i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_smax:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_SMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_smax:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_umax i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_umax:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_UMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_umax:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_and i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_and:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_AND_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_and:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_or i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_or:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_OR_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_or:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_xor i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_xor:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_XOR_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_xor:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_inc i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_inc:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_INC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_inc:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
     # (i32 (int_amdgcn_struct_buffer_atomic_dec i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_ATOMIC_DEC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))", complexity=15),
+    ("(int_amdgcn_struct_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+  )),
+  group(complexity=12, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORD_SGPR_IMM:i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
+    ("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORD_SGPR_IMM:i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=11, rows=(
     # (i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORD_SGPR:i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
+    ("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORD_SGPR:i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=9, rows=(
     # (i32 (AtomicOn<LocalSpace, atomic_load_add, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_08ca9c10] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_ADD_U32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_add:i32[AtomicOn_08ca9c10] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_ADD_U32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_add, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_add:i64[AtomicOn_08ca9c10] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_ADD_U64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_add:i64[AtomicOn_08ca9c10] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_ADD_U64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_sub, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_dddb0f05] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_SUB_U32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_sub:i32[AtomicOn_dddb0f05] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_SUB_U32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_sub, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_sub:i64[AtomicOn_dddb0f05] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_SUB_U64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_sub:i64[AtomicOn_dddb0f05] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_SUB_U64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_uinc_wrap, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_uinc_wrap:i32[AtomicOn_262754ff] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_INC_U32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_262754ff] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_INC_U32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_uinc_wrap, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_uinc_wrap:i64[AtomicOn_262754ff] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_INC_U64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_262754ff] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_INC_U64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_udec_wrap, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_udec_wrap:i32[AtomicOn_26c9c124] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_DEC_U32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_udec_wrap:i32[AtomicOn_26c9c124] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_DEC_U32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_udec_wrap, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_udec_wrap:i64[AtomicOn_26c9c124] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_DEC_U64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_udec_wrap:i64[AtomicOn_26c9c124] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_DEC_U64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_min, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_3c333ec8] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MIN_I32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_min:i32[AtomicOn_3c333ec8] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_MIN_I32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_min, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_min:i64[AtomicOn_3c333ec8] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MIN_I64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_min:i64[AtomicOn_3c333ec8] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_MIN_I64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_max, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_d27cb88c] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MAX_I32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_max:i32[AtomicOn_d27cb88c] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_MAX_I32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_max, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_max:i64[AtomicOn_d27cb88c] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MAX_I64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_max:i64[AtomicOn_d27cb88c] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_MAX_I64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_umin, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_710d3015] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MIN_U32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_umin:i32[AtomicOn_710d3015] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_MIN_U32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_umin, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_umin:i64[AtomicOn_710d3015] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MIN_U64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_umin:i64[AtomicOn_710d3015] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_MIN_U64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_umax, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_8d5d93fe] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MAX_U32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_umax:i32[AtomicOn_8d5d93fe] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_MAX_U32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_umax, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_umax:i64[AtomicOn_8d5d93fe] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MAX_U64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_umax:i64[AtomicOn_8d5d93fe] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_MAX_U64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_and, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_02529243] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_AND_B32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_and:i32[AtomicOn_02529243] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_AND_B32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_and, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_and:i64[AtomicOn_02529243] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_AND_B64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_and:i64[AtomicOn_02529243] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_AND_B64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_or, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_fc2026f9] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_OR_B32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_or:i32[AtomicOn_fc2026f9] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_OR_B32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_or, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_or:i64[AtomicOn_fc2026f9] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_OR_B64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_or:i64[AtomicOn_fc2026f9] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_OR_B64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_xor, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_bef6c685] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_XOR_B32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_xor:i32[AtomicOn_bef6c685] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_XOR_B32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_xor, 1> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_xor:i64[AtomicOn_bef6c685] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_XOR_B64 $base, $value, $offset, 0)", complexity=9),
-    # (i32 (AtomicOn<LocalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i32:$expected, i32:$value))
-    Rule("(atomic_cmp_swap:i32[AtomicOn_ec98cc63] (@LocalAddress:i32 $base, $offset), $expected:i32, $value:i32)", "(DS_CMPST_B32 $base, $expected, $value, $offset, 0)", complexity=9),
-    # (i64 (AtomicOn<LocalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i64:$expected, i64:$value))
-    Rule("(atomic_cmp_swap:i64[AtomicOn_ec98cc63] (@LocalAddress:i32 $base, $offset), $expected:i64, $value:i64)", "(DS_CMPST_B64 $base, $expected, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_xor:i64[AtomicOn_bef6c685] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_XOR_B64 $base, $value, $offset, 0)"),
+    # (i32 (AtomicOn<LocalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i32:$expected,
+    #     i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_ec98cc63] (@LocalAddress:i32 $base, $offset), $expected:i32, $value:i32)",
+     "(DS_CMPST_B32 $base, $expected, $value, $offset, 0)"),
+    # (i64 (AtomicOn<LocalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i64:$expected,
+    #     i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_ec98cc63] (@LocalAddress:i32 $base, $offset), $expected:i64, $value:i64)",
+     "(DS_CMPST_B64 $base, $expected, $value, $offset, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SWAP $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
+    ("(atomic_swap:i32[AtomicOn_7f84cb0c] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SWAP $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SWAP $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
+    ("(atomic_swap:i32[AtomicOn_7f84cb0c] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SWAP $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_ADD $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
+    ("(atomic_load_add:i32[AtomicOn_3f59a85d] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_ADD $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_ADD $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
+    ("(atomic_load_add:i32[AtomicOn_3f59a85d] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_ADD $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SUB $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
+    ("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SUB $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SUB $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
+    ("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SUB $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
+    ("(atomic_load_min:i32[AtomicOn_988908f9] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SMIN $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
+    ("(atomic_load_min:i32[AtomicOn_988908f9] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SMIN $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
+    ("(atomic_load_max:i32[AtomicOn_4a36e197] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SMAX $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
+    ("(atomic_load_max:i32[AtomicOn_4a36e197] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SMAX $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
+    ("(atomic_load_umin:i32[AtomicOn_f64a1613] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_UMIN $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMIN $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
+    ("(atomic_load_umin:i32[AtomicOn_f64a1613] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_UMIN $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
+    ("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_UMAX $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMAX $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
+    ("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_UMAX $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_AND $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
+    ("(atomic_load_and:i32[AtomicOn_25859b89] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_AND $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_AND $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
+    ("(atomic_load_and:i32[AtomicOn_25859b89] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_AND $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_OR $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
+    ("(atomic_load_or:i32[AtomicOn_c982e3f9] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_OR $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_OR $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
+    ("(atomic_load_or:i32[AtomicOn_c982e3f9] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_OR $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_XOR $base, $value, $offset, 0, 0)", complexity=9, predicates=("IsGfx8",)),
+    ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_XOR $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_XOR $base, $value, $offset, 0, 0)", complexity=9, predicates=("HasGlobal",)),
+    ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_XOR $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("IsGfx6",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_SBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_UBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_UBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SSHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_SSHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_USHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_USHORT_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORD_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_DWORD_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_BYTE_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_STORE_BYTE_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_SHORT_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_STORE_SHORT_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (StoreTo<GlobalSpace, store, 4> i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORD_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_STORE_DWORD_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX2_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_STORE_DWORDX2_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX4_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_STORE_DWORDX4_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_7f84cb0c] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(atomic_swap:i32[AtomicOn_7f84cb0c] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_3f59a85d] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(atomic_load_add:i32[AtomicOn_3f59a85d] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_988908f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(atomic_load_min:i32[AtomicOn_988908f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_4a36e197] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(atomic_load_max:i32[AtomicOn_4a36e197] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f64a1613] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(atomic_load_umin:i32[AtomicOn_f64a1613] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_25859b89] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(atomic_load_and:i32[AtomicOn_25859b89] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_c982e3f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(atomic_load_or:i32[AtomicOn_c982e3f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+  )),
+  group(complexity=8, rows=(
     # (i32 (int_amdgcn_ubfe i32:$a, i32:$b, i32:$c))
-    Rule("(int_amdgcn_ubfe:i32 $a:i32, $b:i32, $c:i32)", "(V_BFE_U32_e64:i32 $a, $b, $c)", complexity=8),
+    ("(int_amdgcn_ubfe:i32 $a:i32, $b:i32, $c:i32)",
+     "(V_BFE_U32_e64:i32 $a, $b, $c)"),
     # (i32 (int_amdgcn_sbfe i32:$a, i32:$b, i32:$c))
-    Rule("(int_amdgcn_sbfe:i32 $a:i32, $b:i32, $c:i32)", "(V_BFE_I32_e64:i32 $a, $b, $c)", complexity=8),
+    ("(int_amdgcn_sbfe:i32 $a:i32, $b:i32, $c:i32)",
+     "(V_BFE_I32_e64:i32 $a, $b, $c)"),
     # (i32 (int_amdgcn_readfirstlane i32:$a))
-    Rule("(int_amdgcn_readfirstlane:i32 $a:i32)", "(V_READFIRSTLANE_B32:i32 $a)", complexity=8),
+    ("(int_amdgcn_readfirstlane:i32 $a:i32)",
+     "(V_READFIRSTLANE_B32:i32 $a)"),
     # (i32 (int_amdgcn_cvt_pkrtz f32:$a, f32:$b))
-    Rule("(int_amdgcn_cvt_pkrtz:i32 $a:f32, $b:f32)", "(V_CVT_PKRTZ_F16_F32_e64:i32 $a, $b, 0, 0, 0, 0)", complexity=8),
+    ("(int_amdgcn_cvt_pkrtz:i32 $a:f32, $b:f32)",
+     "(V_CVT_PKRTZ_F16_F32_e64:i32 $a, $b, 0, 0, 0, 0)"),
     # (i32 (LoadFrom<[LocalSpace], sextloadi8, 1> (LocalAddress i32:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_477d03cb] (@LocalAddress:i32 $base, $offset))", "(DS_READ_I8:i32 $base, $offset, 0)", complexity=8),
+    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_477d03cb] (@LocalAddress:i32 $base, $offset))",
+     "(DS_READ_I8:i32 $base, $offset, 0)"),
     # (i32 (LoadFrom<[LocalSpace], unsigned_load_i8, 1> (LocalAddress i32:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_8b80f5ec] (@LocalAddress:i32 $base, $offset))", "(DS_READ_U8:i32 $base, $offset, 0)", complexity=8),
+    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_8b80f5ec] (@LocalAddress:i32 $base, $offset))",
+     "(DS_READ_U8:i32 $base, $offset, 0)"),
     # (i32 (LoadFrom<[LocalSpace], unsigned_load_i8, 1> (LocalAddress i32:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_8b80f5ec] (@LocalAddress:i32 $base, $offset))", "(DS_READ_U8:i32 $base, $offset, 0)", complexity=8),
+    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_8b80f5ec] (@LocalAddress:i32 $base, $offset))",
+     "(DS_READ_U8:i32 $base, $offset, 0)"),
     # (i32 (LoadFrom<[LocalSpace], sextloadi16, 2> (LocalAddress i32:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_b8fd1f30] (@LocalAddress:i32 $base, $offset))", "(DS_READ_I16:i32 $base, $offset, 0)", complexity=8),
+    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_b8fd1f30] (@LocalAddress:i32 $base, $offset))",
+     "(DS_READ_I16:i32 $base, $offset, 0)"),
     # (i32 (LoadFrom<[LocalSpace], unsigned_load_i16, 2> (LocalAddress i32:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_57f1d0ff] (@LocalAddress:i32 $base, $offset))", "(DS_READ_U16:i32 $base, $offset, 0)", complexity=8),
+    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_57f1d0ff] (@LocalAddress:i32 $base, $offset))",
+     "(DS_READ_U16:i32 $base, $offset, 0)"),
     # (i32 (LoadFrom<[LocalSpace], unsigned_load_i16, 2> (LocalAddress i32:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_57f1d0ff] (@LocalAddress:i32 $base, $offset))", "(DS_READ_U16:i32 $base, $offset, 0)", complexity=8),
+    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_57f1d0ff] (@LocalAddress:i32 $base, $offset))",
+     "(DS_READ_U16:i32 $base, $offset, 0)"),
     # (i32 (LoadFrom<[LocalSpace], load, 4> (LocalAddress i32:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_08377118] (@LocalAddress:i32 $base, $offset))", "(DS_READ_B32:i32 $base, $offset, 0)", complexity=8),
+    ("(ld:i32[unindexedload,load,LoadFrom_08377118] (@LocalAddress:i32 $base, $offset))",
+     "(DS_READ_B32:i32 $base, $offset, 0)"),
     # (StoreTo<LocalSpace, truncstorei8, 1> i32:$value, (LocalAddress i32:$base, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_88dfb5f9] $value:i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B8 $base, $value, $offset, 0)", complexity=8),
+    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_88dfb5f9] $value:i32, (@LocalAddress:i32 $base, $offset))",
+     "(DS_WRITE_B8 $base, $value, $offset, 0)"),
     # (StoreTo<LocalSpace, truncstorei16, 2> i32:$value, (LocalAddress i32:$base, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_ad649121] $value:i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B16 $base, $value, $offset, 0)", complexity=8),
+    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_ad649121] $value:i32, (@LocalAddress:i32 $base, $offset))",
+     "(DS_WRITE_B16 $base, $value, $offset, 0)"),
     # (StoreTo<LocalSpace, store, 4> i32:$value, (LocalAddress i32:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_e51657c7] $value:i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B32 $base, $value, $offset, 0)", complexity=8),
+    ("(st[unindexedstore,store,StoreTo_e51657c7] $value:i32, (@LocalAddress:i32 $base, $offset))",
+     "(DS_WRITE_B32 $base, $value, $offset, 0)"),
     # (StoreTo<LocalSpace, store, 8> v2i32:$value, (LocalAddress i32:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_7968fad4] $value:v2i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B64 $base, $value, $offset, 0)", complexity=8),
+    ("(st[unindexedstore,store,StoreTo_7968fad4] $value:v2i32, (@LocalAddress:i32 $base, $offset))",
+     "(DS_WRITE_B64 $base, $value, $offset, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6",), rows=(
     # (StoreTo<LocalSpace, store, 16> v3i32:$value, (LocalAddress i32:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_4c557563] $value:v3i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B96 $base, $value, $offset, 0)", complexity=8, predicates=("NotGfx6",)),
+    ("(st[unindexedstore,store,StoreTo_4c557563] $value:v3i32, (@LocalAddress:i32 $base, $offset))",
+     "(DS_WRITE_B96 $base, $value, $offset, 0)"),
     # (StoreTo<LocalSpace, store, 16> v4i32:$value, (LocalAddress i32:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_4c557563] $value:v4i32, (@LocalAddress:i32 $base, $offset))", "(DS_WRITE_B128 $base, $value, $offset, 0)", complexity=8, predicates=("NotGfx6",)),
+    ("(st[unindexedstore,store,StoreTo_4c557563] $value:v4i32, (@LocalAddress:i32 $base, $offset))",
+     "(DS_WRITE_B128 $base, $value, $offset, 0)"),
+  )),
+  group(complexity=8, rows=(
     # (i32 (AtomicOn<LocalSpace, atomic_load_add, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_e37815d8] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_ADD_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_add:i32[AtomicOn_e37815d8] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_ADD_RTN_U32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_add, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_add:i64[AtomicOn_e37815d8] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_ADD_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_add:i64[AtomicOn_e37815d8] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_ADD_RTN_U64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_sub, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_9f63a092] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_SUB_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_sub:i32[AtomicOn_9f63a092] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_SUB_RTN_U32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_sub, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_sub:i64[AtomicOn_9f63a092] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_SUB_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_sub:i64[AtomicOn_9f63a092] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_SUB_RTN_U64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_uinc_wrap, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_uinc_wrap:i32[AtomicOn_f04d028e] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_INC_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_f04d028e] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_INC_RTN_U32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_uinc_wrap, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_uinc_wrap:i64[AtomicOn_f04d028e] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_INC_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_f04d028e] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_INC_RTN_U64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_udec_wrap, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_udec_wrap:i32[AtomicOn_7884d8ff] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_DEC_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_udec_wrap:i32[AtomicOn_7884d8ff] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_DEC_RTN_U32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_udec_wrap, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_udec_wrap:i64[AtomicOn_7884d8ff] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_DEC_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_udec_wrap:i64[AtomicOn_7884d8ff] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_DEC_RTN_U64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_min, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_59647215] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MIN_RTN_I32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_min:i32[AtomicOn_59647215] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_MIN_RTN_I32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_min, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_min:i64[AtomicOn_59647215] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MIN_RTN_I64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_min:i64[AtomicOn_59647215] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_MIN_RTN_I64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_max, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_ca330dd0] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MAX_RTN_I32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_max:i32[AtomicOn_ca330dd0] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_MAX_RTN_I32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_max, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_max:i64[AtomicOn_ca330dd0] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MAX_RTN_I64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_max:i64[AtomicOn_ca330dd0] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_MAX_RTN_I64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_umin, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_52036710] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MIN_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_umin:i32[AtomicOn_52036710] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_MIN_RTN_U32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_umin, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_umin:i64[AtomicOn_52036710] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MIN_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_umin:i64[AtomicOn_52036710] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_MIN_RTN_U64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_umax, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_b3c55921] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_MAX_RTN_U32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_umax:i32[AtomicOn_b3c55921] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_MAX_RTN_U32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_umax, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_umax:i64[AtomicOn_b3c55921] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_MAX_RTN_U64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_umax:i64[AtomicOn_b3c55921] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_MAX_RTN_U64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_and, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_c8345717] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_AND_RTN_B32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_and:i32[AtomicOn_c8345717] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_AND_RTN_B32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_and, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_and:i64[AtomicOn_c8345717] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_AND_RTN_B64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_and:i64[AtomicOn_c8345717] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_AND_RTN_B64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_or, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_77feeb7a] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_OR_RTN_B32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_or:i32[AtomicOn_77feeb7a] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_OR_RTN_B32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_or, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_or:i64[AtomicOn_77feeb7a] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_OR_RTN_B64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_or:i64[AtomicOn_77feeb7a] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_OR_RTN_B64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_load_xor, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_e6db60df] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_XOR_RTN_B32:i32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_xor:i32[AtomicOn_e6db60df] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_XOR_RTN_B32:i32 $base, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_load_xor, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_load_xor:i64[AtomicOn_e6db60df] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_XOR_RTN_B64:i64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_xor:i64[AtomicOn_e6db60df] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_XOR_RTN_B64:i64 $base, $value, $offset, 0)"),
     # (i32 (AtomicOn<LocalSpace, atomic_swap, 0> (LocalAddress i32:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_4b05d6ad] (@LocalAddress:i32 $base, $offset), $value:i32)", "(DS_WRXCHG_RTN_B32:i32 $base, $value, $offset, 0)", complexity=8),
-    # (i32 (AtomicOn<LocalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i32:$expected, i32:$value))
-    Rule("(atomic_cmp_swap:i32[AtomicOn_e886b40b] (@LocalAddress:i32 $base, $offset), $expected:i32, $value:i32)", "(DS_CMPST_RTN_B32:i32 $base, $expected, $value, $offset, 0)", complexity=8),
+    ("(atomic_swap:i32[AtomicOn_4b05d6ad] (@LocalAddress:i32 $base, $offset), $value:i32)",
+     "(DS_WRXCHG_RTN_B32:i32 $base, $value, $offset, 0)"),
+    # (i32 (AtomicOn<LocalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i32:$expected,
+    #     i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_e886b40b] (@LocalAddress:i32 $base, $offset), $expected:i32, $value:i32)",
+     "(DS_CMPST_RTN_B32:i32 $base, $expected, $value, $offset, 0)"),
     # (i64 (AtomicOn<LocalSpace, atomic_swap, 0> (LocalAddress i32:$base, i32:$offset), i64:$value))
-    Rule("(atomic_swap:i64[AtomicOn_4b05d6ad] (@LocalAddress:i32 $base, $offset), $value:i64)", "(DS_WRXCHG_RTN_B64:i64 $base, $value, $offset, 0)", complexity=8),
-    # (i64 (AtomicOn<LocalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i64:$expected, i64:$value))
-    Rule("(atomic_cmp_swap:i64[AtomicOn_e886b40b] (@LocalAddress:i32 $base, $offset), $expected:i64, $value:i64)", "(DS_CMPST_RTN_B64:i64 $base, $expected, $value, $offset, 0)", complexity=8),
+    ("(atomic_swap:i64[AtomicOn_4b05d6ad] (@LocalAddress:i32 $base, $offset), $value:i64)",
+     "(DS_WRXCHG_RTN_B64:i64 $base, $value, $offset, 0)"),
+    # (i64 (AtomicOn<LocalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (LocalAddress i32:$base, i32:$offset), i64:$expected,
+    #     i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_e886b40b] (@LocalAddress:i32 $base, $offset), $expected:i64, $value:i64)",
+     "(DS_CMPST_RTN_B64:i64 $base, $expected, $value, $offset, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (FlatAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_SBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_SBYTE:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (GlobalAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_SBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_LOAD_SBYTE:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (FlatAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (FlatAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (GlobalAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (GlobalAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (FlatAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_SSHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_SSHORT:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (GlobalAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_SSHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_LOAD_SSHORT:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (FlatAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (FlatAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (GlobalAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (GlobalAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_DWORD:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_DWORD:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_DWORD:i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_LOAD_DWORD:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (FlatAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_BYTE $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_BYTE $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (GlobalAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_BYTE $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_STORE_BYTE $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (FlatAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_SHORT $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_SHORT $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (GlobalAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_SHORT $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_STORE_SHORT $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (StoreTo<GlobalSpace, store, 4> i32:$value, (FlatAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_DWORD $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_DWORD $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, store, 4> i32:$value, (GlobalAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_DWORD $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_STORE_DWORD $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (FlatAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_DWORDX2 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_DWORDX2 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (GlobalAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_DWORDX2 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_STORE_DWORDX2 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (FlatAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_DWORDX3 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_DWORDX3 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (GlobalAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_DWORDX3 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_STORE_DWORDX3 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (FlatAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@FlatAddress:i64 $base, $offset))", "(FLAT_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (GlobalAddress i64:$base, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_swap> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_824d7184] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(atomic_swap:i32[AtomicOn_824d7184] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_swap> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_824d7184] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(atomic_swap:i32[AtomicOn_824d7184] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_add> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(atomic_load_add:i32[AtomicOn_eba8798e] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_add> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(atomic_load_add:i32[AtomicOn_eba8798e] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_sub> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_sub> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_min> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(atomic_load_min:i32[AtomicOn_5573fb59] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_min> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(atomic_load_min:i32[AtomicOn_5573fb59] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_max> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(atomic_load_max:i32[AtomicOn_3309e496] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_max> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(atomic_load_max:i32[AtomicOn_3309e496] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umin> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(atomic_load_umin:i32[AtomicOn_f2318835] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umin> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(atomic_load_umin:i32[AtomicOn_f2318835] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umax> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umax> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_and> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_and> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_or> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(atomic_load_or:i32[AtomicOn_d4dce42e] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_or> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(atomic_load_or:i32[AtomicOn_d4dce42e] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_xor> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@FlatAddress:i64 $base, $offset), $value:i32)", "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_xor> (GlobalAddress i64:$base, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@GlobalAddress:i64 $base, $offset), $value:i32)", "(GLOBAL_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx6",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_SBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_UBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_UBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_UBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_SSHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_SSHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_USHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_USHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_USHORT_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORD_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_DWORD_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_BYTE_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_STORE_BYTE_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
-    Rule("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_SHORT_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_STORE_SHORT_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (StoreTo<GlobalSpace, store, 4> i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORD_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_STORE_DWORD_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX2_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_STORE_DWORDX2_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (Addr64Address i64:$base, i32:$soffset, i32:$offset))
-    Rule("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_STORE_DWORDX4_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_STORE_DWORDX4_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_swap> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_swap:i32[AtomicOn_824d7184] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(atomic_swap:i32[AtomicOn_824d7184] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_add> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_add:i32[AtomicOn_eba8798e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(atomic_load_add:i32[AtomicOn_eba8798e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_sub> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_min> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_min:i32[AtomicOn_5573fb59] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(atomic_load_min:i32[AtomicOn_5573fb59] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_max> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_max:i32[AtomicOn_3309e496] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(atomic_load_max:i32[AtomicOn_3309e496] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umin> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_umin:i32[AtomicOn_f2318835] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(atomic_load_umin:i32[AtomicOn_f2318835] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umax> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_and> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_or> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_or:i32[AtomicOn_d4dce42e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(atomic_load_or:i32[AtomicOn_d4dce42e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
     # (i32 (AtomicOn<GlobalSpace, atomic_load_xor> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
-    Rule("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)", "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+  )),
+  group(complexity=4, rows=(
     # (i32 (uniform_add i32:$a, i32:$b))
-    Rule("(add:i32[uniform_add] $a:i32, $b:i32)", "(S_ADD_I32:i32 $a, $b)", complexity=4),
+    ("(add:i32[uniform_add] $a:i32, $b:i32)",
+     "(S_ADD_I32:i32 $a, $b)"),
     # (i32 (uniform_sub i32:$a, i32:$b))
-    Rule("(sub:i32[uniform_sub] $a:i32, $b:i32)", "(S_SUB_I32:i32 $a, $b)", complexity=4),
+    ("(sub:i32[uniform_sub] $a:i32, $b:i32)",
+     "(S_SUB_I32:i32 $a, $b)"),
     # (i32 (uniform_mul i32:$a, i32:$b))
-    Rule("(mul:i32[uniform_mul] $a:i32, $b:i32)", "(S_MUL_I32:i32 $a, $b)", complexity=4),
+    ("(mul:i32[uniform_mul] $a:i32, $b:i32)",
+     "(S_MUL_I32:i32 $a, $b)"),
     # (i32 (uniform_and i32:$a, i32:$b))
-    Rule("(and:i32[uniform_and] $a:i32, $b:i32)", "(S_AND_B32:i32 $a, $b)", complexity=4),
+    ("(and:i32[uniform_and] $a:i32, $b:i32)",
+     "(S_AND_B32:i32 $a, $b)"),
     # (i32 (uniform_or i32:$a, i32:$b))
-    Rule("(or:i32[uniform_or] $a:i32, $b:i32)", "(S_OR_B32:i32 $a, $b)", complexity=4),
+    ("(or:i32[uniform_or] $a:i32, $b:i32)",
+     "(S_OR_B32:i32 $a, $b)"),
     # (i32 (uniform_xor i32:$a, i32:$b))
-    Rule("(xor:i32[uniform_xor] $a:i32, $b:i32)", "(S_XOR_B32:i32 $a, $b)", complexity=4),
+    ("(xor:i32[uniform_xor] $a:i32, $b:i32)",
+     "(S_XOR_B32:i32 $a, $b)"),
     # (i32 (uniform_shl i32:$a, i32:$b))
-    Rule("(shl:i32[uniform_shl] $a:i32, $b:i32)", "(S_LSHL_B32:i32 $a, $b)", complexity=4),
+    ("(shl:i32[uniform_shl] $a:i32, $b:i32)",
+     "(S_LSHL_B32:i32 $a, $b)"),
     # (i32 (uniform_srl i32:$a, i32:$b))
-    Rule("(srl:i32[uniform_srl] $a:i32, $b:i32)", "(S_LSHR_B32:i32 $a, $b)", complexity=4),
+    ("(srl:i32[uniform_srl] $a:i32, $b:i32)",
+     "(S_LSHR_B32:i32 $a, $b)"),
     # (i32 (uniform_sra i32:$a, i32:$b))
-    Rule("(sra:i32[uniform_sra] $a:i32, $b:i32)", "(S_ASHR_I32:i32 $a, $b)", complexity=4),
+    ("(sra:i32[uniform_sra] $a:i32, $b:i32)",
+     "(S_ASHR_I32:i32 $a, $b)"),
+  )),
+  group(complexity=3, rows=(
     # (i32 (bitconvert f32:$x))
-    Rule("(bitconvert:i32 $x:f32)", "$x", complexity=3),
+    ("(bitconvert:i32 $x:f32)",
+     "$x"),
     # (i64 (bitconvert f64:$x))
-    Rule("(bitconvert:i64 $x:f64)", "$x", complexity=3),
+    ("(bitconvert:i64 $x:f64)",
+     "$x"),
     # (i64 (bitconvert v2i32:$x))
-    Rule("(bitconvert:i64 $x:v2i32)", "$x", complexity=3),
+    ("(bitconvert:i64 $x:v2i32)",
+     "$x"),
     # (i64 (bitconvert v2f32:$x))
-    Rule("(bitconvert:i64 $x:v2f32)", "$x", complexity=3),
+    ("(bitconvert:i64 $x:v2f32)",
+     "$x"),
     # (i128 (bitconvert v4i32:$x))
-    Rule("(bitconvert:i128 $x:v4i32)", "$x", complexity=3),
+    ("(bitconvert:i128 $x:v4i32)",
+     "$x"),
     # (i128 (bitconvert v4f32:$x))
-    Rule("(bitconvert:i128 $x:v4f32)", "$x", complexity=3),
+    ("(bitconvert:i128 $x:v4f32)",
+     "$x"),
     # (i32 imm:$value)
-    Rule("(imm:i32):$value", "(S_MOV_B32:i32 #value)", complexity=3),
+    ("(imm:i32):$value",
+     "(S_MOV_B32:i32 #value)"),
     # (i32 (trunc i64:$x))
-    Rule("(trunc:i32 $x:i64)", "(EXTRACT_SUBREG:i32 $x, sub0)", complexity=3),
+    ("(trunc:i32 $x:i64)",
+     "(EXTRACT_SUBREG:i32 $x, sub0)"),
     # (i32 (trunc i128:$x))
-    Rule("(trunc:i32 $x:i128)", "(EXTRACT_SUBREG:i32 $x, sub0)", complexity=3),
+    ("(trunc:i32 $x:i128)",
+     "(EXTRACT_SUBREG:i32 $x, sub0)"),
     # (i64 (trunc i128:$x))
-    Rule("(trunc:i64 $x:i128)", "(EXTRACT_SUBREG:i64 $x, sub0_sub1)", complexity=3),
+    ("(trunc:i64 $x:i128)",
+     "(EXTRACT_SUBREG:i64 $x, sub0_sub1)"),
     # (i32 (mul i32:$a, i32:$b))
-    Rule("(mul:i32 $a:i32, $b:i32)", "(V_MUL_LO_U32_e64:i32 $a, $b)", complexity=3),
+    ("(mul:i32 $a:i32, $b:i32)",
+     "(V_MUL_LO_U32_e64:i32 $a, $b)"),
     # (i32 (mulhu i32:$a, i32:$b))
-    Rule("(mulhu:i32 $a:i32, $b:i32)", "(V_MUL_HI_U32_e64:i32 $a, $b)", complexity=3),
+    ("(mulhu:i32 $a:i32, $b:i32)",
+     "(V_MUL_HI_U32_e64:i32 $a, $b)"),
     # (i32 (and i32:$a, i32:$b))
-    Rule("(and:i32 $a:i32, $b:i32)", "(V_AND_B32_e32:i32 $a, $b)", complexity=3),
+    ("(and:i32 $a:i32, $b:i32)",
+     "(V_AND_B32_e32:i32 $a, $b)"),
     # (i32 (or i32:$a, i32:$b))
-    Rule("(or:i32 $a:i32, $b:i32)", "(V_OR_B32_e32:i32 $a, $b)", complexity=3),
+    ("(or:i32 $a:i32, $b:i32)",
+     "(V_OR_B32_e32:i32 $a, $b)"),
     # (i32 (xor i32:$a, i32:$b))
-    Rule("(xor:i32 $a:i32, $b:i32)", "(V_XOR_B32_e32:i32 $a, $b)", complexity=3),
+    ("(xor:i32 $a:i32, $b:i32)",
+     "(V_XOR_B32_e32:i32 $a, $b)"),
     # (i32 (smin i32:$a, i32:$b))
-    Rule("(smin:i32 $a:i32, $b:i32)", "(V_MIN_I32_e32:i32 $a, $b)", complexity=3),
+    ("(smin:i32 $a:i32, $b:i32)",
+     "(V_MIN_I32_e32:i32 $a, $b)"),
     # (i32 (smax i32:$a, i32:$b))
-    Rule("(smax:i32 $a:i32, $b:i32)", "(V_MAX_I32_e32:i32 $a, $b)", complexity=3),
+    ("(smax:i32 $a:i32, $b:i32)",
+     "(V_MAX_I32_e32:i32 $a, $b)"),
     # (i32 (umin i32:$a, i32:$b))
-    Rule("(umin:i32 $a:i32, $b:i32)", "(V_MIN_U32_e32:i32 $a, $b)", complexity=3),
+    ("(umin:i32 $a:i32, $b:i32)",
+     "(V_MIN_U32_e32:i32 $a, $b)"),
     # (i32 (umax i32:$a, i32:$b))
-    Rule("(umax:i32 $a:i32, $b:i32)", "(V_MAX_U32_e32:i32 $a, $b)", complexity=3),
+    ("(umax:i32 $a:i32, $b:i32)",
+     "(V_MAX_U32_e32:i32 $a, $b)"),
     # (i32 (bitreverse i32:$a))
-    Rule("(bitreverse:i32 $a:i32)", "(V_BFREV_B32_e32:i32 $a)", complexity=3),
+    ("(bitreverse:i32 $a:i32)",
+     "(V_BFREV_B32_e32:i32 $a)"),
     # (i32 (fp_to_sint f32:$a))
-    Rule("(fp_to_sint:i32 $a:f32)", "(V_CVT_I32_F32_e32:i32 $a)", complexity=3),
+    ("(fp_to_sint:i32 $a:f32)",
+     "(V_CVT_I32_F32_e32:i32 $a)"),
     # (i32 (fp_to_uint f32:$a))
-    Rule("(fp_to_uint:i32 $a:f32)", "(V_CVT_U32_F32_e32:i32 $a)", complexity=3),
+    ("(fp_to_uint:i32 $a:f32)",
+     "(V_CVT_U32_F32_e32:i32 $a)"),
     # (i32 (fp_to_sint f64:$a))
-    Rule("(fp_to_sint:i32 $a:f64)", "(V_CVT_I32_F64_e32:i32 $a)", complexity=3),
+    ("(fp_to_sint:i32 $a:f64)",
+     "(V_CVT_I32_F64_e32:i32 $a)"),
     # (i32 (fp_to_uint f64:$a))
-    Rule("(fp_to_uint:i32 $a:f64)", "(V_CVT_U32_F64_e32:i32 $a)", complexity=3),
+    ("(fp_to_uint:i32 $a:f64)",
+     "(V_CVT_U32_F64_e32:i32 $a)"),
     # (i32 (fp_to_f16 f32:$a))
-    Rule("(fp_to_f16:i32 $a:f32)", "(V_CVT_F16_F32_e32:i32 $a)", complexity=3),
+    ("(fp_to_f16:i32 $a:f32)",
+     "(V_CVT_F16_F32_e32:i32 $a)"),
     # (shl i32:$a, i32:$count)
-    Rule("(shl:i32 $a:i32, $count:i32)", "(V_LSHLREV_B32_e32:i32 $count, $a)", complexity=3),
+    ("(shl:i32 $a:i32, $count:i32)",
+     "(V_LSHLREV_B32_e32:i32 $count, $a)"),
     # (srl i32:$a, i32:$count)
-    Rule("(srl:i32 $a:i32, $count:i32)", "(V_LSHRREV_B32_e32:i32 $count, $a)", complexity=3),
+    ("(srl:i32 $a:i32, $count:i32)",
+     "(V_LSHRREV_B32_e32:i32 $count, $a)"),
     # (sra i32:$a, i32:$count)
-    Rule("(sra:i32 $a:i32, $count:i32)", "(V_ASHRREV_I32_e32:i32 $count, $a)", complexity=3),
+    ("(sra:i32 $a:i32, $count:i32)",
+     "(V_ASHRREV_I32_e32:i32 $count, $a)"),
     # (ctpop i32:$a)
-    Rule("(ctpop:i32 $a:i32)", "(V_BCNT_U32_B32_e64:i32 $a, 0)", complexity=3),
+    ("(ctpop:i32 $a:i32)",
+     "(V_BCNT_U32_B32_e64:i32 $a, 0)"),
     # (select i1:$test, i32:$yes, i32:$no)
-    Rule("(select:i32 $test:i1, $yes:i32, $no:i32)", "(V_CNDMASK_B32_e64:i32 $no, $yes, $test, 0, 0)", complexity=3),
+    ("(select:i32 $test:i1, $yes:i32, $no:i32)",
+     "(V_CNDMASK_B32_e64:i32 $no, $yes, $test, 0, 0)"),
     # (i1 (setcc i32:$a, i32:$b, SETEQ))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETEQ:OtherVT)", "(V_CMP_EQ_U32_e64:i1 $a, $b)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETEQ:OtherVT)",
+     "(V_CMP_EQ_U32_e64:i1 $a, $b)"),
     # (i1 (setcc i32:$a, i32:$b, SETNE))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETNE:OtherVT)", "(V_CMP_NE_U32_e64:i1 $a, $b)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETNE:OtherVT)",
+     "(V_CMP_NE_U32_e64:i1 $a, $b)"),
     # (i1 (setcc i32:$a, i32:$b, SETLT))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETLT:OtherVT)", "(V_CMP_LT_I32_e64:i1 $a, $b)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETLT:OtherVT)",
+     "(V_CMP_LT_I32_e64:i1 $a, $b)"),
     # (i1 (setcc i32:$a, i32:$b, SETULT))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETULT:OtherVT)", "(V_CMP_LT_U32_e64:i1 $a, $b)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETULT:OtherVT)",
+     "(V_CMP_LT_U32_e64:i1 $a, $b)"),
     # (i1 (setcc i32:$a, i32:$b, SETLE))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETLE:OtherVT)", "(V_CMP_LE_I32_e64:i1 $a, $b)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETLE:OtherVT)",
+     "(V_CMP_LE_I32_e64:i1 $a, $b)"),
     # (i1 (setcc i32:$a, i32:$b, SETULE))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETULE:OtherVT)", "(V_CMP_LE_U32_e64:i1 $a, $b)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETULE:OtherVT)",
+     "(V_CMP_LE_U32_e64:i1 $a, $b)"),
     # (i1 (setcc i32:$a, i32:$b, SETGT))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETGT:OtherVT)", "(V_CMP_GT_I32_e64:i1 $a, $b)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETGT:OtherVT)",
+     "(V_CMP_GT_I32_e64:i1 $a, $b)"),
     # (i1 (setcc i32:$a, i32:$b, SETUGT))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETUGT:OtherVT)", "(V_CMP_GT_U32_e64:i1 $a, $b)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETUGT:OtherVT)",
+     "(V_CMP_GT_U32_e64:i1 $a, $b)"),
     # (i1 (setcc i32:$a, i32:$b, SETGE))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETGE:OtherVT)", "(V_CMP_GE_I32_e64:i1 $a, $b)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETGE:OtherVT)",
+     "(V_CMP_GE_I32_e64:i1 $a, $b)"),
     # (i1 (setcc i32:$a, i32:$b, SETUGE))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETUGE:OtherVT)", "(V_CMP_GE_U32_e64:i1 $a, $b)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETUGE:OtherVT)",
+     "(V_CMP_GE_U32_e64:i1 $a, $b)"),
     # (i1 (setcc f32:$a, f32:$b, SETOEQ))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOEQ:OtherVT)", "(V_CMP_EQ_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETOEQ:OtherVT)",
+     "(V_CMP_EQ_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETUNE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUNE:OtherVT)", "(V_CMP_NEQ_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETUNE:OtherVT)",
+     "(V_CMP_NEQ_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETOEQ))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETOEQ:OtherVT)", "(V_CMP_EQ_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETOEQ:OtherVT)",
+     "(V_CMP_EQ_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETUNE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETUNE:OtherVT)", "(V_CMP_NEQ_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETUNE:OtherVT)",
+     "(V_CMP_NEQ_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETONE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETONE:OtherVT)", "(V_CMP_LG_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETONE:OtherVT)",
+     "(V_CMP_LG_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETUEQ))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUEQ:OtherVT)", "(V_CMP_NLG_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETUEQ:OtherVT)",
+     "(V_CMP_NLG_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETONE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETONE:OtherVT)", "(V_CMP_LG_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETONE:OtherVT)",
+     "(V_CMP_LG_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETUEQ))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETUEQ:OtherVT)", "(V_CMP_NLG_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETUEQ:OtherVT)",
+     "(V_CMP_NLG_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETOLT))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOLT:OtherVT)", "(V_CMP_LT_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETOLT:OtherVT)",
+     "(V_CMP_LT_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETUGE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUGE:OtherVT)", "(V_CMP_NLT_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETUGE:OtherVT)",
+     "(V_CMP_NLT_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETOLT))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETOLT:OtherVT)", "(V_CMP_LT_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETOLT:OtherVT)",
+     "(V_CMP_LT_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETUGE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETUGE:OtherVT)", "(V_CMP_NLT_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETUGE:OtherVT)",
+     "(V_CMP_NLT_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETOLE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOLE:OtherVT)", "(V_CMP_LE_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETOLE:OtherVT)",
+     "(V_CMP_LE_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETUGT))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUGT:OtherVT)", "(V_CMP_NLE_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETUGT:OtherVT)",
+     "(V_CMP_NLE_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETOLE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETOLE:OtherVT)", "(V_CMP_LE_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETOLE:OtherVT)",
+     "(V_CMP_LE_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETUGT))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETUGT:OtherVT)", "(V_CMP_NLE_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETUGT:OtherVT)",
+     "(V_CMP_NLE_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETOGT))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOGT:OtherVT)", "(V_CMP_GT_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETOGT:OtherVT)",
+     "(V_CMP_GT_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETULE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETULE:OtherVT)", "(V_CMP_NGT_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETULE:OtherVT)",
+     "(V_CMP_NGT_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETOGT))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETOGT:OtherVT)", "(V_CMP_GT_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETOGT:OtherVT)",
+     "(V_CMP_GT_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETULE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETULE:OtherVT)", "(V_CMP_NGT_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETULE:OtherVT)",
+     "(V_CMP_NGT_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETOGE))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOGE:OtherVT)", "(V_CMP_GE_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETOGE:OtherVT)",
+     "(V_CMP_GE_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETULT))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETULT:OtherVT)", "(V_CMP_NGE_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETULT:OtherVT)",
+     "(V_CMP_NGE_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETOGE))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETOGE:OtherVT)", "(V_CMP_GE_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETOGE:OtherVT)",
+     "(V_CMP_GE_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETULT))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETULT:OtherVT)", "(V_CMP_NGE_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETULT:OtherVT)",
+     "(V_CMP_NGE_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETO))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETO:OtherVT)", "(V_CMP_O_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETO:OtherVT)",
+     "(V_CMP_O_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f32:$a, f32:$b, SETUO))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUO:OtherVT)", "(V_CMP_U_F32_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETUO:OtherVT)",
+     "(V_CMP_U_F32_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETO))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETO:OtherVT)", "(V_CMP_O_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETO:OtherVT)",
+     "(V_CMP_O_F64_e64:i1 $a, $b, 0, 0, 0)"),
     # (i1 (setcc f64:$a, f64:$b, SETUO))
-    Rule("(setcc:i1 $a:f64, $b:f64, SETUO:OtherVT)", "(V_CMP_U_F64_e64:i1 $a, $b, 0, 0, 0)", complexity=3),
+    ("(setcc:i1 $a:f64, $b:f64, SETUO:OtherVT)",
+     "(V_CMP_U_F64_e64:i1 $a, $b, 0, 0, 0)"),
+  )),
+  group(complexity=3, predicates=("BeforeGfx9",), rows=(
     # (i32 (add i32:$a, i32:$b))
-    Rule("(add:i32 $a:i32, $b:i32)", "(V_ADD_CO_U32_e32:i32 $a, $b)", complexity=3, predicates=("BeforeGfx9",)),
+    ("(add:i32 $a:i32, $b:i32)",
+     "(V_ADD_CO_U32_e32:i32 $a, $b)"),
     # (i32 (sub i32:$a, i32:$b))
-    Rule("(sub:i32 $a:i32, $b:i32)", "(V_SUB_CO_U32_e32:i32 $a, $b)", complexity=3, predicates=("BeforeGfx9",)),
+    ("(sub:i32 $a:i32, $b:i32)",
+     "(V_SUB_CO_U32_e32:i32 $a, $b)"),
+  )),
+  group(complexity=3, predicates=("IsGfx9Plus",), rows=(
     # (i32 (add i32:$a, i32:$b))
-    Rule("(add:i32 $a:i32, $b:i32)", "(V_ADD_U32_e32:i32 $a, $b)", complexity=3, predicates=("IsGfx9Plus",)),
+    ("(add:i32 $a:i32, $b:i32)",
+     "(V_ADD_U32_e32:i32 $a, $b)"),
     # (i32 (sub i32:$a, i32:$b))
-    Rule("(sub:i32 $a:i32, $b:i32)", "(V_SUB_U32_e32:i32 $a, $b)", complexity=3, predicates=("IsGfx9Plus",)),
+    ("(sub:i32 $a:i32, $b:i32)",
+     "(V_SUB_U32_e32:i32 $a, $b)"),
+  )),
+  group(complexity=3, rows=(
     # (i64 (zext i32:$x))
-    Rule("(zext:i64 $x:i32)", "(REG_SEQUENCE:i64 VReg_64, $x, sub0, (S_MOV_B32:i32 0), sub1)", complexity=3),
+    ("(zext:i64 $x:i32)",
+     "(REG_SEQUENCE:i64 VReg_64, $x, sub0, (S_MOV_B32:i32 0), sub1)"),
     # (ctlz i32:$a)
-    Rule("(ctlz:i32 $a:i32)", "(V_MIN_U32_e32:i32 32, (V_FFBH_U32_e32:i32 $a))", complexity=3),
+    ("(ctlz:i32 $a:i32)",
+     "(V_MIN_U32_e32:i32 32, (V_FFBH_U32_e32:i32 $a))"),
     # (cttz i32:$a)
-    Rule("(cttz:i32 $a:i32)", "(V_MIN_U32_e32:i32 32, (V_FFBL_B32_e32:i32 $a))", complexity=3),
+    ("(cttz:i32 $a:i32)",
+     "(V_MIN_U32_e32:i32 32, (V_FFBL_B32_e32:i32 $a))"),
     # (or i64:$a, i64:$b)
-    Rule("(or:i64 $a:i64, $b:i64)", "(INSERT_SUBREG:i64 (INSERT_SUBREG:i64 (IMPLICIT_DEF:i64), (V_OR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub0), (EXTRACT_SUBREG:i32 $b, sub0)), sub0), (V_OR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub1), (EXTRACT_SUBREG:i32 $b, sub1)), sub1)", complexity=3),
+    ("(or:i64 $a:i64, $b:i64)",
+     "(INSERT_SUBREG:i64 (INSERT_SUBREG:i64 (IMPLICIT_DEF:i64), (V_OR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub0), (EXTRACT_SUBREG:i32 $b, sub0)), sub0), "
+         "(V_OR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub1), (EXTRACT_SUBREG:i32 $b, sub1)), sub1)"),
     # (and i64:$a, i64:$b)
-    Rule("(and:i64 $a:i64, $b:i64)", "(INSERT_SUBREG:i64 (INSERT_SUBREG:i64 (IMPLICIT_DEF:i64), (V_AND_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub0), (EXTRACT_SUBREG:i32 $b, sub0)), sub0), (V_AND_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub1), (EXTRACT_SUBREG:i32 $b, sub1)), sub1)", complexity=3),
+    ("(and:i64 $a:i64, $b:i64)",
+     "(INSERT_SUBREG:i64 (INSERT_SUBREG:i64 (IMPLICIT_DEF:i64), (V_AND_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub0), (EXTRACT_SUBREG:i32 $b, sub0)), sub0), "
+         "(V_AND_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub1), (EXTRACT_SUBREG:i32 $b, sub1)), sub1)"),
     # (xor i64:$a, i64:$b)
-    Rule("(xor:i64 $a:i64, $b:i64)", "(INSERT_SUBREG:i64 (INSERT_SUBREG:i64 (IMPLICIT_DEF:i64), (V_XOR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub0), (EXTRACT_SUBREG:i32 $b, sub0)), sub0), (V_XOR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub1), (EXTRACT_SUBREG:i32 $b, sub1)), sub1)", complexity=3),
+    ("(xor:i64 $a:i64, $b:i64)",
+     "(INSERT_SUBREG:i64 (INSERT_SUBREG:i64 (IMPLICIT_DEF:i64), (V_XOR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub0), (EXTRACT_SUBREG:i32 $b, sub0)), sub0), "
+         "(V_XOR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub1), (EXTRACT_SUBREG:i32 $b, sub1)), sub1)"),
+  )),
+  group(complexity=3, predicates=("BeforeGfx9",), rows=(
     # (add i64:$a, i64:$b)
-    Rule("(add:i64 $a:i64, $b:i64)", "(REG_SEQUENCE:i64 VReg_64, (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, (V_ADD_CO_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0))), 0, 0), (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)", complexity=3, predicates=("BeforeGfx9",)),
+    ("(add:i64 $a:i64, $b:i64)",
+     "(REG_SEQUENCE:i64 VReg_64, (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, "
+         "(V_ADD_CO_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, "
+         "sub0))), 0, 0), (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)"),
+  )),
+  group(complexity=3, predicates=("IsGfx9Plus",), rows=(
     # (add i64:$a, i64:$b)
-    Rule("(add:i64 $a:i64, $b:i64)", "(REG_SEQUENCE:i64 VReg_64, (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, (V_ADD_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0))), 0, 0), (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)", complexity=3, predicates=("IsGfx9Plus",)),
+    ("(add:i64 $a:i64, $b:i64)",
+     "(REG_SEQUENCE:i64 VReg_64, (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, "
+         "(V_ADD_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, "
+         "sub0))), 0, 0), (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6",), rows=(
     # (f32 (AtomicOn<LocalSpace, atomic_load_fadd, 1> (LocalAddress i32:$base, i32:$offset), f32:$value))
-    Rule("(atomic_load_fadd:f32[AtomicOn_28d57582] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_ADD_F32 $base, $value, $offset, 0)", complexity=9, predicates=("NotGfx6",)),
+    ("(atomic_load_fadd:f32[AtomicOn_28d57582] (@LocalAddress:i32 $base, $offset), $value:f32)",
+     "(DS_ADD_F32 $base, $value, $offset, 0)"),
+  )),
+  group(complexity=9, rows=(
     # (f32 (AtomicOn<LocalSpace, atomic_load_fmin, 1> (LocalAddress i32:$base, i32:$offset), f32:$value))
-    Rule("(atomic_load_fmin:f32[AtomicOn_6eba409b] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_MIN_F32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_fmin:f32[AtomicOn_6eba409b] (@LocalAddress:i32 $base, $offset), $value:f32)",
+     "(DS_MIN_F32 $base, $value, $offset, 0)"),
     # (f64 (AtomicOn<LocalSpace, atomic_load_fmin, 1> (LocalAddress i32:$base, i32:$offset), f64:$value))
-    Rule("(atomic_load_fmin:f64[AtomicOn_6eba409b] (@LocalAddress:i32 $base, $offset), $value:f64)", "(DS_MIN_F64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_fmin:f64[AtomicOn_6eba409b] (@LocalAddress:i32 $base, $offset), $value:f64)",
+     "(DS_MIN_F64 $base, $value, $offset, 0)"),
     # (f32 (AtomicOn<LocalSpace, atomic_load_fmax, 1> (LocalAddress i32:$base, i32:$offset), f32:$value))
-    Rule("(atomic_load_fmax:f32[AtomicOn_d7ffe710] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_MAX_F32 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_fmax:f32[AtomicOn_d7ffe710] (@LocalAddress:i32 $base, $offset), $value:f32)",
+     "(DS_MAX_F32 $base, $value, $offset, 0)"),
     # (f64 (AtomicOn<LocalSpace, atomic_load_fmax, 1> (LocalAddress i32:$base, i32:$offset), f64:$value))
-    Rule("(atomic_load_fmax:f64[AtomicOn_d7ffe710] (@LocalAddress:i32 $base, $offset), $value:f64)", "(DS_MAX_F64 $base, $value, $offset, 0)", complexity=9),
+    ("(atomic_load_fmax:f64[AtomicOn_d7ffe710] (@LocalAddress:i32 $base, $offset), $value:f64)",
+     "(DS_MAX_F64 $base, $value, $offset, 0)"),
+  )),
+  group(complexity=8, rows=(
     # (f32 (int_amdgcn_readfirstlane f32:$a))
-    Rule("(int_amdgcn_readfirstlane:f32 $a:f32)", "(V_READFIRSTLANE_B32:f32 $a)", complexity=8),
+    ("(int_amdgcn_readfirstlane:f32 $a:f32)",
+     "(V_READFIRSTLANE_B32:f32 $a)"),
     # (f32 (int_amdgcn_div_fixup f32:$a, f32:$b, f32:$c))
-    Rule("(int_amdgcn_div_fixup:f32 $a:f32, $b:f32, $c:f32)", "(V_DIV_FIXUP_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)", complexity=8),
+    ("(int_amdgcn_div_fixup:f32 $a:f32, $b:f32, $c:f32)",
+     "(V_DIV_FIXUP_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)"),
     # (f32 (int_amdgcn_rcp f32:$a))
-    Rule("(int_amdgcn_rcp:f32 $a:f32)", "(V_RCP_F32_e32:f32 $a)", complexity=8),
+    ("(int_amdgcn_rcp:f32 $a:f32)",
+     "(V_RCP_F32_e32:f32 $a)"),
     # (f32 (int_amdgcn_rsq f32:$a))
-    Rule("(int_amdgcn_rsq:f32 $a:f32)", "(V_RSQ_F32_e32:f32 $a)", complexity=8),
+    ("(int_amdgcn_rsq:f32 $a:f32)",
+     "(V_RSQ_F32_e32:f32 $a)"),
     # (f32 (int_amdgcn_sqrt f32:$a))
-    Rule("(int_amdgcn_sqrt:f32 $a:f32)", "(V_SQRT_F32_e32:f32 $a)", complexity=8),
+    ("(int_amdgcn_sqrt:f32 $a:f32)",
+     "(V_SQRT_F32_e32:f32 $a)"),
     # (f32 (int_amdgcn_log f32:$a))
-    Rule("(int_amdgcn_log:f32 $a:f32)", "(V_LOG_F32_e32:f32 $a)", complexity=8),
+    ("(int_amdgcn_log:f32 $a:f32)",
+     "(V_LOG_F32_e32:f32 $a)"),
     # (f32 (int_amdgcn_sin f32:$a))
-    Rule("(int_amdgcn_sin:f32 $a:f32)", "(V_SIN_F32_e32:f32 $a)", complexity=8),
+    ("(int_amdgcn_sin:f32 $a:f32)",
+     "(V_SIN_F32_e32:f32 $a)"),
     # (f32 (int_amdgcn_cos f32:$a))
-    Rule("(int_amdgcn_cos:f32 $a:f32)", "(V_COS_F32_e32:f32 $a)", complexity=8),
+    ("(int_amdgcn_cos:f32 $a:f32)",
+     "(V_COS_F32_e32:f32 $a)"),
     # (f32 (int_amdgcn_fract f32:$a))
-    Rule("(int_amdgcn_fract:f32 $a:f32)", "(V_FRACT_F32_e32:f32 $a)", complexity=8),
+    ("(int_amdgcn_fract:f32 $a:f32)",
+     "(V_FRACT_F32_e32:f32 $a)"),
     # (f32 (int_amdgcn_exp2 f32:$a))
-    Rule("(int_amdgcn_exp2:f32 $a:f32)", "(V_EXP_F32_e32:f32 $a)", complexity=8),
+    ("(int_amdgcn_exp2:f32 $a:f32)",
+     "(V_EXP_F32_e32:f32 $a)"),
     # (f64 (int_amdgcn_rcp f64:$a))
-    Rule("(int_amdgcn_rcp:f64 $a:f64)", "(V_RCP_F64_e32:f64 $a)", complexity=8),
+    ("(int_amdgcn_rcp:f64 $a:f64)",
+     "(V_RCP_F64_e32:f64 $a)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6",), rows=(
     # (f32 (AtomicOn<LocalSpace, atomic_load_fadd, 0> (LocalAddress i32:$base, i32:$offset), f32:$value))
-    Rule("(atomic_load_fadd:f32[AtomicOn_ebf21a95] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_ADD_RTN_F32:f32 $base, $value, $offset, 0)", complexity=8, predicates=("NotGfx6",)),
+    ("(atomic_load_fadd:f32[AtomicOn_ebf21a95] (@LocalAddress:i32 $base, $offset), $value:f32)",
+     "(DS_ADD_RTN_F32:f32 $base, $value, $offset, 0)"),
+  )),
+  group(complexity=8, rows=(
     # (f32 (AtomicOn<LocalSpace, atomic_load_fmin, 0> (LocalAddress i32:$base, i32:$offset), f32:$value))
-    Rule("(atomic_load_fmin:f32[AtomicOn_b0581842] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_MIN_RTN_F32:f32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_fmin:f32[AtomicOn_b0581842] (@LocalAddress:i32 $base, $offset), $value:f32)",
+     "(DS_MIN_RTN_F32:f32 $base, $value, $offset, 0)"),
     # (f64 (AtomicOn<LocalSpace, atomic_load_fmin, 0> (LocalAddress i32:$base, i32:$offset), f64:$value))
-    Rule("(atomic_load_fmin:f64[AtomicOn_b0581842] (@LocalAddress:i32 $base, $offset), $value:f64)", "(DS_MIN_RTN_F64:f64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_fmin:f64[AtomicOn_b0581842] (@LocalAddress:i32 $base, $offset), $value:f64)",
+     "(DS_MIN_RTN_F64:f64 $base, $value, $offset, 0)"),
     # (f32 (AtomicOn<LocalSpace, atomic_load_fmax, 0> (LocalAddress i32:$base, i32:$offset), f32:$value))
-    Rule("(atomic_load_fmax:f32[AtomicOn_fa911212] (@LocalAddress:i32 $base, $offset), $value:f32)", "(DS_MAX_RTN_F32:f32 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_fmax:f32[AtomicOn_fa911212] (@LocalAddress:i32 $base, $offset), $value:f32)",
+     "(DS_MAX_RTN_F32:f32 $base, $value, $offset, 0)"),
     # (f64 (AtomicOn<LocalSpace, atomic_load_fmax, 0> (LocalAddress i32:$base, i32:$offset), f64:$value))
-    Rule("(atomic_load_fmax:f64[AtomicOn_fa911212] (@LocalAddress:i32 $base, $offset), $value:f64)", "(DS_MAX_RTN_F64:f64 $base, $value, $offset, 0)", complexity=8),
+    ("(atomic_load_fmax:f64[AtomicOn_fa911212] (@LocalAddress:i32 $base, $offset), $value:f64)",
+     "(DS_MAX_RTN_F64:f64 $base, $value, $offset, 0)"),
+  )),
+  group(complexity=3, rows=(
     # (f32 (bitconvert i32:$x))
-    Rule("(bitconvert:f32 $x:i32)", "$x", complexity=3),
+    ("(bitconvert:f32 $x:i32)",
+     "$x"),
     # (f64 (bitconvert i64:$x))
-    Rule("(bitconvert:f64 $x:i64)", "$x", complexity=3),
+    ("(bitconvert:f64 $x:i64)",
+     "$x"),
     # (f64 (bitconvert v2i32:$x))
-    Rule("(bitconvert:f64 $x:v2i32)", "$x", complexity=3),
+    ("(bitconvert:f64 $x:v2i32)",
+     "$x"),
     # (f64 (bitconvert v2f32:$x))
-    Rule("(bitconvert:f64 $x:v2f32)", "$x", complexity=3),
+    ("(bitconvert:f64 $x:v2f32)",
+     "$x"),
     # (f32 (fadd f32:$a, f32:$b))
-    Rule("(fadd:f32 $a:f32, $b:f32)", "(V_ADD_F32_e32:f32 $a, $b)", complexity=3),
+    ("(fadd:f32 $a:f32, $b:f32)",
+     "(V_ADD_F32_e32:f32 $a, $b)"),
     # (f32 (fsub f32:$a, f32:$b))
-    Rule("(fsub:f32 $a:f32, $b:f32)", "(V_SUB_F32_e32:f32 $a, $b)", complexity=3),
+    ("(fsub:f32 $a:f32, $b:f32)",
+     "(V_SUB_F32_e32:f32 $a, $b)"),
     # (f32 (fmul f32:$a, f32:$b))
-    Rule("(fmul:f32 $a:f32, $b:f32)", "(V_MUL_F32_e32:f32 $a, $b)", complexity=3),
+    ("(fmul:f32 $a:f32, $b:f32)",
+     "(V_MUL_F32_e32:f32 $a, $b)"),
     # (f32 (fma f32:$a, f32:$b, f32:$c))
-    Rule("(fma:f32 $a:f32, $b:f32, $c:f32)", "(V_FMA_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)", complexity=3),
+    ("(fma:f32 $a:f32, $b:f32, $c:f32)",
+     "(V_FMA_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)"),
     # (f32 (fminnum f32:$a, f32:$b))
-    Rule("(fminnum:f32 $a:f32, $b:f32)", "(V_MIN_F32_e32:f32 $a, $b)", complexity=3),
+    ("(fminnum:f32 $a:f32, $b:f32)",
+     "(V_MIN_F32_e32:f32 $a, $b)"),
     # (f32 (fmaxnum f32:$a, f32:$b))
-    Rule("(fmaxnum:f32 $a:f32, $b:f32)", "(V_MAX_F32_e32:f32 $a, $b)", complexity=3),
+    ("(fmaxnum:f32 $a:f32, $b:f32)",
+     "(V_MAX_F32_e32:f32 $a, $b)"),
     # (f32 (ffloor f32:$a))
-    Rule("(ffloor:f32 $a:f32)", "(V_FLOOR_F32_e32:f32 $a)", complexity=3),
+    ("(ffloor:f32 $a:f32)",
+     "(V_FLOOR_F32_e32:f32 $a)"),
     # (f32 (fceil f32:$a))
-    Rule("(fceil:f32 $a:f32)", "(V_CEIL_F32_e32:f32 $a)", complexity=3),
+    ("(fceil:f32 $a:f32)",
+     "(V_CEIL_F32_e32:f32 $a)"),
     # (f32 (ftrunc f32:$a))
-    Rule("(ftrunc:f32 $a:f32)", "(V_TRUNC_F32_e32:f32 $a)", complexity=3),
+    ("(ftrunc:f32 $a:f32)",
+     "(V_TRUNC_F32_e32:f32 $a)"),
     # (f32 (froundeven f32:$a))
-    Rule("(froundeven:f32 $a:f32)", "(V_RNDNE_F32_e32:f32 $a)", complexity=3),
+    ("(froundeven:f32 $a:f32)",
+     "(V_RNDNE_F32_e32:f32 $a)"),
     # (f32 (fsqrt f32:$a))
-    Rule("(fsqrt:f32 $a:f32)", "(V_SQRT_F32_e32:f32 $a)", complexity=3),
+    ("(fsqrt:f32 $a:f32)",
+     "(V_SQRT_F32_e32:f32 $a)"),
     # (f32 (fexp2 f32:$a))
-    Rule("(fexp2:f32 $a:f32)", "(V_EXP_F32_e32:f32 $a)", complexity=3),
+    ("(fexp2:f32 $a:f32)",
+     "(V_EXP_F32_e32:f32 $a)"),
     # (f32 (flog2 f32:$a))
-    Rule("(flog2:f32 $a:f32)", "(V_LOG_F32_e32:f32 $a)", complexity=3),
+    ("(flog2:f32 $a:f32)",
+     "(V_LOG_F32_e32:f32 $a)"),
     # (f64 (fadd f64:$a, f64:$b))
-    Rule("(fadd:f64 $a:f64, $b:f64)", "(V_ADD_F64_e64:f64 $a, $b, 0, 0, 0, 0)", complexity=3),
+    ("(fadd:f64 $a:f64, $b:f64)",
+     "(V_ADD_F64_e64:f64 $a, $b, 0, 0, 0, 0)"),
     # (f64 (fmul f64:$a, f64:$b))
-    Rule("(fmul:f64 $a:f64, $b:f64)", "(V_MUL_F64_e64:f64 $a, $b, 0, 0, 0, 0)", complexity=3),
+    ("(fmul:f64 $a:f64, $b:f64)",
+     "(V_MUL_F64_e64:f64 $a, $b, 0, 0, 0, 0)"),
     # (f64 (fma f64:$a, f64:$b, f64:$c))
-    Rule("(fma:f64 $a:f64, $b:f64, $c:f64)", "(V_FMA_F64_e64:f64 $a, $b, $c, 0, 0, 0, 0, 0)", complexity=3),
+    ("(fma:f64 $a:f64, $b:f64, $c:f64)",
+     "(V_FMA_F64_e64:f64 $a, $b, $c, 0, 0, 0, 0, 0)"),
     # (f32 (sint_to_fp i32:$a))
-    Rule("(sint_to_fp:f32 $a:i32)", "(V_CVT_F32_I32_e32:f32 $a)", complexity=3),
+    ("(sint_to_fp:f32 $a:i32)",
+     "(V_CVT_F32_I32_e32:f32 $a)"),
     # (f32 (uint_to_fp i32:$a))
-    Rule("(uint_to_fp:f32 $a:i32)", "(V_CVT_F32_U32_e32:f32 $a)", complexity=3),
+    ("(uint_to_fp:f32 $a:i32)",
+     "(V_CVT_F32_U32_e32:f32 $a)"),
     # (f64 (sint_to_fp i32:$a))
-    Rule("(sint_to_fp:f64 $a:i32)", "(V_CVT_F64_I32_e32:f64 $a)", complexity=3),
+    ("(sint_to_fp:f64 $a:i32)",
+     "(V_CVT_F64_I32_e32:f64 $a)"),
     # (f64 (uint_to_fp i32:$a))
-    Rule("(uint_to_fp:f64 $a:i32)", "(V_CVT_F64_U32_e32:f64 $a)", complexity=3),
+    ("(uint_to_fp:f64 $a:i32)",
+     "(V_CVT_F64_U32_e32:f64 $a)"),
     # (f64 (fpextend f32:$a))
-    Rule("(fpextend:f64 $a:f32)", "(V_CVT_F64_F32_e32:f64 $a)", complexity=3),
+    ("(fpextend:f64 $a:f32)",
+     "(V_CVT_F64_F32_e32:f64 $a)"),
     # (f32 (fpround f64:$a))
-    Rule("(fpround:f32 $a:f64)", "(V_CVT_F32_F64_e32:f32 $a)", complexity=3),
+    ("(fpround:f32 $a:f64)",
+     "(V_CVT_F32_F64_e32:f32 $a)"),
     # (f32 (f16_to_fp i32:$a))
-    Rule("(f16_to_fp:f32 $a:i32)", "(V_CVT_F32_F16_e32:f32 $a)", complexity=3),
+    ("(f16_to_fp:f32 $a:i32)",
+     "(V_CVT_F32_F16_e32:f32 $a)"),
     # (fsin f32:$a)
-    Rule("(fsin:f32 $a:f32)", "(V_SIN_F32_e32:f32 (V_FRACT_F32_e32:f32 (V_MUL_F32_e32:f32 1042479491, $a)))", complexity=3),
+    ("(fsin:f32 $a:f32)",
+     "(V_SIN_F32_e32:f32 (V_FRACT_F32_e32:f32 (V_MUL_F32_e32:f32 1042479491, $a)))"),
     # (fcos f32:$a)
-    Rule("(fcos:f32 $a:f32)", "(V_COS_F32_e32:f32 (V_FRACT_F32_e32:f32 (V_MUL_F32_e32:f32 1042479491, $a)))", complexity=3),
+    ("(fcos:f32 $a:f32)",
+     "(V_COS_F32_e32:f32 (V_FRACT_F32_e32:f32 (V_MUL_F32_e32:f32 1042479491, $a)))"),
+  )),
+  group(complexity=20, rows=(
     # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v2i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_16d8c3ff] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XY_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
-    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_0c6b2d04] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XY_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
+    ("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_16d8c3ff] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XY_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_0c6b2d04] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XY_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v2f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_f34d4222] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_b3215989] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_f34d4222] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_b3215989] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=20, predicates=("NotGfx6",), rows=(
     # (v3i32 (Moving<int_amdgcn_raw_tbuffer_load, v3i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_0c742b94] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_OFFSET:v3i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("NotGfx6",)),
-    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_16764a7f] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_IDXEN:v3i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("NotGfx6",)),
+    ("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_0c742b94] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XYZ_OFFSET:v3i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_16764a7f] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XYZ_IDXEN:v3i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=20, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v3f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_d8f9676c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_71209679] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_d8f9676c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZ_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_71209679] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZ_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (v3i32 (Moving<int_amdgcn_raw_tbuffer_load, v3f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_d8f9676c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFSET:v3i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_71209679] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_IDXEN:v3i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_d8f9676c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFSET:v3i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_71209679] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_IDXEN:v3i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=20, rows=(
     # (v4i32 (Moving<int_amdgcn_raw_tbuffer_load, v4i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_311ab530] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZW_OFFSET:v4i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
-    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_831d75a7] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZW_IDXEN:v4i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20),
+    ("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_311ab530] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XYZW_OFFSET:v4i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_831d75a7] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XYZW_IDXEN:v4i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=20, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v4f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_0e7b016c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
-    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_0e7b016c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZW_OFFSET:v2i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZW_IDXEN:v2i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (v4i32 (Moving<int_amdgcn_raw_tbuffer_load, v4f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_0e7b016c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFSET:v4i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_IDXEN:v4i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=20, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_0e7b016c] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFSET:v4i32 $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_IDXEN:v4i32 $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, rows=(
     # (v2i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX2_SGPR:v2i32 $base, $offset, 0, 0)", complexity=19),
+    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))",
+     "(S_LOAD_DWORDX2_SGPR:v2i32 $base, $offset, 0, 0)"),
     # (v4i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX4_SGPR:v4i32 $base, $offset, 0, 0)", complexity=19),
+    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))",
+     "(S_LOAD_DWORDX4_SGPR:v4i32 $base, $offset, 0, 0)"),
     # (v8i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
-    Rule("(ld:v8i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX8_SGPR:v8i32 $base, $offset, 0, 0)", complexity=19),
+    ("(ld:v8i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))",
+     "(S_LOAD_DWORDX8_SGPR:v8i32 $base, $offset, 0, 0)"),
     # (v16i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
-    Rule("(ld:v16i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX16_SGPR:v16i32 $base, $offset, 0, 0)", complexity=19),
-    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v2i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_16d8c3ff] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XY_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v2f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_f34d4222] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving<int_amdgcn_raw_tbuffer_load, v3i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_0c742b94] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_OFFEN:v3i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("NotGfx6",)),
-    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v3f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_d8f9676c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (v3i32 (Moving<int_amdgcn_raw_tbuffer_load, v3f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_d8f9676c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFEN:v3i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving<int_amdgcn_raw_tbuffer_load, v4i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_311ab530] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZW_OFFEN:v4i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_0e7b016c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (v4i32 (Moving<int_amdgcn_raw_tbuffer_load, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_0e7b016c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFEN:v4i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_0c6b2d04] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XY_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_b3215989] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_16764a7f] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZ_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("NotGfx6",)),
-    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_71209679] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_71209679] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_831d75a7] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_XYZW_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19),
-    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasPackedD16", "NotGfx6")),
-    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format, timm:$policy))
-    Rule("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, (timm:i32):$policy)", "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(ld:v16i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))",
+     "(S_LOAD_DWORDX16_SGPR:v16i32 $base, $offset, 0, 0)"),
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v2i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_16d8c3ff] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XY_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v2f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_f34d4222] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("NotGfx6",), rows=(
+    # (v3i32 (Moving<int_amdgcn_raw_tbuffer_load, v3i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_0c742b94] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XYZ_OFFEN:v3i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v3f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_d8f9676c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZ_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (v3i32 (Moving<int_amdgcn_raw_tbuffer_load, v3f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_tbuffer_load:v3i32[Moving_d8f9676c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFEN:v3i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, rows=(
+    # (v4i32 (Moving<int_amdgcn_raw_tbuffer_load, v4i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_311ab530] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XYZW_OFFEN:v4i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (v2i32 (Moving<int_amdgcn_raw_tbuffer_load, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_tbuffer_load:v2i32[Moving_0e7b016c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZW_OFFEN:v2i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (v4i32 (Moving<int_amdgcn_raw_tbuffer_load, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$format,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_tbuffer_load:v4i32[Moving_0e7b016c] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$format, "
+        "(timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFEN:v4i32 $voffset, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
+         "(@dlc_of $policy))"),
+  )),
+  group(complexity=19, rows=(
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_0c6b2d04] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XY_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_b3215989] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XY_UNPACKED_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), "
+         "$offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("NotGfx6",), rows=(
+    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_16764a7f] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XYZ_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_71209679] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZ_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), "
+         "$offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (v3i32 (Moving<int_amdgcn_struct_tbuffer_load, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v3i32[Moving_71209679] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, "
+         "(@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, rows=(
+    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_831d75a7] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_XYZW_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (v2i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v2i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZW_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, (@format_of $format), "
+         "$offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=19, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (v4i32 (Moving<int_amdgcn_struct_tbuffer_load, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$format, timm:$policy))
+    ("(int_amdgcn_struct_tbuffer_load:v4i32[Moving_3f3c49ac] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$format, (timm:i32):$policy)",
+     "(TBUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, "
+         "(@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=18, rows=(
     # (v2i32 (scalar_load (ScalarAddress i64:$base, i32:$offset)))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX2_IMM:v2i32 $base, $offset, 0, 0)", complexity=18),
+    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))",
+     "(S_LOAD_DWORDX2_IMM:v2i32 $base, $offset, 0, 0)"),
     # (v4i32 (scalar_load (ScalarAddress i64:$base, i32:$offset)))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX4_IMM:v4i32 $base, $offset, 0, 0)", complexity=18),
+    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))",
+     "(S_LOAD_DWORDX4_IMM:v4i32 $base, $offset, 0, 0)"),
     # (v8i32 (scalar_load (ScalarAddress i64:$base, i32:$offset)))
-    Rule("(ld:v8i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX8_IMM:v8i32 $base, $offset, 0, 0)", complexity=18),
+    ("(ld:v8i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))",
+     "(S_LOAD_DWORDX8_IMM:v8i32 $base, $offset, 0, 0)"),
     # (v16i32 (scalar_load (ScalarAddress i64:$base, i32:$offset)))
-    Rule("(ld:v16i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))", "(S_LOAD_DWORDX16_IMM:v16i32 $base, $offset, 0, 0)", complexity=18),
+    ("(ld:v16i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarAddress:i64 $base, $offset))",
+     "(S_LOAD_DWORDX16_IMM:v16i32 $base, $offset, 0, 0)"),
+  )),
+  group(complexity=17, rows=(
     # (v2i32 (Moving<int_amdgcn_raw_buffer_load, v2i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:v2i32[Moving_d76ade5b] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX2_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_load:v2i32[Moving_d76ade5b] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX2_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v2i32 (Moving<int_amdgcn_struct_buffer_load, v2i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:v2i32[Moving_3e4e1197] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX2_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_load:v2i32[Moving_3e4e1197] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX2_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v2i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_07d57a9f] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XY_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_07d57a9f] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XY_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v2i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_c6b5f0c8] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XY_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_c6b5f0c8] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XY_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v2f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_a7dfb914] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_a7dfb914] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v2f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_88a26913] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_88a26913] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("NotGfx6",), rows=(
     # (v3i32 (Moving<int_amdgcn_raw_buffer_load, v3i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:v3i32[Moving_21494f75] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
+    ("(int_amdgcn_raw_buffer_load:v3i32[Moving_21494f75] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX3_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v3i32 (Moving<int_amdgcn_struct_buffer_load, v3i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:v3i32[Moving_acf50907] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
+    ("(int_amdgcn_struct_buffer_load:v3i32[Moving_acf50907] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX3_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v3i32 (Moving<int_amdgcn_raw_buffer_load_format, v3i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_3594e31b] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
+    ("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_3594e31b] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZ_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v3i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("NotGfx6",)),
+    ("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZ_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v3f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_9fc822fb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_9fc822fb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZ_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v3f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_276239bb] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_276239bb] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZ_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (v3i32 (Moving<int_amdgcn_raw_buffer_load_format, v3f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_9fc822fb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_9fc822fb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v3f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_276239bb] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_276239bb] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, rows=(
     # (v4i32 (Moving<int_amdgcn_raw_buffer_load, v4i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:v4i32[Moving_6f8e1591] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX4_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_load:v4i32[Moving_6f8e1591] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX4_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v4i32 (Moving<int_amdgcn_struct_buffer_load, v4i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:v4i32[Moving_10ae097d] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX4_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_load:v4i32[Moving_10ae097d] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX4_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v4i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_47bbc727] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZW_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_47bbc727] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZW_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v4i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_8e1c815b] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZW_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17),
+    ("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_8e1c815b] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZW_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v4f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_d3afccf2] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_d3afccf2] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZW_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v4f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_a766e879] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_a766e879] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZW_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v4f16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_d3afccf2] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_d3afccf2] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v4f16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_a766e879] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=17, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_a766e879] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
     # (v2i32 (int_amdgcn_s_buffer_load v4i32:$resource, (ScalarBufferOffset i32:$offset), timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v2i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX2_IMM:v2i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_s_buffer_load:v2i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX2_IMM:v2i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
     # (v4i32 (int_amdgcn_s_buffer_load v4i32:$resource, (ScalarBufferOffset i32:$offset), timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v4i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX4_IMM:v4i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_s_buffer_load:v4i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX4_IMM:v4i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
     # (v8i32 (int_amdgcn_s_buffer_load v4i32:$resource, (ScalarBufferOffset i32:$offset), timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v8i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX8_IMM:v8i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_s_buffer_load:v8i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX8_IMM:v8i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
     # (v16i32 (int_amdgcn_s_buffer_load v4i32:$resource, (ScalarBufferOffset i32:$offset), timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX16_IMM:v16i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX16_IMM:v16i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
     # (v2i32 (Moving<int_amdgcn_raw_buffer_load, v2i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:v2i32[Moving_d76ade5b] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX2_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_load:v2i32[Moving_d76ade5b] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX2_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v2i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_07d57a9f] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XY_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_07d57a9f] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XY_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v2f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_a7dfb914] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_a7dfb914] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("NotGfx6",), rows=(
     # (v3i32 (Moving<int_amdgcn_raw_buffer_load, v3i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:v3i32[Moving_21494f75] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
+    ("(int_amdgcn_raw_buffer_load:v3i32[Moving_21494f75] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX3_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v3i32 (Moving<int_amdgcn_raw_buffer_load_format, v3i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_3594e31b] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
+    ("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_3594e31b] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZ_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v3f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_9fc822fb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_9fc822fb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZ_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (v3i32 (Moving<int_amdgcn_raw_buffer_load_format, v3f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_9fc822fb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_9fc822fb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
     # (v4i32 (Moving<int_amdgcn_raw_buffer_load, v4i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load:v4i32[Moving_6f8e1591] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX4_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_load:v4i32[Moving_6f8e1591] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX4_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
     # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v4i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_47bbc727] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZW_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
+    ("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_47bbc727] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZW_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
     # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_d3afccf2] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
+    ("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_d3afccf2] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZW_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
     # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_d3afccf2] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v2i32 (Moving<int_amdgcn_struct_buffer_load, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:v2i32[Moving_3e4e1197] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX2_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_c6b5f0c8] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XY_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_88a26913] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v3i32 (Moving<int_amdgcn_struct_buffer_load, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:v3i32[Moving_acf50907] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX3_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
-    # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZ_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("NotGfx6",)),
-    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_276239bb] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_276239bb] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
-    # (v4i32 (Moving<int_amdgcn_struct_buffer_load, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load:v4i32[Moving_10ae097d] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_DWORDX4_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_8e1c815b] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_XYZW_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16),
-    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_a766e879] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasPackedD16", "NotGfx6")),
-    # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
-    Rule("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_a766e879] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)", "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))", complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9")),
+    ("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_d3afccf2] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v2i32[Moving_3e4e1197] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX2_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_c6b5f0c8] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XY_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v2f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_88a26913] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XY_UNPACKED_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("NotGfx6",), rows=(
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v3i32[Moving_acf50907] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX3_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZ_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_276239bb] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZ_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v3f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_276239bb] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZ_UNPACKED_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v4i32[Moving_10ae097d] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX4_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_8e1c815b] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZW_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasPackedD16", "NotGfx6"), rows=(
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_a766e879] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZW_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("HasUnpackedD16", "NotGfx10", "NotGfx6", "NotGfx9"), rows=(
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v4f16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_a766e879] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, "
+         "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=12, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (v2i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v2i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX2_SGPR_IMM:v2i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
+    ("(int_amdgcn_s_buffer_load:v2i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX2_SGPR_IMM:v2i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))"),
     # (v4i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v4i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX4_SGPR_IMM:v4i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
+    ("(int_amdgcn_s_buffer_load:v4i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX4_SGPR_IMM:v4i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))"),
     # (v8i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v8i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX8_SGPR_IMM:v8i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
+    ("(int_amdgcn_s_buffer_load:v8i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX8_SGPR_IMM:v8i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))"),
     # (v16i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX16_SGPR_IMM:v16i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))", complexity=12, predicates=("NotGfx6", "NotGfx8")),
+    ("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX16_SGPR_IMM:v16i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=12, rows=(
     # (int_SI_sample i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sample:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sample:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sample i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sample:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sample:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sample v2i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sample:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sample:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sample v2i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sample:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sample:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sample v4i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sample:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sample:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sample v4i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sample:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sample:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sample v8i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sample:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sample:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sample v8i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sample:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sample:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sample v16i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sample:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sample:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sample v16i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sample:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sample:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_samplel i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_samplel:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_L_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_samplel:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_L_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_samplel i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_samplel:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_L_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_samplel:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_L_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_samplel v2i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_samplel:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_L_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_samplel:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_L_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_samplel v2i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_samplel:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_L_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_samplel:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_L_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_samplel v4i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_samplel:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_L_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_samplel:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_L_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_samplel v4i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_samplel:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_L_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_samplel:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_L_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_samplel v8i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_samplel:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_L_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_samplel:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_L_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_samplel v8i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_samplel:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_L_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_samplel:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_L_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_samplel v16i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_samplel:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_L_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_samplel:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_L_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_samplel v16i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_samplel:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_L_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_samplel:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_L_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampleb i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sampleb:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_B_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampleb:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_B_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampleb i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sampleb:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_B_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampleb:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_B_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampleb v2i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sampleb:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_B_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampleb:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_B_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampleb v2i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sampleb:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_B_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampleb:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_B_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampleb v4i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sampleb:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_B_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampleb:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_B_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampleb v4i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sampleb:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_B_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampleb:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_B_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampleb v8i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sampleb:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_B_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampleb:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_B_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampleb v8i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sampleb:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_B_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampleb:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_B_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampleb v16i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sampleb:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_B_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampleb:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_B_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampleb v16i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sampleb:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_B_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampleb:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_B_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampled i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sampled:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_D_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampled:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_D_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampled i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sampled:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_D_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampled:v4i32 $address:i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_D_V4_V1:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampled v2i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sampled:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_D_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampled:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_D_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampled v2i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sampled:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_D_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampled:v4i32 $address:v2i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_D_V4_V2:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampled v4i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sampled:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_D_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampled:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_D_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampled v4i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sampled:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_D_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampled:v4i32 $address:v4i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_D_V4_V4:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampled v8i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sampled:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_D_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampled:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_D_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampled v8i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sampled:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_D_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampled:v4i32 $address:v8i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_D_V4_V8:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampled v16i32:$address, v8i32:$resource, v4i32:$sampler, PlainTarget:$target)
-    Rule("(int_SI_sampled:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)", "(IMAGE_SAMPLE_D_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampled:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[PlainTarget]):$target)",
+     "(IMAGE_SAMPLE_D_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_sampled v16i32:$address, v8i32:$resource, v4i32:$sampler, ShadowTarget:$target)
-    Rule("(int_SI_sampled:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)", "(IMAGE_SAMPLE_C_D_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_sampled:v4i32 $address:v16i32, $resource:v8i32, $sampler:v4i32, (timm:i32[ShadowTarget]):$target)",
+     "(IMAGE_SAMPLE_C_D_V4_V16:v4i32 $address, $resource, $sampler, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_imageload i32:$address, v8i32:$resource, MipmappedTarget:$target)
-    Rule("(int_SI_imageload:v4i32 $address:i32, $resource:v8i32, (timm:i32[MipmappedTarget]):$target)", "(IMAGE_LOAD_MIP_V4_V1:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_imageload:v4i32 $address:i32, $resource:v8i32, (timm:i32[MipmappedTarget]):$target)",
+     "(IMAGE_LOAD_MIP_V4_V1:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_imageload i32:$address, v8i32:$resource, MultisampledTarget:$target)
-    Rule("(int_SI_imageload:v4i32 $address:i32, $resource:v8i32, (timm:i32[MultisampledTarget]):$target)", "(IMAGE_LOAD_V4_V1:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_imageload:v4i32 $address:i32, $resource:v8i32, (timm:i32[MultisampledTarget]):$target)",
+     "(IMAGE_LOAD_V4_V1:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_imageload v2i32:$address, v8i32:$resource, MipmappedTarget:$target)
-    Rule("(int_SI_imageload:v4i32 $address:v2i32, $resource:v8i32, (timm:i32[MipmappedTarget]):$target)", "(IMAGE_LOAD_MIP_V4_V2:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_imageload:v4i32 $address:v2i32, $resource:v8i32, (timm:i32[MipmappedTarget]):$target)",
+     "(IMAGE_LOAD_MIP_V4_V2:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_imageload v2i32:$address, v8i32:$resource, MultisampledTarget:$target)
-    Rule("(int_SI_imageload:v4i32 $address:v2i32, $resource:v8i32, (timm:i32[MultisampledTarget]):$target)", "(IMAGE_LOAD_V4_V2:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_imageload:v4i32 $address:v2i32, $resource:v8i32, (timm:i32[MultisampledTarget]):$target)",
+     "(IMAGE_LOAD_V4_V2:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_imageload v4i32:$address, v8i32:$resource, MipmappedTarget:$target)
-    Rule("(int_SI_imageload:v4i32 $address:v4i32, $resource:v8i32, (timm:i32[MipmappedTarget]):$target)", "(IMAGE_LOAD_MIP_V4_V4:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_imageload:v4i32 $address:v4i32, $resource:v8i32, (timm:i32[MipmappedTarget]):$target)",
+     "(IMAGE_LOAD_MIP_V4_V4:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_imageload v4i32:$address, v8i32:$resource, MultisampledTarget:$target)
-    Rule("(int_SI_imageload:v4i32 $address:v4i32, $resource:v8i32, (timm:i32[MultisampledTarget]):$target)", "(IMAGE_LOAD_V4_V4:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)", complexity=12),
+    ("(int_SI_imageload:v4i32 $address:v4i32, $resource:v8i32, (timm:i32[MultisampledTarget]):$target)",
+     "(IMAGE_LOAD_V4_V4:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target), 0)"),
     # (int_SI_resinfo i32:$address, v8i32:$resource, AnyTarget:$target)
-    Rule("(int_SI_resinfo:v4i32 $address:i32, $resource:v8i32, (timm:i32[AnyTarget]):$target)", "(IMAGE_GET_RESINFO_V4_V1:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target))", complexity=12),
+    ("(int_SI_resinfo:v4i32 $address:i32, $resource:v8i32, (timm:i32[AnyTarget]):$target)",
+     "(IMAGE_GET_RESINFO_V4_V1:v4i32 $address, $resource, 15, (@dim_of $target), (@unorm_of $target), 0, 0, 0, 0, 0, 0, 0, (@da_of $target))"),
+  )),
+  group(complexity=11, rows=(
     # (v2i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v2i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX2_SGPR:v2i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
+    ("(int_amdgcn_s_buffer_load:v2i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX2_SGPR:v2i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
     # (v4i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v4i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX4_SGPR:v4i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
+    ("(int_amdgcn_s_buffer_load:v4i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX4_SGPR:v4i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
     # (v8i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v8i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX8_SGPR:v8i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
+    ("(int_amdgcn_s_buffer_load:v8i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX8_SGPR:v8i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
     # (v16i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
-    Rule("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)", "(S_BUFFER_LOAD_DWORDX16_SGPR:v16i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))", complexity=11),
+    ("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
+     "(S_BUFFER_LOAD_DWORDX16_SGPR:v16i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=9, predicates=("IsGfx6",), rows=(
     # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX2_OFFSET:v2i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_DWORDX2_OFFSET:v2i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX4_OFFSET:v4i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, (S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=9, predicates=("IsGfx6",)),
+    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_DWORDX4_OFFSET:v4i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
+         "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, rows=(
     # (v2i32 (LoadFrom<[LocalSpace], load, 8> (LocalAddress i32:$base, i32:$offset)))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_5849a319] (@LocalAddress:i32 $base, $offset))", "(DS_READ_B64:v2i32 $base, $offset, 0)", complexity=8),
+    ("(ld:v2i32[unindexedload,load,LoadFrom_5849a319] (@LocalAddress:i32 $base, $offset))",
+     "(DS_READ_B64:v2i32 $base, $offset, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6",), rows=(
     # (v3i32 (LoadFrom<[LocalSpace], load, 16> (LocalAddress i32:$base, i32:$offset)))
-    Rule("(ld:v3i32[unindexedload,load,LoadFrom_069c2456] (@LocalAddress:i32 $base, $offset))", "(DS_READ_B96:v3i32 $base, $offset, 0)", complexity=8, predicates=("NotGfx6",)),
+    ("(ld:v3i32[unindexedload,load,LoadFrom_069c2456] (@LocalAddress:i32 $base, $offset))",
+     "(DS_READ_B96:v3i32 $base, $offset, 0)"),
     # (v4i32 (LoadFrom<[LocalSpace], load, 16> (LocalAddress i32:$base, i32:$offset)))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_069c2456] (@LocalAddress:i32 $base, $offset))", "(DS_READ_B128:v4i32 $base, $offset, 0)", complexity=8, predicates=("NotGfx6",)),
+    ("(ld:v4i32[unindexedload,load,LoadFrom_069c2456] (@LocalAddress:i32 $base, $offset))",
+     "(DS_READ_B128:v4i32 $base, $offset, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_DWORDX2:v2i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_DWORDX2:v2i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_DWORDX2:v2i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_LOAD_DWORDX2:v2i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
-    Rule("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_DWORDX3:v3i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_DWORDX3:v3i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
-    Rule("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_DWORDX3:v3i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_LOAD_DWORDX3:v3i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx8",), rows=(
     # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))", "(FLAT_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx8",)),
+    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))", "(GLOBAL_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)", complexity=8, predicates=("HasGlobal",)),
+    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
+     "(GLOBAL_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("IsGfx6",), rows=(
     # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX2_ADDR64:v2i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_DWORDX2_ADDR64:v2i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
     # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
-    Rule("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))", "(BUFFER_LOAD_DWORDX4_ADDR64:v4i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)", complexity=8, predicates=("IsGfx6",)),
+    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))",
+     "(BUFFER_LOAD_DWORDX4_ADDR64:v4i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=3, rows=(
     # (v2i32 (bitconvert i64:$x))
-    Rule("(bitconvert:v2i32 $x:i64)", "$x", complexity=3),
+    ("(bitconvert:v2i32 $x:i64)",
+     "$x"),
     # (v2i32 (bitconvert f64:$x))
-    Rule("(bitconvert:v2i32 $x:f64)", "$x", complexity=3),
+    ("(bitconvert:v2i32 $x:f64)",
+     "$x"),
     # (v2i32 (bitconvert v2f32:$x))
-    Rule("(bitconvert:v2i32 $x:v2f32)", "$x", complexity=3),
+    ("(bitconvert:v2i32 $x:v2f32)",
+     "$x"),
     # (v4i32 (bitconvert i128:$x))
-    Rule("(bitconvert:v4i32 $x:i128)", "$x", complexity=3),
+    ("(bitconvert:v4i32 $x:i128)",
+     "$x"),
     # (v4i32 (bitconvert v4f32:$x))
-    Rule("(bitconvert:v4i32 $x:v4f32)", "$x", complexity=3),
+    ("(bitconvert:v4i32 $x:v4f32)",
+     "$x"),
     # (v2f32 (bitconvert i64:$x))
-    Rule("(bitconvert:v2f32 $x:i64)", "$x", complexity=3),
+    ("(bitconvert:v2f32 $x:i64)",
+     "$x"),
     # (v2f32 (bitconvert f64:$x))
-    Rule("(bitconvert:v2f32 $x:f64)", "$x", complexity=3),
+    ("(bitconvert:v2f32 $x:f64)",
+     "$x"),
     # (v2f32 (bitconvert v2i32:$x))
-    Rule("(bitconvert:v2f32 $x:v2i32)", "$x", complexity=3),
+    ("(bitconvert:v2f32 $x:v2i32)",
+     "$x"),
     # (v4f32 (bitconvert i128:$x))
-    Rule("(bitconvert:v4f32 $x:i128)", "$x", complexity=3),
+    ("(bitconvert:v4f32 $x:i128)",
+     "$x"),
     # (v4f32 (bitconvert v4i32:$x))
-    Rule("(bitconvert:v4f32 $x:v4i32)", "$x", complexity=3),
+    ("(bitconvert:v4f32 $x:v4i32)",
+     "$x"),
+  )),
 )

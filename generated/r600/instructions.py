@@ -2,6 +2,7 @@
 """Instructions and their operands."""
 
 from tdgen.runtime import Instruction, Operand, OperandType, by_name
+from tdgen.runtime.rows.format2 import group, instructions_in
 
 OPERAND_TYPES: dict[str, OperandType] = by_name(
     OperandType("Channel", register_class="Channel"),
@@ -14,82 +15,119 @@ OPERAND_TYPES: dict[str, OperandType] = by_name(
     OperandType("unknown"),
 )
 
-# Operands, lists of them, and long texts that follow a mnemonic. Each name ends in a digest of what it stands for.
-dst_Channel_0bb5a3 = Operand("dst", "Channel", is_def=True)
-dst_FourChannels_d61c73 = Operand("dst", "FourChannels", is_def=True)
-dst_unknown_c518ab = Operand("dst", "unknown", is_def=True)
-implsrc_unknown_f0f7df = Operand("implsrc", "unknown")
-input_Parameter_1a0770 = Operand("input", "Parameter")
-input_i32imm_a58097 = Operand("input", "i32imm")
-last_LastBit_814286 = Operand("last", "LastBit")
-regclass_i32imm_06d7c3 = Operand("regclass", "i32imm")
-slot_i32imm_8be153 = Operand("slot", "i32imm")
-src0_Channel_255006 = Operand("src0", "Channel")
-src1_Channel_8d64f9 = Operand("src1", "Channel")
-src2_Channel_23a518 = Operand("src2", "Channel")
-src_unknown_2b6ee7 = Operand("src", "unknown")
-subidx_i32imm_74826e = Operand("subidx", "i32imm")
-subsrc_unknown_9fbb61 = Operand("subsrc", "unknown")
-supersrc_unknown_30cdd3 = Operand("supersrc", "unknown")
-supersrc_unknown_e6918f = Operand("supersrc", "unknown", tied_to="dst")
-value_Literal_ee62a4 = Operand("value", "Literal")
-write_WriteBit_79ae54 = Operand("write", "WriteBit")
-
-Channel_Channel_Channel_4b9fc5 = (dst_Channel_0bb5a3, src0_Channel_255006, src1_Channel_8d64f9, write_WriteBit_79ae54, last_LastBit_814286)
-Channel_Channel_Channel_68ebe6 = (dst_Channel_0bb5a3, src0_Channel_255006, src1_Channel_8d64f9, src2_Channel_23a518, last_LastBit_814286)
-Channel_Channel_Parameter_41371e = (dst_Channel_0bb5a3, src0_Channel_255006, input_Parameter_1a0770, write_WriteBit_79ae54, last_LastBit_814286)
-Channel_Channel_WriteBit_1f5677 = (dst_Channel_0bb5a3, src0_Channel_255006, write_WriteBit_79ae54, last_LastBit_814286)
-Channel_Literal_WriteBit_278cda = (dst_Channel_0bb5a3, value_Literal_ee62a4, write_WriteBit_79ae54, last_LastBit_814286)
-Channel_Parameter_WriteBit_9fa40f = (dst_Channel_0bb5a3, input_Parameter_1a0770, write_WriteBit_79ae54, last_LastBit_814286)
-Channel_i32imm_ef2f42 = (dst_Channel_0bb5a3, slot_i32imm_8be153)
-FourChannels_i32imm_c40716 = (dst_FourChannels_d61c73, input_i32imm_a58097)
-unknown_7bb8d1 = (dst_unknown_c518ab,)
-unknown_unknown_487cdb = (dst_unknown_c518ab, src_unknown_2b6ee7)
-unknown_unknown_90d386 = (dst_unknown_c518ab, supersrc_unknown_30cdd3)
-unknown_unknown_i32imm_0c094c = (dst_unknown_c518ab, src_unknown_2b6ee7, regclass_i32imm_06d7c3)
-unknown_unknown_i32imm_fde74d = (dst_unknown_c518ab, supersrc_unknown_30cdd3, subidx_i32imm_74826e)
-unknown_unknown_unknown_220d31 = (dst_unknown_c518ab, implsrc_unknown_f0f7df, subsrc_unknown_9fbb61, subidx_i32imm_74826e)
-unknown_unknown_unknown_f6895a = (dst_unknown_c518ab, supersrc_unknown_e6918f, subsrc_unknown_9fbb61, subidx_i32imm_74826e)
-
-
-INSTRUCTIONS: dict[str, Instruction] = by_name(
-    Instruction("ADD", Channel_Channel_Channel_4b9fc5, asm="ADD$last $dst$write, $src0, $src1", size=8),
-    Instruction("ADD_INT", Channel_Channel_Channel_4b9fc5, asm="ADD_INT$last $dst$write, $src0, $src1", size=8),
-    Instruction("AND_INT", Channel_Channel_Channel_4b9fc5, asm="AND_INT$last $dst$write, $src0, $src1", size=8),
-    Instruction("CEIL", Channel_Channel_WriteBit_1f5677, asm="CEIL$last $dst$write, $src0", size=8),
-    Instruction("CNDE_INT", Channel_Channel_Channel_68ebe6, asm="CNDE_INT$last $dst, $src0, $src1, $src2", size=8),
-    Instruction("COPY", unknown_unknown_487cdb, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("COPY_TO_REGCLASS", unknown_unknown_i32imm_0c094c, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("EXTRACT_SUBREG", unknown_unknown_i32imm_fde74d, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("FLOOR", Channel_Channel_WriteBit_1f5677, asm="FLOOR$last $dst$write, $src0", size=8),
-    Instruction("IMPLICIT_DEF", unknown_7bb8d1, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("INSERT_SUBREG", unknown_unknown_unknown_f6895a, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("INTERP_CONSTANT", FourChannels_i32imm_c40716, flags=("isPseudo",)),
-    Instruction("INTERP_LINEAR", FourChannels_i32imm_c40716, flags=("isPseudo",)),
-    Instruction("INTERP_LOAD_P0", Channel_Parameter_WriteBit_9fa40f, asm="INTERP_LOAD_P0$last $dst$write, $input", size=8),
-    Instruction("INTERP_PERSPECTIVE", FourChannels_i32imm_c40716, flags=("isPseudo",)),
-    Instruction("INTERP_XY", Channel_Channel_Parameter_41371e, asm="INTERP_XY$last $dst$write, $src0, $input", size=8),
-    Instruction("INTERP_ZW", Channel_Channel_Parameter_41371e, asm="INTERP_ZW$last $dst$write, $src0, $input", size=8),
-    Instruction("LIVE_IN", Channel_i32imm_ef2f42, flags=("isPseudo",)),
-    Instruction("MAX_DX10", Channel_Channel_Channel_4b9fc5, asm="MAX_DX10$last $dst$write, $src0, $src1", size=8),
-    Instruction("MIN_DX10", Channel_Channel_Channel_4b9fc5, asm="MIN_DX10$last $dst$write, $src0, $src1", size=8),
-    Instruction("MOV", Channel_Channel_WriteBit_1f5677, asm="MOV$last $dst$write, $src0", size=8),
-    Instruction("MOV_LITERAL", Channel_Literal_WriteBit_278cda, asm="MOV$last $dst$write, $value", size=16, flags=("isMoveImm",)),
-    Instruction("MUL_IEEE", Channel_Channel_Channel_4b9fc5, asm="MUL_IEEE$last $dst$write, $src0, $src1", size=8),
-    Instruction("NOT_INT", Channel_Channel_WriteBit_1f5677, asm="NOT_INT$last $dst$write, $src0", size=8),
-    Instruction("OR_INT", Channel_Channel_Channel_4b9fc5, asm="OR_INT$last $dst$write, $src0, $src1", size=8),
-    Instruction("RECIPSQRT_IEEE", Channel_Channel_WriteBit_1f5677, asm="RECIPSQRT_IEEE$last $dst$write, $src0", size=8),
-    Instruction("RECIP_IEEE", Channel_Channel_WriteBit_1f5677, asm="RECIP_IEEE$last $dst$write, $src0", size=8),
-    Instruction("REG_SEQUENCE", unknown_unknown_90d386, flags=("isCodeGenOnly", "isPseudo", "isVariadic")),
-    Instruction("SETE_DX10", Channel_Channel_Channel_4b9fc5, asm="SETE_DX10$last $dst$write, $src0, $src1", size=8),
-    Instruction("SETE_INT", Channel_Channel_Channel_4b9fc5, asm="SETE_INT$last $dst$write, $src0, $src1", size=8),
-    Instruction("SETGE_DX10", Channel_Channel_Channel_4b9fc5, asm="SETGE_DX10$last $dst$write, $src0, $src1", size=8),
-    Instruction("SETGT_DX10", Channel_Channel_Channel_4b9fc5, asm="SETGT_DX10$last $dst$write, $src0, $src1", size=8),
-    Instruction("SETNE_DX10", Channel_Channel_Channel_4b9fc5, asm="SETNE_DX10$last $dst$write, $src0, $src1", size=8),
-    Instruction("SETNE_INT", Channel_Channel_Channel_4b9fc5, asm="SETNE_INT$last $dst$write, $src0, $src1", size=8),
-    Instruction("SUBREG_TO_REG", unknown_unknown_unknown_220d31, flags=("isCodeGenOnly", "isPseudo")),
-    Instruction("SUB_INT", Channel_Channel_Channel_4b9fc5, asm="SUB_INT$last $dst$write, $src0, $src1", size=8),
-    Instruction("TRUNC", Channel_Channel_WriteBit_1f5677, asm="TRUNC$last $dst$write, $src0", size=8),
-    Instruction("UINT_TO_FLT", Channel_Channel_WriteBit_1f5677, asm="UINT_TO_FLT$last $dst$write, $src0", size=8),
-    Instruction("XOR_INT", Channel_Channel_Channel_4b9fc5, asm="XOR_INT$last $dst$write, $src0, $src1", size=8),
+# By assembly text, then by operands, then by all else. A row is (name, mnemonic), and `...` stands for the mnemonic.
+INSTRUCTIONS: dict[str, Instruction] = instructions_in(
+  group(asm=(...,), rows=(
+    group(outs={"dst": "unknown"}, rows=(
+      group(flags=("isCodeGenOnly", "isPseudo"), rows=(
+        ("IMPLICIT_DEF", ""),
+      )),
+    )),
+    group(outs={"dst": "unknown"}, ins={"implsrc": "unknown", "subsrc": "unknown", "subidx": "i32imm"}, rows=(
+      group(flags=("isCodeGenOnly", "isPseudo"), rows=(
+        ("SUBREG_TO_REG", ""),
+      )),
+    )),
+    group(outs={"dst": "FourChannels"}, ins={"input": "i32imm"}, rows=(
+      group(flags=("isPseudo",), rows=(
+        ("INTERP_CONSTANT", ""),
+        ("INTERP_LINEAR", ""),
+        ("INTERP_PERSPECTIVE", ""),
+      )),
+    )),
+    group(outs={"dst": "unknown"}, ins={"src": "unknown", "regclass": "i32imm"}, rows=(
+      group(flags=("isCodeGenOnly", "isPseudo"), rows=(
+        ("COPY_TO_REGCLASS", ""),
+      )),
+    )),
+    group(outs={"dst": "Channel"}, ins={"slot": "i32imm"}, rows=(
+      group(flags=("isPseudo",), rows=(
+        ("LIVE_IN", ""),
+      )),
+    )),
+    group(outs={"dst": "unknown"}, ins={"src": "unknown"}, rows=(
+      group(flags=("isCodeGenOnly", "isPseudo"), rows=(
+        ("COPY", ""),
+      )),
+    )),
+    group(outs={"dst": "unknown"}, ins={"supersrc": Operand("supersrc", "unknown", tied_to="dst"), "subsrc": "unknown", "subidx": "i32imm"}, rows=(
+      group(flags=("isCodeGenOnly", "isPseudo"), rows=(
+        ("INSERT_SUBREG", ""),
+      )),
+    )),
+    group(outs={"dst": "unknown"}, ins={"supersrc": "unknown", "subidx": "i32imm"}, rows=(
+      group(flags=("isCodeGenOnly", "isPseudo"), rows=(
+        ("EXTRACT_SUBREG", ""),
+      )),
+    )),
+    group(outs={"dst": "unknown"}, ins={"supersrc": "unknown"}, rows=(
+      group(flags=("isCodeGenOnly", "isPseudo", "isVariadic"), rows=(
+        ("REG_SEQUENCE", ""),
+      )),
+    )),
+  )),
+  group(asm=(..., " $dst$write, $src0, $input"), rows=(
+    group(outs={"dst": "Channel"}, ins={"src0": "Channel", "input": "Parameter", "write": "WriteBit", "last": "LastBit"}, rows=(
+      group(size=8, rows=(
+        ("INTERP_XY", "INTERP_XY$last"),
+        ("INTERP_ZW", "INTERP_ZW$last"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $dst$write, $input"), rows=(
+    group(outs={"dst": "Channel"}, ins={"input": "Parameter", "write": "WriteBit", "last": "LastBit"}, rows=(
+      group(size=8, rows=(
+        ("INTERP_LOAD_P0", "INTERP_LOAD_P0$last"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $dst, $src0, $src1, $src2"), rows=(
+    group(outs={"dst": "Channel"}, ins={"src0": "Channel", "src1": "Channel", "src2": "Channel", "last": "LastBit"}, rows=(
+      group(size=8, rows=(
+        ("CNDE_INT", "CNDE_INT$last"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $dst$write, $src0, $src1"), rows=(
+    group(outs={"dst": "Channel"}, ins={"src0": "Channel", "src1": "Channel", "write": "WriteBit", "last": "LastBit"}, rows=(
+      group(size=8, rows=(
+        ("ADD", "ADD$last"),
+        ("ADD_INT", "ADD_INT$last"),
+        ("AND_INT", "AND_INT$last"),
+        ("MAX_DX10", "MAX_DX10$last"),
+        ("MIN_DX10", "MIN_DX10$last"),
+        ("MUL_IEEE", "MUL_IEEE$last"),
+        ("OR_INT", "OR_INT$last"),
+        ("SETE_DX10", "SETE_DX10$last"),
+        ("SETE_INT", "SETE_INT$last"),
+        ("SETGE_DX10", "SETGE_DX10$last"),
+        ("SETGT_DX10", "SETGT_DX10$last"),
+        ("SETNE_DX10", "SETNE_DX10$last"),
+        ("SETNE_INT", "SETNE_INT$last"),
+        ("SUB_INT", "SUB_INT$last"),
+        ("XOR_INT", "XOR_INT$last"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $dst$write, $src0"), rows=(
+    group(outs={"dst": "Channel"}, ins={"src0": "Channel", "write": "WriteBit", "last": "LastBit"}, rows=(
+      group(size=8, rows=(
+        ("CEIL", "CEIL$last"),
+        ("FLOOR", "FLOOR$last"),
+        ("MOV", "MOV$last"),
+        ("NOT_INT", "NOT_INT$last"),
+        ("RECIPSQRT_IEEE", "RECIPSQRT_IEEE$last"),
+        ("RECIP_IEEE", "RECIP_IEEE$last"),
+        ("TRUNC", "TRUNC$last"),
+        ("UINT_TO_FLT", "UINT_TO_FLT$last"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $dst$write, $value"), rows=(
+    group(outs={"dst": "Channel"}, ins={"value": "Literal", "write": "WriteBit", "last": "LastBit"}, rows=(
+      group(size=16, flags=("isMoveImm",), rows=(
+        ("MOV_LITERAL", "MOV$last"),
+      )),
+    )),
+  )),
 )

@@ -2,6 +2,7 @@
 """Selection rules by priority, and what they refer to. Above each rule is its source as it was written."""
 
 from tdgen.runtime import Check, ComplexPattern, Operator, Rule, by_name
+from tdgen.runtime.rows.format2 import group, rows_in
 
 OPERATORS: dict[str, Operator] = by_name(
     Operator("abs", "ISD::ABS"),
@@ -129,95 +130,152 @@ TRANSFORMS: dict[str, str] = {
     "input_of": "The bits from Low upward.",
 }
 
-RULES: tuple[Rule, ...] = (
+# A row is (source, result). Neighbours stand under what they share.
+RULES: tuple[Rule, ...] = rows_in(
+  Rule,
+  group(complexity=12, rows=(
     # (int_R600_load_input_face AnySlot:$slot)
-    Rule("(int_R600_load_input_face:i32 (timm:i32[AnySlot]):$slot)", "(NOT_INT:i32 (SETGE_DX10:i32 (MOV_LITERAL:f32 0, 1, 1), (LIVE_IN:f32 $slot), 1, 1), 1, 1)", complexity=12),
+    ("(int_R600_load_input_face:i32 (timm:i32[AnySlot]):$slot)",
+     "(NOT_INT:i32 (SETGE_DX10:i32 (MOV_LITERAL:f32 0, 1, 1), (LIVE_IN:f32 $slot), 1, 1), 1, 1)"),
+  )),
+  group(complexity=3, rows=(
     # (i32 (bitconvert f32:$x))
-    Rule("(bitconvert:i32 $x:f32)", "$x", complexity=3),
+    ("(bitconvert:i32 $x:f32)",
+     "$x"),
     # (set i32:$dst, (and i32:$src0, i32:$src1))
-    Rule("(and:i32 $src0:i32, $src1:i32)", "(AND_INT:i32 $src0, $src1, 1, 1)", complexity=3),
+    ("(and:i32 $src0:i32, $src1:i32)",
+     "(AND_INT:i32 $src0, $src1, 1, 1)"),
     # (set i32:$dst, (or i32:$src0, i32:$src1))
-    Rule("(or:i32 $src0:i32, $src1:i32)", "(OR_INT:i32 $src0, $src1, 1, 1)", complexity=3),
+    ("(or:i32 $src0:i32, $src1:i32)",
+     "(OR_INT:i32 $src0, $src1, 1, 1)"),
     # (set i32:$dst, (xor i32:$src0, i32:$src1))
-    Rule("(xor:i32 $src0:i32, $src1:i32)", "(XOR_INT:i32 $src0, $src1, 1, 1)", complexity=3),
+    ("(xor:i32 $src0:i32, $src1:i32)",
+     "(XOR_INT:i32 $src0, $src1, 1, 1)"),
     # (set i32:$dst, (add i32:$src0, i32:$src1))
-    Rule("(add:i32 $src0:i32, $src1:i32)", "(ADD_INT:i32 $src0, $src1, 1, 1)", complexity=3),
+    ("(add:i32 $src0:i32, $src1:i32)",
+     "(ADD_INT:i32 $src0, $src1, 1, 1)"),
     # (set i32:$dst, (sub i32:$src0, i32:$src1))
-    Rule("(sub:i32 $src0:i32, $src1:i32)", "(SUB_INT:i32 $src0, $src1, 1, 1)", complexity=3),
+    ("(sub:i32 $src0:i32, $src1:i32)",
+     "(SUB_INT:i32 $src0, $src1, 1, 1)"),
     # (i32 imm:$value)
-    Rule("(imm:i32):$value", "(MOV_LITERAL:i32 #value, 1, 1)", complexity=3),
+    ("(imm:i32):$value",
+     "(MOV_LITERAL:i32 #value, 1, 1)"),
     # (select i1:$test, i32:$yes, i32:$no)
-    Rule("(select:i32 $test:i1, $yes:i32, $no:i32)", "(CNDE_INT:i32 $test, $no, $yes, 1)", complexity=3),
+    ("(select:i32 $test:i1, $yes:i32, $no:i32)",
+     "(CNDE_INT:i32 $test, $no, $yes, 1)"),
     # (i1 (seteq i32:$a, i32:$b))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETEQ:OtherVT)", "(SETE_INT:i1 $a, $b, 1, 1)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETEQ:OtherVT)",
+     "(SETE_INT:i1 $a, $b, 1, 1)"),
     # (i1 (setne i32:$a, i32:$b))
-    Rule("(setcc:i1 $a:i32, $b:i32, SETNE:OtherVT)", "(SETNE_INT:i1 $a, $b, 1, 1)", complexity=3),
+    ("(setcc:i1 $a:i32, $b:i32, SETNE:OtherVT)",
+     "(SETNE_INT:i1 $a, $b, 1, 1)"),
     # (i1 (setoeq f32:$a, f32:$b))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOEQ:OtherVT)", "(SETE_DX10:i1 $a, $b, 1, 1)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETOEQ:OtherVT)",
+     "(SETE_DX10:i1 $a, $b, 1, 1)"),
     # (i1 (setune f32:$a, f32:$b))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETUNE:OtherVT)", "(SETNE_DX10:i1 $a, $b, 1, 1)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETUNE:OtherVT)",
+     "(SETNE_DX10:i1 $a, $b, 1, 1)"),
     # (i1 (setogt f32:$a, f32:$b))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOGT:OtherVT)", "(SETGT_DX10:i1 $a, $b, 1, 1)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETOGT:OtherVT)",
+     "(SETGT_DX10:i1 $a, $b, 1, 1)"),
     # (i1 (setoge f32:$a, f32:$b))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOGE:OtherVT)", "(SETGE_DX10:i1 $a, $b, 1, 1)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETOGE:OtherVT)",
+     "(SETGE_DX10:i1 $a, $b, 1, 1)"),
     # (i1 (setolt f32:$a, f32:$b))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOLT:OtherVT)", "(SETGT_DX10:i1 $b, $a, 1, 1)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETOLT:OtherVT)",
+     "(SETGT_DX10:i1 $b, $a, 1, 1)"),
     # (i1 (setole f32:$a, f32:$b))
-    Rule("(setcc:i1 $a:f32, $b:f32, SETOLE:OtherVT)", "(SETGE_DX10:i1 $b, $a, 1, 1)", complexity=3),
+    ("(setcc:i1 $a:f32, $b:f32, SETOLE:OtherVT)",
+     "(SETGE_DX10:i1 $b, $a, 1, 1)"),
+  )),
+  group(complexity=12, rows=(
     # (int_R600_load_input_position SlotOfX:$slot)
-    Rule("(int_R600_load_input_position:f32 (timm:i32[SlotOfX]):$slot)", "(LIVE_IN:f32 $slot)", complexity=12),
+    ("(int_R600_load_input_position:f32 (timm:i32[SlotOfX]):$slot)",
+     "(LIVE_IN:f32 $slot)"),
     # (int_R600_load_input_position SlotOfY:$slot)
-    Rule("(int_R600_load_input_position:f32 (timm:i32[SlotOfY]):$slot)", "(LIVE_IN:f32 $slot)", complexity=12),
+    ("(int_R600_load_input_position:f32 (timm:i32[SlotOfY]):$slot)",
+     "(LIVE_IN:f32 $slot)"),
     # (int_R600_load_input_position SlotOfZ:$slot)
-    Rule("(int_R600_load_input_position:f32 (timm:i32[SlotOfZ]):$slot)", "(LIVE_IN:f32 $slot)", complexity=12),
+    ("(int_R600_load_input_position:f32 (timm:i32[SlotOfZ]):$slot)",
+     "(LIVE_IN:f32 $slot)"),
     # (int_R600_load_input_perspective SlotOfX:$slot)
-    Rule("(int_R600_load_input_perspective:f32 (timm:i32[SlotOfX]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_PERSPECTIVE:v4f32 (@input_of $slot)), sub0)", complexity=12),
+    ("(int_R600_load_input_perspective:f32 (timm:i32[SlotOfX]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_PERSPECTIVE:v4f32 (@input_of $slot)), sub0)"),
     # (int_R600_load_input_linear SlotOfX:$slot)
-    Rule("(int_R600_load_input_linear:f32 (timm:i32[SlotOfX]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_LINEAR:v4f32 (@input_of $slot)), sub0)", complexity=12),
+    ("(int_R600_load_input_linear:f32 (timm:i32[SlotOfX]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_LINEAR:v4f32 (@input_of $slot)), sub0)"),
     # (int_R600_load_input_constant SlotOfX:$slot)
-    Rule("(int_R600_load_input_constant:f32 (timm:i32[SlotOfX]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_CONSTANT:v4f32 (@input_of $slot)), sub0)", complexity=12),
+    ("(int_R600_load_input_constant:f32 (timm:i32[SlotOfX]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_CONSTANT:v4f32 (@input_of $slot)), sub0)"),
     # (int_R600_load_input_perspective SlotOfY:$slot)
-    Rule("(int_R600_load_input_perspective:f32 (timm:i32[SlotOfY]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_PERSPECTIVE:v4f32 (@input_of $slot)), sub1)", complexity=12),
+    ("(int_R600_load_input_perspective:f32 (timm:i32[SlotOfY]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_PERSPECTIVE:v4f32 (@input_of $slot)), sub1)"),
     # (int_R600_load_input_linear SlotOfY:$slot)
-    Rule("(int_R600_load_input_linear:f32 (timm:i32[SlotOfY]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_LINEAR:v4f32 (@input_of $slot)), sub1)", complexity=12),
+    ("(int_R600_load_input_linear:f32 (timm:i32[SlotOfY]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_LINEAR:v4f32 (@input_of $slot)), sub1)"),
     # (int_R600_load_input_constant SlotOfY:$slot)
-    Rule("(int_R600_load_input_constant:f32 (timm:i32[SlotOfY]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_CONSTANT:v4f32 (@input_of $slot)), sub1)", complexity=12),
+    ("(int_R600_load_input_constant:f32 (timm:i32[SlotOfY]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_CONSTANT:v4f32 (@input_of $slot)), sub1)"),
     # (int_R600_load_input_perspective SlotOfZ:$slot)
-    Rule("(int_R600_load_input_perspective:f32 (timm:i32[SlotOfZ]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_PERSPECTIVE:v4f32 (@input_of $slot)), sub2)", complexity=12),
+    ("(int_R600_load_input_perspective:f32 (timm:i32[SlotOfZ]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_PERSPECTIVE:v4f32 (@input_of $slot)), sub2)"),
     # (int_R600_load_input_linear SlotOfZ:$slot)
-    Rule("(int_R600_load_input_linear:f32 (timm:i32[SlotOfZ]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_LINEAR:v4f32 (@input_of $slot)), sub2)", complexity=12),
+    ("(int_R600_load_input_linear:f32 (timm:i32[SlotOfZ]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_LINEAR:v4f32 (@input_of $slot)), sub2)"),
     # (int_R600_load_input_constant SlotOfZ:$slot)
-    Rule("(int_R600_load_input_constant:f32 (timm:i32[SlotOfZ]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_CONSTANT:v4f32 (@input_of $slot)), sub2)", complexity=12),
+    ("(int_R600_load_input_constant:f32 (timm:i32[SlotOfZ]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_CONSTANT:v4f32 (@input_of $slot)), sub2)"),
     # (int_R600_load_input_perspective SlotOfW:$slot)
-    Rule("(int_R600_load_input_perspective:f32 (timm:i32[SlotOfW]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_PERSPECTIVE:v4f32 (@input_of $slot)), sub3)", complexity=12),
+    ("(int_R600_load_input_perspective:f32 (timm:i32[SlotOfW]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_PERSPECTIVE:v4f32 (@input_of $slot)), sub3)"),
     # (int_R600_load_input_linear SlotOfW:$slot)
-    Rule("(int_R600_load_input_linear:f32 (timm:i32[SlotOfW]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_LINEAR:v4f32 (@input_of $slot)), sub3)", complexity=12),
+    ("(int_R600_load_input_linear:f32 (timm:i32[SlotOfW]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_LINEAR:v4f32 (@input_of $slot)), sub3)"),
     # (int_R600_load_input_constant SlotOfW:$slot)
-    Rule("(int_R600_load_input_constant:f32 (timm:i32[SlotOfW]):$slot)", "(EXTRACT_SUBREG:f32 (INTERP_CONSTANT:v4f32 (@input_of $slot)), sub3)", complexity=12),
+    ("(int_R600_load_input_constant:f32 (timm:i32[SlotOfW]):$slot)",
+     "(EXTRACT_SUBREG:f32 (INTERP_CONSTANT:v4f32 (@input_of $slot)), sub3)"),
     # (int_R600_load_input_position SlotOfW:$slot)
-    Rule("(int_R600_load_input_position:f32 (timm:i32[SlotOfW]):$slot)", "(RECIP_IEEE:f32 (LIVE_IN:f32 $slot), 1, 1)", complexity=12),
+    ("(int_R600_load_input_position:f32 (timm:i32[SlotOfW]):$slot)",
+     "(RECIP_IEEE:f32 (LIVE_IN:f32 $slot), 1, 1)"),
+  )),
+  group(complexity=8, rows=(
     # (set f32:$dst, (int_amdgcn_rcp f32:$src0))
-    Rule("(int_amdgcn_rcp:f32 $src0:f32)", "(RECIP_IEEE:f32 $src0, 1, 1)", complexity=8),
+    ("(int_amdgcn_rcp:f32 $src0:f32)",
+     "(RECIP_IEEE:f32 $src0, 1, 1)"),
     # (set f32:$dst, (int_amdgcn_rsq f32:$src0))
-    Rule("(int_amdgcn_rsq:f32 $src0:f32)", "(RECIPSQRT_IEEE:f32 $src0, 1, 1)", complexity=8),
+    ("(int_amdgcn_rsq:f32 $src0:f32)",
+     "(RECIPSQRT_IEEE:f32 $src0, 1, 1)"),
+  )),
+  group(complexity=3, rows=(
     # (f32 (bitconvert i32:$x))
-    Rule("(bitconvert:f32 $x:i32)", "$x", complexity=3),
+    ("(bitconvert:f32 $x:i32)",
+     "$x"),
     # (set f32:$dst, (fadd f32:$src0, f32:$src1))
-    Rule("(fadd:f32 $src0:f32, $src1:f32)", "(ADD:f32 $src0, $src1, 1, 1)", complexity=3),
+    ("(fadd:f32 $src0:f32, $src1:f32)",
+     "(ADD:f32 $src0, $src1, 1, 1)"),
     # (set f32:$dst, (fmul f32:$src0, f32:$src1))
-    Rule("(fmul:f32 $src0:f32, $src1:f32)", "(MUL_IEEE:f32 $src0, $src1, 1, 1)", complexity=3),
+    ("(fmul:f32 $src0:f32, $src1:f32)",
+     "(MUL_IEEE:f32 $src0, $src1, 1, 1)"),
     # (set f32:$dst, (fmaxnum f32:$src0, f32:$src1))
-    Rule("(fmaxnum:f32 $src0:f32, $src1:f32)", "(MAX_DX10:f32 $src0, $src1, 1, 1)", complexity=3),
+    ("(fmaxnum:f32 $src0:f32, $src1:f32)",
+     "(MAX_DX10:f32 $src0, $src1, 1, 1)"),
     # (set f32:$dst, (fminnum f32:$src0, f32:$src1))
-    Rule("(fminnum:f32 $src0:f32, $src1:f32)", "(MIN_DX10:f32 $src0, $src1, 1, 1)", complexity=3),
+    ("(fminnum:f32 $src0:f32, $src1:f32)",
+     "(MIN_DX10:f32 $src0, $src1, 1, 1)"),
     # (set f32:$dst, (ftrunc f32:$src0))
-    Rule("(ftrunc:f32 $src0:f32)", "(TRUNC:f32 $src0, 1, 1)", complexity=3),
+    ("(ftrunc:f32 $src0:f32)",
+     "(TRUNC:f32 $src0, 1, 1)"),
     # (set f32:$dst, (fceil f32:$src0))
-    Rule("(fceil:f32 $src0:f32)", "(CEIL:f32 $src0, 1, 1)", complexity=3),
+    ("(fceil:f32 $src0:f32)",
+     "(CEIL:f32 $src0, 1, 1)"),
     # (set f32:$dst, (ffloor f32:$src0))
-    Rule("(ffloor:f32 $src0:f32)", "(FLOOR:f32 $src0, 1, 1)", complexity=3),
+    ("(ffloor:f32 $src0:f32)",
+     "(FLOOR:f32 $src0, 1, 1)"),
     # (f32 (uint_to_fp i32:$x))
-    Rule("(uint_to_fp:f32 $x:i32)", "(UINT_TO_FLT:f32 $x, 1, 1)", complexity=3),
+    ("(uint_to_fp:f32 $x:i32)",
+     "(UINT_TO_FLT:f32 $x, 1, 1)"),
     # (fsub f32:$a, f32:$b)
-    Rule("(fsub:f32 $a:f32, $b:f32)", "(ADD:f32 $a, (XOR_INT:i32 $b, (MOV_LITERAL:i32 2147483648, 1, 1), 1, 1), 1, 1)", complexity=3),
+    ("(fsub:f32 $a:f32, $b:f32)",
+     "(ADD:f32 $a, (XOR_INT:i32 $b, (MOV_LITERAL:i32 2147483648, 1, 1), 1, 1), 1, 1)"),
+  )),
 )

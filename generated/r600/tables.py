@@ -14,11 +14,14 @@ class OneOf(NamedTuple):
 
 
 ImmediateSets: tuple[OneOf, ...] = (
-    OneOf(Name="AnySlot", Values=(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124, 125, 126, 127)),
-    OneOf(Name="SlotOfW", Values=(3, 7, 11, 15, 19, 23, 27, 31, 35, 39, 43, 47, 51, 55, 59, 63, 67, 71, 75, 79, 83, 87, 91, 95, 99, 103, 107, 111, 115, 119, 123, 127)),
-    OneOf(Name="SlotOfX", Values=(0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68, 72, 76, 80, 84, 88, 92, 96, 100, 104, 108, 112, 116, 120, 124)),
-    OneOf(Name="SlotOfY", Values=(1, 5, 9, 13, 17, 21, 25, 29, 33, 37, 41, 45, 49, 53, 57, 61, 65, 69, 73, 77, 81, 85, 89, 93, 97, 101, 105, 109, 113, 117, 121, 125)),
-    OneOf(Name="SlotOfZ", Values=(2, 6, 10, 14, 18, 22, 26, 30, 34, 38, 42, 46, 50, 54, 58, 62, 66, 70, 74, 78, 82, 86, 90, 94, 98, 102, 106, 110, 114, 118, 122, 126)),
+    OneOf("AnySlot", (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35,
+        36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72,
+        73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107,
+        108, 109, 110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124, 125, 126, 127)),
+    OneOf("SlotOfW", (3, 7, 11, 15, 19, 23, 27, 31, 35, 39, 43, 47, 51, 55, 59, 63, 67, 71, 75, 79, 83, 87, 91, 95, 99, 103, 107, 111, 115, 119, 123, 127)),
+    OneOf("SlotOfX", (0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68, 72, 76, 80, 84, 88, 92, 96, 100, 104, 108, 112, 116, 120, 124)),
+    OneOf("SlotOfY", (1, 5, 9, 13, 17, 21, 25, 29, 33, 37, 41, 45, 49, 53, 57, 61, 65, 69, 73, 77, 81, 85, 89, 93, 97, 101, 105, 109, 113, 117, 121, 125)),
+    OneOf("SlotOfZ", (2, 6, 10, 14, 18, 22, 26, 30, 34, 38, 42, 46, 50, 54, 58, 62, 66, 70, 74, 78, 82, 86, 90, 94, 98, 102, 106, 110, 114, 118, 122, 126)),
 )
 
 
@@ -30,7 +33,7 @@ class BitsOf(NamedTuple):
 
 
 ImmediateTransforms: tuple[BitsOf, ...] = (
-    BitsOf(Name="input_of", Low=2, Width=5, Results=()),
+    BitsOf("input_of", 2, 5, ()),
 )
 
 
@@ -75,8 +78,8 @@ class IntrinsicAlias(NamedTuple):
 
 
 IntrinsicAliases: tuple[IntrinsicAlias, ...] = (
-    IntrinsicAlias(Name="llvm.AMDGPU.rcp", Target="int_amdgcn_rcp"),
-    IntrinsicAlias(Name="llvm.AMDGPU.rsq", Target="int_amdgcn_rsq"),
+    IntrinsicAlias("llvm.AMDGPU.rcp", "int_amdgcn_rcp"),
+    IntrinsicAlias("llvm.AMDGPU.rsq", "int_amdgcn_rsq"),
 )
 
 
@@ -87,9 +90,9 @@ class Role(NamedTuple):
 
 
 Roles: tuple[Role, ...] = (
-    Role(Purpose="constant_vector", Player="MOV_LITERAL", Predicates=()),
-    Role(Purpose="live_in", Player="LIVE_IN", Predicates=()),
-    Role(Purpose="move_vector", Player="MOV", Predicates=()),
+    Role("constant_vector", "MOV_LITERAL", ()),
+    Role("live_in", "LIVE_IN", ()),
+    Role("move_vector", "MOV", ()),
 )
 
 
@@ -100,7 +103,7 @@ class Trait(NamedTuple):
 
 
 Traits: tuple[Trait, ...] = (
-    Trait(Name="ReturnsAnywhere", Amount=1, Predicates=()),
+    Trait("ReturnsAnywhere", 1, ()),
 )
 
 
@@ -111,8 +114,8 @@ class Weighted(NamedTuple):
 
 
 WeightedInputs: tuple[Weighted, ...] = (
-    Weighted(Pseudo="INTERP_PERSPECTIVE", Rank=0, Weights="T0_XYZW"),
-    Weighted(Pseudo="INTERP_LINEAR", Rank=1, Weights="T0_XYZW"),
+    Weighted("INTERP_PERSPECTIVE", 0, "T0_XYZW"),
+    Weighted("INTERP_LINEAR", 1, "T0_XYZW"),
 )
 weightedInput = Lookup(WeightedInputs, key=("Rank",))
 

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+_UNPRINTABLE = re.compile(r"[^ -~]")
+
 
 @dataclass(frozen=True, slots=True)
 class Name:
@@ -20,10 +22,11 @@ class Name:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A call with keyword arguments, for a type that exists only in the generated module."""
+    """A call of a type that exists only in the generated module."""
 
     function: Name
     arguments: Mapping[str, object]
+    by_position: bool = False
 
 
 class Hex(int):
@@ -50,6 +53,8 @@ def literal(value: object) -> str:
 
 
 def _rare_literal(value: object) -> str:
+    if isinstance(value, Call) and value.by_position:
+        return f"{value.function.text}({', '.join(map(literal, value.arguments.values()))})"
     if isinstance(value, Call):
         return f"{value.function.text}({', '.join([f'{k}={literal(v)}' for k, v in value.arguments.items()])})"
     if isinstance(value, float):
@@ -80,7 +85,8 @@ def _string(text: str) -> str:
 
 def comment(text: object) -> str:
     """Text that stays inside a `#` comment: one line of printable ASCII."""
-    return re.sub(r"[^ -~]", lambda match: ascii(match[0])[1:-1], " ".join(str(text).split()))
+    line = " ".join(str(text).split())
+    return line if line.isascii() and line.isprintable() else _UNPRINTABLE.sub(lambda c: ascii(c[0])[1:-1], line)
 
 
 def identifier(text: str) -> str:

@@ -7,15 +7,15 @@ from dataclasses import replace
 from importlib import resources
 from importlib.resources.abc import Traversable
 
-from jinja2 import PackageLoader, StrictUndefined
-from jinja2.sandbox import SandboxedEnvironment
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tdgen.base.diagnostics import Diagnostic, TdgenError
+from tdgen.base.diagnostics import Diagnostic, TdgenError, error
+from tdgen.emit.folding import folded
 from tdgen.emit.literals import arguments, comment, literal
 from tdgen.emit.output import HEADER
 from tdgen.emit.rows import feature_rows
-from tdgen.emit.shortening import encoding_variables, instruction_variables, register_variables
 from tdgen.emit.tables import table_rows
+from tdgen.emit.variables import encoding_variables, instruction_variables, register_variables, selection_variables
 from tdgen.model.model import Model
 from tdgen.model.reading import first_errors
 from tdgen.runtime import FORMAT
@@ -26,7 +26,7 @@ _MODULES: Mapping[str, Callable[[Model, frozenset[str]], Mapping[str, object]]] 
     "features": lambda model, _: feature_rows(model.target),
     "instructions": lambda model, skip: instruction_variables(model, infer="selection" not in skip),
     "registers": lambda model, _: register_variables(model),
-    "selection": lambda model, _: {"selection": model.selection},
+    "selection": lambda model, _: selection_variables(model),
     "tables": lambda model, _: table_rows(model),
 }
 PARTS = tuple(_MODULES)
@@ -43,17 +43,22 @@ def built_in_variables(file: str, model: Model, skip: frozenset[str] = frozenset
     return _MODULES[module](model, skip) if file in BUILT_IN_FILES and module not in skip else {}
 
 
+class _TooLargeError(Exception):
+    pass
+
+
 class Renderer:
     def __init__(self, *, standalone: bool = False) -> None:
         self._standalone = standalone
-        self._environment = SandboxedEnvironment(
+        self._environment = Environment(
             loader=PackageLoader("tdgen.templates", "."),
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
         )
-        self._environment.filters.update(literal=literal, comment=comment, arguments=arguments)
+        self._room = 0
+        self._environment.filters.update(literal=self._counted_literal, comment=comment, arguments=arguments)
         self.runtime = self._environment.globals["runtime"] = ".runtime" if standalone else "tdgen.runtime"
 
     def package(self, model: Model, skip: frozenset[str] = frozenset()) -> dict[str, str]:
@@ -61,7 +66,8 @@ class Renderer:
 
         Raises with the errors of every part that is broken.
         """
-        files = {"__init__.py": self._module("__init__", model, skip)}
+        self._room = model.records.limits.output_size
+        files = {}
         broken: dict[Diagnostic, list[str]] = {}
         # Selection goes first: should it fail, the instructions can be written without it.
         for part in sorted(PARTS, key=lambda part: part != "selection"):
@@ -72,7 +78,9 @@ class Renderer:
                 for diagnostic in failure.diagnostics:
                     broken.setdefault(diagnostic, []).append(part)
         if broken:
-            raise TdgenError(first_errors(_with_help(broken), model.records.limits))
+            limits = model.records.limits
+            raise TdgenError(first_errors(_with_help(broken, limits.message("errors")), limits))
+        files["__init__.py"] = self._module("__init__", model, skip)
         if self._standalone:
             files.update(_sources(resources.files("tdgen.runtime"), "runtime"))
         return {path: HEADER + text for path, text in files.items()}
@@ -81,14 +89,27 @@ class Renderer:
         if module in skip:
             return self._environment.get_template("_skipped.jinja").render(module=module)
         variables = built_in_variables(f"{module}.py", model, skip)
-        return self._environment.get_template(f"{module}.py.jinja").render(variables)
+        room = self._room
+        try:
+            return folded(self._environment.get_template(f"{module}.py.jinja").render(variables))
+        except _TooLargeError:
+            self._room = room
+            message = f"with {module}.py there are {model.records.limits.message('output_size')}"
+            raise TdgenError([error(message, None)]) from None
+
+    def _counted_literal(self, value: object) -> str:
+        text = literal(value)
+        self._room -= len(text)
+        if self._room < 0:
+            raise _TooLargeError
+        return text
 
 
-def _with_help(broken: Mapping[Diagnostic, list[str]]) -> Iterator[Diagnostic]:
+def _with_help(broken: Mapping[Diagnostic, list[str]], too_many: str) -> Iterator[Diagnostic]:
     """The first of the errors that break the same parts says how to do without them."""
     told: list[list[str]] = []
     for diagnostic, parts in broken.items():
-        if parts in told or (told and diagnostic.span is None):
+        if parts in told or diagnostic.message == too_many:
             yield diagnostic
         else:
             told.append(parts)

@@ -9,6 +9,8 @@ from tdgen.emit.literals import Call, Name, Namespace, identifier, literal
 from tdgen.model.model import Model
 from tdgen.model.tables import Cell, Member, Table
 
+# So many cells are told apart at a glance. More are written with the names of their columns.
+_FEW_COLUMNS = 6
 # What the module defines, imports or takes from the built-ins.
 _RESERVED = """
     ENUMS TABLES Enumeration InstrMapping Lookup Member NamedTuple RangeLookup annotations bool int object str tuple
@@ -49,8 +51,9 @@ def table_rows(model: Model) -> dict[str, object]:
         row_type = namespace.claim(table.row_type)
         columns = dict(zip(table.columns, Namespace().claim_all(table.columns), strict=True))
         keywords = [name.text for name in columns.values()]
+        few = len(keywords) <= _FEW_COLUMNS
         rows = [
-            Call(row_type, {keyword: _cell(cell, enums) for keyword, cell in zip(keywords, row, strict=True)})
+            Call(row_type, {keyword: _cell(cell, enums) for keyword, cell in zip(keywords, row, strict=True)}, few)
             for row in table.rows.values()
         ]
         lookups = [

@@ -48,7 +48,7 @@ def test_check(project, capfd):
     (project / "defs/Cpu.td").write_text(CPU.replace("0x40", "0x44"))
     assert main(["defs", "-o", "out", "--check"]) == 1
     printed = capfd.readouterr()
-    assert '+    Encoding("NEG", size=1, value=0x44' in printed.out
+    assert '+    ("NEG", 0x44' in printed.out
     assert "encodings.py' is stale" in printed.err
 
 

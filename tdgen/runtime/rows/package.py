@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol, TypeVar
 
-FORMAT = 1
+FORMAT = 2
 """The newest format of generated packages. This runtime also reads every older one."""
 
 

@@ -1,0 +1,155 @@
+"""Rows in groups, so that what they share is written once, above them and with no name.
+
+A row's groups depend on that row alone, so that a new row changes no other line. Groups are ordered by what neither
+a new member nor moving a field or an operand changes, above all the sorted names of their operands.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from tdgen import runtime
+from tdgen.emit.literals import Hex, Name, literal
+from tdgen.records.record import natural_order
+from tdgen.runtime.rows.format2 import outside
+
+_T = TypeVar("_T")
+_Key = TypeVar("_Key", bound=Hashable)
+Keywords = list[tuple[str, object]]
+
+# The first word, or where the text starts with an operand, as in "$d = add($a, $b)", the first that is none.
+_MNEMONIC = re.compile(r"(?!\$)()(\S*)|((?:\$\{[^}]*\}|\$\w*|[^A-Za-z$])*+)([\w.]*)")
+_ASM_OPERAND = re.compile(r"\$\{?(\w+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Each of `rows` is a tuple of what is its own. Those that share more stand in `groups`."""
+
+    shared: Keywords
+    rows: Sequence[object] = ()
+    groups: Sequence[Group] = ()
+    fields: Sequence[runtime.Field] = ()
+    """Those of a layout, which get a line each."""
+
+
+def _gathered(items: Iterable[_T], key: Callable[[_T], _Key]) -> dict[_Key, list[_T]]:
+    groups: dict[_Key, list[_T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def _keywords(row: Any, names: Iterable[str]) -> Keywords:
+    return [(name, value) for name in names if (value := getattr(row, name)) != row._field_defaults[name]]
+
+
+def _nested(
+    shared: Keywords, members: Iterable[Any], further: Sequence[str], own: Callable[[Any], object], **fields: Any
+) -> Group:
+    """The members with none of the `further` fields set, and a group for each other choice of them."""
+    choices = _gathered(members, attrgetter(*further)).values()
+    inner = [Group(_keywords(alike[0], further), list(map(own, alike))) for alike in choices]
+    inner.sort(key=lambda each: literal(each.shared))
+    rows = [row for each in inner if not each.shared for row in each.rows]
+    return Group(shared, rows, [each for each in inner if each.shared], **fields)
+
+
+def encoding_groups(rows: Iterable[runtime.Encoding]) -> list[Group]:
+    """By hardware mode and layout. Modes never share a group, so that a change to one leaves the others' rows alone."""
+    layout = ("mode", "size", "mask")
+    further = [name for name in runtime.Encoding._fields if name not in ("name", "value", "fields", *layout)]
+    layouts = sorted(_gathered(rows, attrgetter(*layout, "fields")).values(), key=lambda alike: _layout_order(alike[0]))
+    own = attrgetter("name", "value")
+    return [_nested(_layout(alike[0]), alike, further, own, fields=alike[0].fields) for alike in layouts]
+
+
+def _layout(row: runtime.Encoding) -> Keywords:
+    """The mask follows from the fields, so that moving one changes its own line alone."""
+    ignored = outside(row.fields, row.size) & ~row.mask
+    return _keywords(row, ("mode", "size")) + ([("ignored", Hex(ignored))] if ignored else [])
+
+
+def _layout_order(row: runtime.Encoding) -> tuple[object, ...]:
+    widths = sorted((name, mask.bit_count()) for name, mask in row.operand_masks().items())
+    places = sorted((each.operand, each.start, each.offset, each.width) for each in row.fields)
+    mode = natural_order(row.mode or ""), row.mode or ""
+    return (
+        mode,
+        [name for name, _ in widths],
+        row.size,
+        widths,
+        row.mask.bit_count(),
+        places,
+        row.mask,
+        repr(row.fields),
+    )
+
+
+def instruction_groups(rows: Iterable[runtime.Instruction]) -> list[Group]:
+    """By the text around the mnemonic, then by operands, then by all else."""
+    split, further = cache(_around_mnemonic), runtime.Instruction._fields[3:]
+
+    def own(row: runtime.Instruction) -> tuple[str, str]:
+        return row.name, split(row.asm)[1]
+
+    groups = []
+    texts = _gathered(rows, lambda row: split(row.asm)[::2])
+    for before, after in sorted(texts, key=_text_order):
+        lists = _gathered(texts[before, after], attrgetter("operands"))
+        inner = [_nested(_operands(each), lists[each], further, own) for each in sorted(lists, key=_operands_order)]
+        groups.append(Group([("asm", tuple(filter(None, (before, Name("..."), after))))], groups=inner))
+    return groups
+
+
+def _around_mnemonic(asm: str) -> tuple[str, str, str]:
+    match = _MNEMONIC.match(asm)
+    start, end = match.span(match.lastindex or 0) if match else (0, 0)
+    return asm[:start], asm[start:end], asm[end:]
+
+
+def _text_order(around: tuple[str, ...]) -> tuple[object, ...]:
+    text = "".join(around)
+    return sorted(_ASM_OPERAND.findall(text)), sorted(text), around
+
+
+def _operands_order(operands: tuple[runtime.Operand, ...]) -> tuple[object, ...]:
+    by_name = sorted((operand.name, natural_order(operand.type)) for operand in operands)
+    return [name for name, _ in by_name], by_name, repr(operands)
+
+
+def _operands(operands: tuple[runtime.Operand, ...]) -> Keywords:
+    """Each by its name: its type, or its whole row if there is more to say."""
+    sides: dict[str, dict[str, object]] = {"outs": {}, "ins": {}}
+    for operand in operands:
+        plain = operand == runtime.Operand(operand.name, operand.type, operand.is_def)
+        sides["outs" if operand.is_def else "ins"][operand.name] = operand.type if plain else operand
+    return [(side, own) for side, own in sides.items() if own]
+
+
+def register_groups(rows: Iterable[runtime.Register]) -> tuple[list[runtime.Register], list[Group]]:
+    """The registers that stand alone, and by their indices those whose names spell out their parts."""
+    own = ("name", "asm_name", "encoding")
+    further = [name for name in runtime.Register._fields if name not in (*own, "sub_registers")]
+    by_indices = _gathered(rows, _spelt_indices)
+    alone = by_indices.pop((), [])
+    order = sorted(by_indices, key=lambda indices: (len(indices), indices))
+    return alone, [_nested([("indices", each)], by_indices[each], further, attrgetter(*own)) for each in order]
+
+
+def _spelt_indices(row: runtime.Register) -> tuple[str, ...]:
+    spelt = [part for _, part in row.sub_registers] == row.name.split("_")
+    return tuple([index for index, _ in row.sub_registers]) if spelt else ()
+
+
+def rule_groups(rules: Iterable[tuple[str, runtime.Rule]]) -> list[Group]:
+    """Their order is their priority, so only neighbours share. A row is a comment, a source and a result."""
+    runs = (list(run) for _, run in groupby(rules, key=lambda rule: rule[1][2:]))
+    further = runtime.Rule._fields[2:]
+    return [Group(_keywords(run[0][1], further), [(written, *row[:2]) for written, row in run]) for run in runs]

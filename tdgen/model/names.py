@@ -41,10 +41,15 @@ class Names:
             self._lists[value] = tuple(map(self.of, record.get_list(field, Record, ())))
         return self._lists[value]
 
+    @staticmethod
+    def stem(record: Record) -> str:
+        """What stands before the digest."""
+        return record.classes[-1] if record.classes else "def"
+
     def _invent(self, record: Record) -> str:
         values = [(field, value) for field, value in record.items() if not _is_later_default(record, field)]
         content = "\n".join([*record.classes, *[f"{field}={value_text(value, self.of)}" for field, value in values]])
-        stem = record.classes[-1] if record.classes else "def"
+        stem = self.stem(record)
         # Format 1 made its names blind to a user's text that looks like a serial number.
         short = digest(_LIKE_A_SERIAL_NUMBER.sub("anonymous", content))[:8]
         name, whole = without_serials(numbered_name(record), f"{stem}_{short}"), digest(content)

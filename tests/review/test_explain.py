@@ -1,6 +1,7 @@
 """`tdgen explain`."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -107,3 +108,34 @@ def test_a_model_that_cannot_be_built_leaves_the_history(explain, cpu):
     lines = explain(cpu + "def : Pat<(add i32:$x, i32:$y), (ADD_r $x, $z)>;", "ADD_r")
     assert "encoding, 2 bytes" in lines
     assert any(line.startswith("the patterns cannot be read") for line in lines)
+
+
+LOAD = """def LD : Op<9, "ld", (ins GPR:$b)> { let Size = 0; }
+def : Pat<(i32 (load (add i32:$a, i32:$b))), (LD $a, $b)>;
+def NOP : Op<10, "nop", (ins GPR:$b)> { let hasSideEffects = ?; }
+"""
+
+
+def test_an_inferred_flag_names_its_pattern(explain, cpu):
+    line = cpu.count("\n") + 2
+    assert explain(cpu + LOAD, "LD.mayLoad")[-2:] == [
+        "mayLoad = 1: unset, so inferred from the first pattern that selects it alone",
+        f"(i32 (load (add i32:$a, i32:$b)))|(t.td:{line})",
+    ]
+    assert any(each.startswith("mayLoad = 1, mayStore = 0: unset") for each in explain(cpu + LOAD, "LD"))
+    assert explain(cpu + LOAD, "NOP.hasSideEffects")[-1].startswith("hasSideEffects = 1: unset, and no pattern")
+    assert "unset" not in explain(cpu + LOAD, "LD.hasSideEffects")[-1]
+    assert explain(cpu + LOAD, "LD.Size")[-1] == "Size = 2: unset, so the length of Inst"
+
+
+def test_faults_elsewhere_do_not_matter(explain, cpu):
+    faults = 'def : Pat<(add i32:$x, i32:$y), (ADD_r $x, $z)>; def BAD : Op<9, "", (ins GPR)>;'
+    assert explain(cpu + faults, "SUB_i") == explain(cpu, "SUB_i")
+
+
+def test_an_anonymous_record_by_the_name_that_the_tables_give_it(explain, tdgen, cpu):
+    text = cpu + 'class Narrow<int n> : Operand<i32> { int N = n; } def A : Op<9, "a", (ins Narrow<4>:$b)>;'
+    assert "operands|out GPR:$d, GPR:$a, Narrow<4>:$b" in explain(text, "A")
+    assert tdgen("t.td", "-o", "out").status == 0
+    [name] = set(re.findall(r"Narrow_\w+", Path("out/t/instructions.py").read_text()))
+    assert "Narrow<4>.N = 4" in explain(text, f"{name}.N")

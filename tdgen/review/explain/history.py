@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tdgen.base.source import Span
 from tdgen.base.wording import one_line
-from tdgen.records import UNSET, Assignment, Inheritance, Origin, Record, Value
+from tdgen.records import UNSET, Assignment, Inheritance, Origin, Record, Value, without_serials
 from tdgen.review.explain.layout import columns
 from tdgen.review.tracing import EVERY_BIT, Source, Tracer, surviving, variables, written_bits
 from tdgen.review.wording import bit_ranges, bits_named, is_instance, place, shortened, value_label
@@ -21,7 +21,7 @@ def origin_chain(record: Record) -> list[str]:
     """From the outermost statement in to the `def`."""
     steps = [(_origin_text(origin), origin.span) for origin in reversed(record.origins)]
     steps.append((_def_text(record), record.span))
-    lines = [record.name]
+    lines = [record.label]
     for depth, (text, span) in enumerate(steps):
         lines.append(f"  {'  ' * depth}{text}  ({place(span)})")
     return lines
@@ -31,7 +31,7 @@ def _def_text(record: Record) -> str:
     if is_instance(record):
         return f"{record.parents[0]}<...> in a value"
     parents = [_as_written(edit.span) for edit in record.bodies[0].history() if isinstance(edit, Inheritance)]
-    return f"def {record.name}" + (f" : {', '.join(parents)}" if parents else "")
+    return ("def" if record.anonymous else f"def {record.label}") + (f" : {', '.join(parents)}" if parents else "")
 
 
 def _as_written(span: Span) -> str:
@@ -43,7 +43,8 @@ def _origin_text(origin: Origin) -> str:
     if origin.kind == "foreach":
         return f"foreach {name} = {_brief(value, _ARGUMENT_WIDTH)}"
     listed = ", ".join(f"{name} = {_brief(value, _ARGUMENT_WIDTH)}" for name, value in arguments)
-    return f"defm {value} : {origin.name}" + (f"<{listed}>" if listed else "")
+    named = "" if isinstance(value, str) and without_serials(value, "") == "" else f" {value}"
+    return f"defm{named} : {origin.name}" + (f"<{listed}>" if listed else "")
 
 
 def _brief(value: Value, width: int) -> str:
@@ -72,7 +73,7 @@ def field_history(record: Record, field: str, tracer: Tracer) -> list[str]:
     rows = [
         (_verdict(each, kept & every, every), _text(each), _owner(each), place(each.span)) for each, kept in history
     ]
-    lines = [f"{record.name}.{field} = {value_label(record[field])}", *columns(rows)]
+    lines = [f"{record.label}.{field} = {value_label(record[field])}", *columns(rows)]
     winners = {(each.span.file, each.span.start) for each, _ in history}
     sources = [each for each in tracer.sources(record, field) if (each.span.file, each.span.start) not in winners]
     if sources:

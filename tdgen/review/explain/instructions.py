@@ -1,64 +1,89 @@
-"""What the model knows of an instruction: its operands, its encodings, and the patterns that select it."""
+"""What the model knows of an instruction: its operands, effects and encodings, and the patterns that select it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from tdgen.base.diagnostics import TdgenError
 from tdgen.base.wording import counted
-from tdgen.model.instructions import Instruction
+from tdgen.model.encodings import read_encodings
+from tdgen.model.instructions import Instruction, is_instruction
+from tdgen.model.model import Model
 from tdgen.model.patterns import Rule
-from tdgen.records import Record, RecordSet
+from tdgen.records import UNSET, Record
 from tdgen.review.explain.diagram import bit_diagram
 from tdgen.review.explain.layout import columns
-from tdgen.review.models import PartialModel
 from tdgen.review.winners import conditions_of
 from tdgen.review.wording import operand_texts, place
 
 _MOST_PATTERNS = 10
+_EFFECTS = ("mayLoad", "mayStore", "hasSideEffects")
+
+_Blocks = Iterator[list[str]]
 
 
 class InstructionFacts:
-    """Each method gives blocks of lines, and none for a record that is no instruction."""
+    """Gives blocks of lines, and none for a record that is no instruction. It reads no instruction that it need not."""
 
-    def __init__(self, records: RecordSet, *, everything: bool) -> None:
-        self._model = PartialModel(records)
+    def __init__(self, model: Model, *, everything: bool) -> None:
+        self._model = model
         self._most_patterns = None if everything else _MOST_PATTERNS
 
-    def blocks(self, record: Record) -> Iterator[list[str]]:
-        if instruction := self._instruction(record):
-            rows = [
-                ("assembly", " ".join(instruction.asm.split())),
-                ("operands", ", ".join(operand_texts(instruction.operand_list))),
-                ("needs", ", ".join(predicate.name for predicate in instruction.predicates)),
-            ]
-            yield ["instruction", *columns(row for row in rows if row[1])]
-            yield from self.encodings(record)
-            yield self._patterns(instruction)
-        if record.is_a("Instruction"):
-            yield [warning.message for warning in self._model.warnings("shown")]
+    def of_record(self, record: Record) -> _Blocks:
+        return self._tried(record, instruction=_summary, encodings=self._encodings, patterns=self._from_patterns)
 
-    def encodings(self, record: Record) -> Iterator[list[str]]:
+    def of_field(self, record: Record, field: str) -> _Blocks:
+        """What the tables make of a field, where that is more than its value."""
+        if field == "Inst":
+            return self._tried(record, encodings=self._encodings)
+        if field in _EFFECTS and record[field] is UNSET:
+            return self._tried(record, patterns=lambda instruction: self._inferred(instruction, (field,)))
+        return self._tried(record, instruction=lambda instruction: _implied(instruction, field))
+
+    def _tried(self, record: Record, **parts: Callable[[Instruction], _Blocks]) -> _Blocks:
+        """A part that cannot be read says why, and leaves the others."""
+        causes = set()
+        for part, answer in parts.items() if is_instruction(record) else ():
+            try:
+                yield from answer(self._model.target.instruction(record))
+            except TdgenError as failure:
+                if (first := failure.diagnostics[0]) not in causes:
+                    causes.add(first)
+                    where = f"  ({place(first.span)})" if first.span else ""
+                    yield [f"the {part} cannot be read: {first.message}{where}"]
+
+    def _encodings(self, instruction: Instruction) -> _Blocks:
         """Modes that have the same word share a diagram."""
-        instruction = self._instruction(record)
         modes: dict[tuple[str, ...], list[str]] = {}
-        for encoding in (self._model.encodings or ()) if instruction else ():
-            if encoding.instruction is instruction and encoding.size:
+        for encoding in read_encodings(self._model.target, [instruction]):
+            if encoding.size:
                 drawing = (counted(encoding.size, "byte"), *bit_diagram(encoding))
                 modes.setdefault(drawing, []).append("decoding only" if encoding.decode_only else encoding.mode or "")
         for (size, *diagram), names in modes.items():
             where = f" in {', '.join(filter(None, names))}" if any(names) else ""
             yield [f"encoding{where}, {size}", *(f"  {line}" for line in diagram)]
 
-    def _instruction(self, record: Record) -> Instruction | None:
-        target = self._model.target if record.is_a("Instruction") else None
-        return target.instructions.get(target.names.of(record)) if target else None
+    def _from_patterns(self, instruction: Instruction) -> _Blocks:
+        yield self._patterns(instruction)
+        yield from self._inferred(instruction, tuple([e for e in _EFFECTS if instruction.record.get(e) is UNSET]))
+
+    def _inferred(self, instruction: Instruction, unset: tuple[str, ...]) -> _Blocks:
+        if not unset:
+            return
+        patterns = self._model.patterns
+        effects = dict(zip(_EFFECTS, patterns.effects(instruction.record), strict=True))
+        values = ", ".join(f"{field} = {effects[field]:d}" for field in unset)
+        if rule := patterns.deciding_rule(instruction.record):
+            cause = "inferred from the first pattern that selects it alone"
+            yield [f"{values}: unset, so {cause}", f"  {rule.written}  ({place(rule.record.span)})"]
+        else:
+            yield [f"{values}: unset, and no pattern selects it alone, so the default"]
 
     def _patterns(self, instruction: Instruction) -> list[str]:
         """The first row of each pattern, by priority. Those that have it at the root of their result come first."""
-        if self._model.selection is None:
-            return []
+        patterns = self._model.patterns
         firsts: dict[Record, Rule] = {}
-        for rule in self._model.selection.rules:
+        for rule in patterns.rules(patterns.emitting(instruction.record)):
             if any(emitted.instruction is instruction for emitted in rule.instructions):
                 firsts.setdefault(rule.record, rule)
         rules = sorted(firsts.values(), key=lambda rule: rule.emits != instruction.record.name)
@@ -70,3 +95,23 @@ class InstructionFacts:
             lines += [f"  {rule.written}", f"    -> {rule.row.result}"]
             lines.append(f"    {'; '.join(remarks)}  ({place(rule.record.span)})")
         return lines + [f"  ... and {len(rules) - len(shown):,} more; --all shows them"] * (len(rules) > len(shown))
+
+
+def _summary(instruction: Instruction) -> _Blocks:
+    types = {each.type.name: each.type.record.label for each in instruction.operand_list.by_name.values()}
+    rows = [
+        ("assembly", " ".join(instruction.asm.split())),
+        ("operands", ", ".join(operand_texts(instruction.operand_list, types.__getitem__))),
+        ("needs", ", ".join(predicate.record.label for predicate in instruction.predicates)),
+    ]
+    yield ["instruction", *columns(row for row in rows if row[1])]
+
+
+def _implied(instruction: Instruction, field: str) -> _Blocks:
+    written = instruction.record[field]
+    if field == "Size" and instruction.size and written != instruction.size:
+        yield [f"Size = {instruction.size}: unset, so the length of Inst"]
+    elif field == "isPredicable" and field in instruction.flags and written != 1:
+        yield ["isPredicable = 1: inferred, as it has a predicate operand"]
+    elif field == "isPredicable" and field not in instruction.flags and written == 1:
+        yield ["isPredicable = 0: isUnpredicable overrides it"]

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from tdgen.base.diagnostics import TdgenError, error
 from tdgen.base.wording import counted, one_line
+from tdgen.model.model import Model
 from tdgen.records import Record, RecordSet
 from tdgen.review.explain.history import field_history, origin_chain, set_fields
 from tdgen.review.explain.instructions import InstructionFacts
-from tdgen.review.lookup import matching, near_names
+from tdgen.review.lookup import matching, named_records, near_names
 from tdgen.review.tracing import Tracer
 from tdgen.review.wording import some_of
 
@@ -29,12 +30,12 @@ def explain(roots: Sequence[RecordSet], names: Sequence[str], *, everything: boo
     questions = [question for name in names for question in _questions(roots, name)]
     shown = questions if everything else questions[:_MOST_ANSWERS]
     tracer = Tracer()
-    facts = {id(records): InstructionFacts(records, everything=everything) for records in roots}
+    facts = {id(records): InstructionFacts(Model(records), everything=everything) for records in roots}
     blocks = []
     for record, asked in groupby(shown, key=lambda question: question.record):
         blocks.append(origin_chain(record))
         blocks += [block for each in asked for block in _answer(each, facts[id(each.records)], tracer)]
-    if rest := [each.record.name + (f".{each.field}" if each.field else "") for each in questions[len(shown) :]]:
+    if rest := [each.record.label + (f".{each.field}" if each.field else "") for each in questions[len(shown) :]]:
         blocks.append([f"{counted(len(rest), 'more name')} matched, which --all explains too: {some_of(rest, 10)}"])
     return "\n\n".join("\n".join(map(one_line, block)) for block in blocks if block)
 
@@ -42,21 +43,20 @@ def explain(roots: Sequence[RecordSet], names: Sequence[str], *, everything: boo
 def _answer(question: _Question, facts: InstructionFacts, tracer: Tracer) -> Iterator[list[str]]:
     _, record, field = question
     if field is None:
-        yield from facts.blocks(record)
+        yield from facts.of_record(record)
         yield set_fields(record, tracer)
     else:
         yield field_history(record, field, tracer)
-        if field == "Inst":
-            yield from facts.encodings(record)
+        yield from facts.of_field(record, field)
 
 
 def _questions(roots: Sequence[RecordSet], name: str) -> list[_Question]:
     """A record's own name may have a dot in it, so the whole is tried first."""
-    found = [_Question(records, records[each], None) for records in roots for each in matching(name, records.defs)]
+    found = [_Question(records, record, None) for records in roots for record in named_records(records, name)]
     if found:
         return found
     record_name, _, field = name.rpartition(".") if "." in name else (name, "", "")
-    owners = [(records, records[each]) for records in roots for each in matching(record_name, records.defs)]
+    owners = [(records, record) for records in roots for record in named_records(records, record_name)]
     if not owners:
         raise TdgenError([error(f"no record is called '{record_name}'", None, help=_hint(roots, record_name))])
     found = [_Question(*owner, each) for owner in owners for each in matching(field, owner[1].fields)]

@@ -14,7 +14,7 @@ from tdgen.evaluate import PRELUDE_DIR
 from tdgen.records import RecordSet
 from tdgen.records.graph import RELATIONS, Node, record_graph
 from tdgen.review.grouping import grouped
-from tdgen.review.lookup import matching
+from tdgen.review.lookup import matching, named_records
 from tdgen.review.wording import record_label, some_of
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Picture:
 
 def named_nodes(records: RecordSet, name: str) -> list[Node]:
     return [
-        *(Node("def", each) for each in matching(name, records.defs)),
+        *(Node("def", each.name) for each in named_records(records, name)),
         *(Node("class", each) for each in matching(name, records.classes)),
         *(Node("multiclass", each) for each in matching(name, records.multiclasses)),
     ]

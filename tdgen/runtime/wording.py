@@ -25,7 +25,7 @@ def suggest(name: str, candidates: Iterable[str], most: int = 1) -> str | None:
     if len(name) > _LONGEST_MISSPELLING:
         return None
     by_lower_case = {candidate.lower(): candidate for candidate in candidates if candidate != name}
-    nearest = difflib.get_close_matches(name.lower(), by_lower_case, n=most, cutoff=0.7)
+    nearest = difflib.get_close_matches(name.lower(), by_lower_case, n=most, cutoff=0.66)
     return f"did you mean {one_of(f'{by_lower_case[each]!r}' for each in nearest)}?" if nearest else None
 
 

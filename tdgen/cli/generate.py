@@ -25,6 +25,7 @@ from tdgen.cli.report import Reporter
 from tdgen.driver.settings import Config
 
 if TYPE_CHECKING:
+    from tdgen.driver.workspace import Workspace
     from tdgen.emit.output import Change
 
 
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
     if args.watch:
         from tdgen.cli.watch import watch
 
-        return watch(lambda: _settings(args)[0], lambda: _generate(args, reporter), reporter)
+        return watch(lambda: _settings(args)[0], lambda workspace: _generate(args, reporter, workspace), reporter)
     changes, _ = _generate(args, reporter)
     if not args.check:
         return 0
@@ -94,7 +95,9 @@ def _settings(args: argparse.Namespace) -> tuple[Config, Path]:
     return config, config.output
 
 
-def _generate(args: argparse.Namespace, reporter: Reporter) -> tuple[list[Change], list[Path]]:
+def _generate(
+    args: argparse.Namespace, reporter: Reporter, workspace: Workspace | None = None
+) -> tuple[list[Change], list[Path]]:
     """What changed or would change, and the files that were read."""
     # Loaded here, so that `--help` need not wait for Jinja.
     from tdgen.driver import job
@@ -102,7 +105,7 @@ def _generate(args: argparse.Namespace, reporter: Reporter) -> tuple[list[Change
     from tdgen.emit.writer import check_output, write_output
 
     config, folder = _settings(args)
-    generated = job.render(config, reporter.progress)
+    generated = job.render(config, reporter.progress, workspace)
     reporter.report(generated.diagnostics)
     output = generated.output
     if _shares_the_folder(config.sources, folder, configuration(args)):

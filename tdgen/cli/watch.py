@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import gc
+import os
 from collections.abc import Callable, Iterable, Sized
 from pathlib import Path
 
 import watchfiles
 
 from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
-from tdgen.base.paths import folders_below
+from tdgen.base.paths import folders_below, real_path
+from tdgen.base.wording import counted
 from tdgen.cli.report import Reporter
 from tdgen.driver.settings import Config
+from tdgen.driver.workspace import Workspace
 from tdgen.emit.custom.folders import SUFFIXES
 
 _READY_MILLISECONDS = 200
@@ -31,34 +34,41 @@ class _Inputs:
         self.add_files([*config.sources, *config.templates, *([Path(config.file.name)] if config.file else [])])
 
     def add_files(self, paths: Iterable[Path]) -> None:
-        self._files |= {path.resolve() for path in paths}
+        self._files |= {each for path in paths for each in (real_path(path), real_path(path.parent) / path.name)}
 
     def folders(self) -> set[Path]:
-        """Folders are watched rather than files, as many editors save by replacing the file."""
+        """Folders are watched rather than files, as many editors save by replacing the file.
+
+        For one that is not there yet, it is the nearest above it that is.
+        """
         wanted = {*self._folders, *folders_below(self._trees), *(file.parent for file in self._files)}
-        return {folder.resolve() for folder in wanted if folder.is_dir()}
+        return {next(filter(os.path.isdir, (folder, *folder.parents))) for folder in map(real_path, wanted)}
 
     def include(self, path: Path) -> bool:
         return path in self._files or (path.suffix in (".td", *SUFFIXES) and not path.name.startswith("."))
 
 
-def watch(settings: Callable[[], Config], generate: Callable[[], tuple[Sized, list[Path]]], reporter: Reporter) -> int:
+def watch(
+    settings: Callable[[], Config], generate: Callable[[Workspace], tuple[Sized, list[Path]]], reporter: Reporter
+) -> int:
     """Ends only with Ctrl-C. `generate` gives the changes that it made, and the files that it read."""
-    inputs = _Inputs()
+    inputs, workspace = _Inputs(), Workspace()
     inputs.add_config(settings())
 
     def run() -> None:
         try:
             inputs.add_config(settings())
-            changes, files = generate()
+            changes, files = generate(workspace)
             inputs.add_files(files)
-            outcome = f"{len(changes)} {'file' if len(changes) == 1 else 'files'} changed"
+            outcome = f"{counted(len(changes), 'file')} changed"
         except TdgenError as failure:
             reporter.report(failure.diagnostics)
             inputs.add_files(Path(each.span.file.name) for each in failure.diagnostics if each.span)
             outcome = "the output is as it was"
         except SystemExit:  # A usage error, which is printed: a setting was taken out.
             outcome = "the output is as it was"
+        inputs.add_files(workspace.sought)
+        workspace.sweep()
         gc.collect()  # The process runs with the collector off.
         reporter.report([Diagnostic(Severity.NOTE, f"{outcome}; watching until Ctrl-C", None)])
 

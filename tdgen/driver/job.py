@@ -10,11 +10,11 @@ from pathlib import Path
 from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError, error, warning
 from tdgen.base.limits import TOO_LONG_A_CHAIN
 from tdgen.driver.settings import Config
+from tdgen.driver.workspace import Workspace
 from tdgen.emit.custom import CustomTemplates
 from tdgen.emit.literals import identifier
 from tdgen.emit.output import Output, windows_refuses
 from tdgen.emit.render import Renderer
-from tdgen.evaluate import read_roots
 from tdgen.evaluate.reading import evaluation_settings
 from tdgen.model.model import Model
 
@@ -28,9 +28,11 @@ class Generated:
     diagnostics: tuple[Diagnostic, ...]
 
 
-def render(config: Config, progress: Callable[[str], None] | None = None) -> Generated:
+def render(
+    config: Config, progress: Callable[[str], None] | None = None, workspace: Workspace | None = None
+) -> Generated:
     """The package of each `.td` file, and of each root in a folder. Nothing is written."""
-    packager = Packager(config)
+    workspace, packager = workspace or Workspace(keep=False), Packager(config)
     packages: dict[str, dict[str, str]] = {}
     roots: dict[str, Path] = {}
     inputs: list[Path] = []
@@ -38,7 +40,7 @@ def render(config: Config, progress: Callable[[str], None] | None = None) -> Gen
     with evaluation_settings(config.limits):
         for path in config.sources:
             with _collecting(diagnostics):
-                for records in read_roots(path, config.read_options(progress)):
+                for records in workspace.read(path, config.read_options(progress)):
                     diagnostics += records.diagnostics
                     inputs += [Path(file.name) for file in records.files]
                     with _collecting(diagnostics):

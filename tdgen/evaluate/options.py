@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tdgen.base.limits import Limits
 from tdgen.base.providers import DISK, Provider
+from tdgen.syntax.program import Trees
 
 PRELUDE_DIR = Path(__file__).parent.parent / "include"
 
@@ -23,6 +24,8 @@ class ReadOptions:
     """Look for includes in the working directory first, as `llvm-tblgen` does, and in the root's folder last."""
     provider: Provider = DISK
     """Where the text of each file comes from."""
+    trees: Trees | None = None
+    """Those of earlier runs, to which this one adds. Without it, a run frees its trees as it goes."""
     limits: Limits = field(default_factory=Limits)
     progress: Callable[[str], None] | None = None
     """Called often with a few words on how far the run has got."""

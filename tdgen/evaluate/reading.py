@@ -6,20 +6,38 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from tdgen.base.diagnostics import Severity, TdgenError, error
+from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
 from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile
 from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.statements import Statements
 from tdgen.records import RecordSet
-from tdgen.syntax.lexer import Lexer
-from tdgen.syntax.parser import parse
-from tdgen.syntax.preprocessor import MACRO
+from tdgen.syntax.preprocessor import Preprocessor
+from tdgen.syntax.program import Program, Trees
+from tdgen.syntax.tree import Statement
 
 _FRAMES_PER_LEVEL = 12
+
+
+@dataclass(slots=True)
+class Evaluation:
+    """How far the reading of one root got."""
+
+    diagnostics: list[Diagnostic]
+    sought: list[Path]
+    """Each path at which a file was looked for. A change to any other cannot matter."""
+    records: RecordSet | None = None
+    """Without those that an error cost; None if one ended the run."""
+
+    def result(self) -> RecordSet:
+        """Raises `TdgenError` with every error found."""
+        if self.records is None or any(each.severity is Severity.ERROR for each in self.diagnostics):
+            raise TdgenError(self.diagnostics)
+        return self.records
 
 
 def read_file(path: Path, options: ReadOptions) -> RecordSet:
@@ -28,34 +46,41 @@ def read_file(path: Path, options: ReadOptions) -> RecordSet:
 
 
 def read_text(file: SourceFile, options: ReadOptions) -> RecordSet:
-    path = Path(file.name)
-    lexer = new_lexer(path, options)
+    return evaluate_root(file, options).result()
+
+
+def evaluate_root(file: SourceFile, options: ReadOptions) -> Evaluation:
+    path, limits = Path(file.name), options.limits
+    preprocessor = Preprocessor(options.provider, options.folders(path), options.defines, limits)
+    evaluation = Evaluation(preprocessor.diagnostics, preprocessor.sought)
     try:
-        with evaluation_settings(options.limits):
-            lexer.read_root(file)
-            run = Run(options, lexer.places, lexer.diagnostics, lexer.folders)
-            Statements(run).read(parse(lexer))
+        with evaluation_settings(limits):
+            program = (options.trees or Trees()).program(preprocessor.read(file), limits, options.progress)
+            evaluation.diagnostics += program.errors
+            run = Run(options, program.places, evaluation.diagnostics, options.folders(path))
+            Statements(run).read(_used_up(program.statements))
             if options.lint:
-                _lint_leftovers(run, lexer)
+                _lint_leftovers(run, program)
     except TdgenError as failure:
-        raise TdgenError([*lexer.diagnostics, *failure.diagnostics]) from None
-    if any(diagnostic.severity is Severity.ERROR for diagnostic in run.diagnostics):
-        raise TdgenError(run.diagnostics)
+        evaluation.diagnostics += failure.diagnostics
+        return evaluation
     classes = {name: each.template for name, each in run.classes.items()}
     multiclasses = {name: each.template for name, each in run.multiclasses.items()}
-    return RecordSet(path, run.defs, classes, tuple(run.places.files), tuple(run.diagnostics), multiclasses, run.limits)
+    files = tuple(run.places.files)
+    evaluation.records = RecordSet(path, run.defs, classes, files, tuple(run.diagnostics), multiclasses, limits)
+    return evaluation
 
 
-def new_lexer(root: Path, options: ReadOptions) -> Lexer:
-    for macro in options.defines:
-        if not MACRO.fullmatch(macro):
-            raise TdgenError([error(f"'{macro}' is not a macro name", None, help="a macro is a name, with no value")])
-    return Lexer(options.provider, options.folders(root), options.defines, options.limits, options.progress)
+def _used_up(statements: list[Statement]) -> Iterator[Statement]:
+    """Empties the list as it goes, so that the memory of trees that nobody keeps is free for records."""
+    statements.reverse()
+    while statements:
+        yield statements.pop()
 
 
-def _lint_leftovers(run: Run, lexer: Lexer) -> None:
-    for pos in lexer.stray_pastes:
-        run.warn("this '#' pastes nothing, and LLVM 11 and later refuse it", pos, "old-syntax", help="remove it")
+def _lint_leftovers(run: Run, program: Program) -> None:
+    for pos, message, help in dict.fromkeys(program.old_syntax):
+        run.warn(message, pos, "old-syntax", help=help)
     for multiclass in run.multiclasses.values():
         if not multiclass.is_used:
             run.warn(f"multiclass '{multiclass.name}' is never used", multiclass.pos, "unused-multiclass")

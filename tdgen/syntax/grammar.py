@@ -1,7 +1,7 @@
 """The grammar, for PLY. Actions build nodes and evaluate nothing.
 
 They unpack `p.slice`, which is several times cheaper than PLY's `p[n]`. There a token is itself, and a
-nonterminal holds its node in `value`.
+nonterminal holds its node in `value`. A body or a block also has `pos`, the place of its last character.
 
 A record's `name` is a value too, except that a brace after it opens the body and not a bit range.
 """
@@ -20,7 +20,17 @@ _Action = TypeVar("_Action")
 start = "file"
 tokens = (
     *sorted(set(KEYWORDS.values())),
-    *("ID", "LITERAL", "NEGATIVE", "VARIABLE", "BANG", "COND", "SWITCH", "ELLIPSIS", "BEGIN", "END", "RESYNC"),
+    *(
+        "ID",
+        "LITERAL",
+        "NEGATIVE",
+        "VARIABLE",
+        "BANG",
+        "COND",
+        "SWITCH",
+        "ELLIPSIS",
+    ),
+    *("INCLUDE", "BEGIN", "END", "RESYNC"),
 )
 # A suffix binds tighter than a paste, and is not a dag's first argument; an `else` belongs to the nearest `if`.
 precedence = (
@@ -106,9 +116,7 @@ def p_first_symbol(p: Production) -> None:
     symbols[0].value = symbols[1].value
 
 
-@production(
-    "parameters : '<' declarations '>'", "parents : ':' references", "body : '{' items '}'", "item : LET binding ';'"
-)
+@production("parameters : '<' declarations '>'", "parents : ':' references", "item : LET binding ';'")
 def p_second_symbol(p: Production) -> None:
     symbols = p.slice
     symbols[0].value = symbols[2].value
@@ -120,18 +128,25 @@ def p_second_symbol(p: Production) -> None:
 @production("statement : CLASS ID parameters parents body")
 def p_class(p: Production) -> None:
     out, keyword, name, parameters, parents, body = p.slice
-    out.value = tree.Class(name, parameters.value, parents.value, body.value, keyword.pos)
+    out.value = tree.Class(name, parameters.value, parents.value, body.value, keyword.pos, body.pos + 1)
 
 
 @production("statement : DEF name parents body", "statement : DEF parents body")
 def p_def(p: Production) -> None:
     out, keyword, *name, parents, body = p.slice
-    out.value = tree.Def(name[0].value if name else None, parents.value, body.value, keyword.pos)
+    out.value = tree.Def(name[0].value if name else None, parents.value, body.value, keyword.pos, body.pos + 1)
 
 
 @production("body : ';'")
 def p_no_body(p: Production) -> None:
-    p.slice[0].value = []
+    out, last = p.slice
+    out.value, out.pos = [], last.pos
+
+
+@production("body : '{' items '}'", "block : '{' statements '}'")
+def p_braces(p: Production) -> None:
+    out, _, inside, last = p.slice
+    out.value, out.pos, out.has_braces = inside.value, last.pos, True
 
 
 @production(
@@ -139,85 +154,90 @@ def p_no_body(p: Production) -> None:
     "statement : MULTICLASS ID parameters parents ';'",
 )
 def p_multiclass(p: Production) -> None:
-    out, keyword, name, parameters, parents, _, *body = p.slice
-    out.value = tree.Multiclass(name, parameters.value, parents.value, body[0].value if body else None, keyword.pos)
+    out, keyword, name, parameters, parents, *rest, last = p.slice
+    body = rest[1].value if rest else None
+    out.value = tree.Multiclass(name, parameters.value, parents.value, body, keyword.pos, last.pos + 1)
 
 
 @production("statement : DEFM name ':' references ';'", "statement : DEFM ':' references ';'")
 def p_defm(p: Production) -> None:
-    out, keyword, *name, _, parents, _ = p.slice
-    out.value = tree.Defm(name[0].value if name else None, parents.value, keyword.pos)
+    out, keyword, *name, _, parents, last = p.slice
+    out.value = tree.Defm(name[0].value if name else None, parents.value, keyword.pos, last.pos + 1)
 
 
 @production("block : statement")
 def p_single_block(p: Production) -> None:
-    p[0] = [p[1]], False
+    out, statement = p.slice
+    out.value, out.pos, out.has_braces = [statement.value], statement.value.end - 1, False
 
 
-@production("block : '{' statements '}'")
-def p_braced_block(p: Production) -> None:
-    p[0] = p[2], True
+@production("statements : statements INCLUDE")
+def p_include(p: Production) -> None:
+    out, statements, token = p.slice
+    out.value = statements.value
+    out.value.append(tree.Include(token.text, token.pos, p.lexer.include_end(token.pos)))
 
 
 @production("statement : LET bindings IN block")
 def p_let(p: Production) -> None:
     out, keyword, bindings, _, block = p.slice
-    body, has_braces = block.value
-    out.value = tree.Let(bindings.value, body, has_braces, keyword.pos)
+    out.value = tree.Let(bindings.value, block.value, block.has_braces, keyword.pos, block.pos + 1)
 
 
 @production("statement : FOREACH ID '=' piece IN block")
 def p_foreach(p: Production) -> None:
     out, keyword, variable, _, values, _, block = p.slice
-    out.value = tree.Foreach(variable, values.value, block.value[0], keyword.pos)
+    out.value = tree.Foreach(variable, values.value, block.value, keyword.pos, block.pos + 1)
 
 
 @production("statement : IF value THEN block", "statement : IF value THEN block ELSE block")
 def p_if(p: Production) -> None:
-    out, keyword, condition, _, then, *otherwise = p.slice
-    out.value = tree.If(condition.value, then.value[0], otherwise[1].value[0] if otherwise else [], keyword.pos)
+    out, keyword, condition, _, then, *rest = p.slice
+    otherwise = rest[1].value if rest else []
+    out.value = tree.If(condition.value, then.value, otherwise, keyword.pos, p.slice[-1].pos + 1)
 
 
 @production("statement : DEFSET type ID '=' '{' statements '}'")
 def p_defset(p: Production) -> None:
-    out, keyword, type, name, _, _, body, _ = p.slice
-    out.value = tree.Defset(type.value, name, body.value, keyword.pos)
+    out, keyword, type, name, _, _, body, last = p.slice
+    out.value = tree.Defset(type.value, name, body.value, keyword.pos, last.pos + 1)
 
 
 @production("statement : DEFTYPE ID '=' type ';'")
 def p_deftype(p: Production) -> None:
-    out, keyword, name, _, type, _ = p.slice
-    out.value = tree.Deftype(name, type.value, keyword.pos)
+    out, keyword, name, _, type, last = p.slice
+    out.value = tree.Deftype(name, type.value, keyword.pos, last.pos + 1)
 
 
 @production("common : DEFVAR ID '=' value ';'")
 def p_defvar(p: Production) -> None:
-    out, keyword, name, _, value, _ = p.slice
-    out.value = tree.Defvar(name, value.value, keyword.pos)
+    out, keyword, name, _, value, last = p.slice
+    out.value = tree.Defvar(name, value.value, keyword.pos, last.pos + 1)
 
 
 @production("common : ASSERT value ',' value ';'")
 def p_assert(p: Production) -> None:
-    out, keyword, condition, _, message, _ = p.slice
-    out.value = tree.Assert(condition.value, message.value, keyword.pos)
+    out, keyword, condition, _, message, last = p.slice
+    out.value = tree.Assert(condition.value, message.value, keyword.pos, last.pos + 1)
 
 
 @production("common : DUMP value ';'")
 def p_dump(p: Production) -> None:
-    out, keyword, message, _ = p.slice
-    out.value = tree.Dump(message.value, keyword.pos)
+    out, keyword, message, last = p.slice
+    out.value = tree.Dump(message.value, keyword.pos, last.pos + 1)
 
 
 @production("lost : error RESYNC")
 def p_lost(p: Production) -> None:
     """Without this PLY would hide an error in the next three tokens."""
     p.parser.errok()
+    p[0] = p.slice[2].pos
 
 
 @production("common : lost RESYNC")
 def p_broken(p: Production) -> None:
-    out, _, resync = p.slice
-    out.value = tree.Broken(tuple(resync.text.split()), resync.pos)
+    out, first, last = p.slice
+    out.value = tree.Broken(tuple(last.text.split()), first.value, last.pos)
 
 
 # Parts of statements

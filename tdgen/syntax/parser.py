@@ -1,10 +1,11 @@
-"""Runs PLY over a lexer's tokens, and carries on after a syntax error at the next statement or body item."""
+"""Runs PLY over a file's tokens, and carries on after a syntax error at the next statement or body item."""
 
 from __future__ import annotations
 
 import copy
 import textwrap
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import takewhile
 from operator import length_hint
@@ -15,7 +16,9 @@ from ply import yacc
 from tdgen.base.diagnostics import Diagnostic, Note, error
 from tdgen.base.wording import suggest
 from tdgen.syntax import grammar
-from tdgen.syntax.lexer import Lexer
+from tdgen.syntax.lexer import Tokens
+from tdgen.syntax.places import Places
+from tdgen.syntax.preprocessor import included_name
 from tdgen.syntax.tokens import KEYWORDS, Token
 from tdgen.syntax.tree import Name, Paste, Statement
 
@@ -33,7 +36,13 @@ _GROUPS = {
 _SUFFIXES = frozenset({"#", ".", "[", "<", "NEGATIVE", "-", "ELLIPSIS"})
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DESCRIPTIONS = {"ID": "a name", "LITERAL": "a number", "VARIABLE": "a $name", "END": "the end of the file"}
-_MOST_ERRORS = 100
+_RESUMES = _STATEMENT_STARTS | {"INCLUDE"}
+_SEAMS = frozenset({("END", "IN"), ("END", "THEN"), ("END", "ELSE"), ("ELSE", "BEGIN"), ("ELSE", "INCLUDE")})
+"""Pairs of a token and the one before it that are wrong in one file, and right with the next."""
+_LATER_KEYWORDS = frozenset({"ASSERT", "DEFTYPE", "DEFVAR", "DUMP", "IF", "THEN", "ELSE"})
+_AFTER_A_NAME = frozenset(":;,=<>)]{}.#")
+_STRAY_PASTE = "this '#' pastes nothing, and LLVM 11 and later refuse it", "remove it"
+MOST_ERRORS = 100
 
 
 @cache
@@ -41,9 +50,20 @@ def _tables() -> Any:
     return yacc.yacc(module=grammar, write_tables=False, debug=False, errorlog=yacc.NullLogger())
 
 
-def parse(lexer: Lexer) -> list[Statement]:
-    """The statements of a root file. Syntax errors go to the lexer's diagnostics, and leave `Broken` nodes."""
-    return _Parse(lexer).run()
+@dataclass(slots=True)
+class Parsed:
+    statements: list[Statement] = field(default_factory=list)
+    errors: list[Diagnostic] = field(default_factory=list)
+    """Each has left a `Broken` node, or cut the statements short."""
+    old_syntax: list[tuple[int, str, str]] = field(default_factory=list)
+    ends_early: bool = False
+    is_part: bool = False
+    """An error may mean only that a statement goes on in another file."""
+
+
+def parse(tokens: Tokens, places: Places, end: int) -> Parsed:
+    """Uses up the tokens. `end` is the position after the last."""
+    return _Parse(tokens, places, end).run()
 
 
 class _GiveUp(Exception):
@@ -51,50 +71,79 @@ class _GiveUp(Exception):
 
 
 class _Parse:
-    def __init__(self, lexer: Lexer) -> None:
-        self._lexer = lexer
-        self._tokens: list[Any] = lexer.tokens
+    def __init__(self, tokens: Tokens, places: Places, end: int) -> None:
+        self._result = Parsed(
+            errors=[error(message, places.span(pos, size)) for message, pos, size in tokens.faults[: MOST_ERRORS + 1]],
+            old_syntax=[(pos, *_STRAY_PASTE) for pos in tokens.settle_pastes()],
+        )
+        self._places = places
+        self._tokens: list[Any] = [Token("BEGIN", ""), *tokens.items, Token("END", ""), None]
+        self._positions = [0, *tokens.positions, end]
         self._parser = copy.copy(_tables())
         self._parser.errorfunc = self._recover
         self._stream = iter(self._tokens)
         self._resumed_at = 0
 
-    def run(self) -> list[Statement]:
-        self._tokens.append(None)
+    def run(self) -> Parsed:
         try:
-            statements: list[Statement] = self._parser.parse(lexer=self._lexer, tokenfunc=self._stream.__next__) or []
+            statements = self._parser.parse(lexer=self, tokenfunc=self._stream.__next__) or []
         except _GiveUp:  # the statements before the fault are still worth checking
             statements = next((symbol.value for symbol in self._parser.symstack if symbol.type == "statements"), [])
-        self._tokens.clear()
-        return statements
+        self._result.statements = statements
+        result = self._result
+        vars(self._parser).clear()  # the collector may be off, and these two hold each other
+        vars(self).clear()
+        return result
 
-    def _recover(self, _: object) -> None:
+    def include_end(self, pos: int) -> int:
+        keyword = self._places.span(pos, 0)
+        name = included_name(keyword.file, keyword.start) or keyword
+        return pos + name.end - keyword.start
+
+    def _recover(self, _: object) -> Name | None:
         """Reports an error, and arranges for PLY to read `error RESYNC RESYNC` in place of the text at fault."""
         index = len(self._tokens) - length_hint(self._stream) - 1
-        kind = self._tokens[index].type
+        result, token, previous = self._result, self._tokens[index], self._tokens[index - 1].type
+        kind = token.type
+        if kind in _LATER_KEYWORDS and self._tokens[index + 1].type in _AFTER_A_NAME and self._would_take("ID"):
+            message = f"'{token.text}' is a keyword in later LLVMs, which refuse it as a name"
+            result.old_syntax.append((token.pos, message, "rename it"))
+            self._parser.errok()
+            return Name(token.text, token.pos)
         if kind != "BAD" and (index != self._resumed_at or kind == "ID"):
-            self._lexer.diagnostics.append(self._describe(index))
+            result.errors.append(self._describe(index))
+        result.ends_early |= kind == "END"
+        result.is_part |= kind == "INCLUDE" or (kind, previous) in _SEAMS
         abandoned = list(takewhile(lambda symbol: symbol.type not in _RESTARTS, reversed(self._parser.symstack)))[::-1]
-        if kind == "END" or len(self._lexer.diagnostics) > _MOST_ERRORS:
+        if kind == "END" or len(result.errors) > MOST_ERRORS:
             raise _GiveUp
         in_body = self._parser.symstack[-len(abandoned) - 1].type == "items"
         never_closed = in_body and kind in _STATEMENT_STARTS - _ITEM_STARTS
         end = index if never_closed else self._resume_index(index, [symbol.type for symbol in abandoned])
         names = " ".join(_defined_names([*abandoned, *self._tokens[index:end]]))
-        resync = Token("RESYNC", names, self._lexer.positions[index])
-        inserted = [resync, resync, Token("}", "}")] if never_closed else [resync, resync]
+        start = getattr(abandoned[0], "pos", 0) if abandoned else 0
+        last = self._places.token(self._positions[end - 1])
+        stop = self._positions[end - 1] + last.end - last.start
+        inserted = [Token("RESYNC", names, start or min(self._positions[index], stop)), Token("RESYNC", names, stop)]
+        inserted += [Token("}", "}", stop - 1)] * never_closed
         self._tokens[end - len(inserted) : end] = inserted
         self._stream.__setstate__(end - len(inserted))  # type: ignore[attr-defined]
         self._resumed_at = end
+        return None
 
     def _resume_index(self, index: int, abandoned: list[str]) -> int:
         """The first token after the statement or body item that holds the error."""
         open_in_value, depth = abandoned.count("{") - abandoned.count("}"), 0
+        at_margin = 0  # if a brace is never closed, the first statement that is not indented is likely outside it
         for at in range(index, len(self._tokens)):
             kind, has_moved = self._tokens[at].type, at > index
-            starts_statement = kind in _STATEMENT_STARTS and self._tokens[at - 1].type not in _RESTARTS
-            if kind == "END" or (depth == 0 and starts_statement and (has_moved or abandoned)):
-                return at
+            if kind == "END":
+                return at_margin or at
+            if kind in _RESUMES and self._tokens[at - 1].type not in _RESTARTS and (has_moved or abandoned):
+                if depth == 0:
+                    return at
+                if not at_margin and self._places.span(self._positions[at], 0).column == 1:
+                    at_margin = at
             if kind == "{":
                 depth += 1
             elif kind == "}" and depth:
@@ -112,7 +161,7 @@ class _Parse:
         return kinds.count("{") > kinds.count("}")
 
     def _describe(self, index: int) -> Diagnostic:
-        places, positions = self._lexer.places, self._lexer.positions
+        places, positions = self._places, self._positions
         token, previous = self._tokens[index], self._tokens[index - 1]
         span = places.token(positions[index]) if token.type != "END" else places.span(positions[index], 0)
         expected = {kind for kind in self._parser.action[self._parser.state] if self._would_take(kind)}
@@ -145,7 +194,7 @@ class _Parse:
             rule = parser.productions[-action]
             del states[len(states) - rule.len :]
             states.append(parser.goto[states[-1]][rule.name])
-        return action is not None and kind != "error"
+        return action is not None and kind not in ("error", "INCLUDE")
 
     def _unclosed_bracket(self) -> Token | None:
         brackets = []

@@ -1,49 +1,73 @@
-"""Positions: all the files of a run laid end to end, so that one int says where a node is."""
+"""Positions. One int says where a node is: the base that its tree was given, plus an offset into its file."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from collections.abc import Mapping
 
 from tdgen.base.source import SourceFile, Span
-from tdgen.syntax.tokens import TOKEN
+from tdgen.syntax.tokens import next_token
 
-_LONGEST_VALUE_SPAN = 1000
+BASE_STEP = 1 << 36
+_LONGEST_VALUE = 20_000
 
 
 class Places:
-    def __init__(self) -> None:
-        self.files: list[SourceFile] = []
-        self._bases = [1]
+    """The file of each tree of a run. Two runs may know one tree by different files, if their texts are the same."""
 
-    def add(self, file: SourceFile) -> int:
-        """Takes in a file, and returns the position of its first character."""
-        base = self._bases[-1]
-        self.files.append(file)
-        self._bases.append(base + len(file.text) + 1)
-        return base
+    def __init__(self, by_base: Mapping[int, SourceFile] | None = None) -> None:
+        self.by_base = dict(by_base or {})
+
+    @property
+    def files(self) -> list[SourceFile]:
+        return list(dict.fromkeys(self.by_base.values()))
 
     def span(self, pos: int, length: int) -> Span:
-        index = bisect_right(self._bases, pos) - 1
-        start = pos - self._bases[index]
-        return Span(self.files[index], start, start + length)
+        start = pos % BASE_STEP
+        return Span(self.by_base[pos - start], start, start + length)
 
     def token(self, pos: int) -> Span:
         """The span of the token at `pos`."""
-        place = self.span(pos, 0)
-        match = TOKEN.match(place.file.text, place.start)
-        return Span(place.file, place.start, match.end() if match else place.start)
+        start = pos % BASE_STEP
+        file = self.by_base[pos - start]
+        return Span(file, start, next_token(file.text, start)[2])
 
     def value(self, pos: int) -> Span:
         """The span of the whole value that starts at `pos`. Finding its end here spares each node from storing it."""
-        place = self.token(pos)
-        depth, end, previous = 0, place.end, ""
-        for match in TOKEN.finditer(place.file.text, place.start):
-            text = match[match.lastindex or 0]
-            if end - place.start > _LONGEST_VALUE_SPAN or not text:
-                break
-            starts_body = text == "{" and (previous == ">" or match[0] != text) and previous
-            if depth == 0 and (text in (",", ";", ":", "=", ")", "]", "}", ">", "in", "then") or starts_body):
-                break
-            depth += (text in ("(", "[", "{", "<")) - (text in (")", "]", "}", ">"))
-            end, previous = match.end(), text
-        return Span(place.file, place.start, end)
+        start = pos % BASE_STEP
+        file = self.by_base[pos - start]
+        return Span(file, start, _value_end(file.text, start))
+
+
+def _value_end(text: str, start: int) -> int:
+    """A value is one token or bracket, then any brackets and fields after it, and perhaps `#` and another value."""
+    end, is_complete, previous = start, False, ""
+    while end - start < _LONGEST_VALUE:
+        kind, first, last = next_token(text, end)
+        token = text[first:last]
+        takes_operands = previous == "bang" and token in ("(", "<")
+        if kind == "end" or (is_complete and not takes_operands and token not in ("#", ".", "[", "{", "<")):
+            break
+        if token in ("(", "[", "{", "<"):
+            closed = _bracket_end(text, first)
+            if closed is None or (is_complete and token == "{" and text[next_token(text, last)[1]] == "}"):
+                break  # a record's body
+            last = closed
+        elif end > start and (kind == "punctuation" or token in (";", "}")):
+            break
+        end, is_complete = last, token not in ("#", ".")
+        previous = "bang" if takes_operands and token == "<" else kind
+    return end if end > start else next_token(text, start)[2]
+
+
+def _bracket_end(text: str, start: int) -> int | None:
+    """None if the bracket holds statements or fields, or is never closed."""
+    depth, end = 0, start
+    while end - start < _LONGEST_VALUE:
+        kind, first, end = next_token(text, end)
+        token = text[first:end]
+        if kind == "end" or token == ";":
+            return None
+        depth += (token in ("(", "[", "{", "<")) - (token in (")", "]", "}", ">"))
+        if depth == 0:
+            break
+    return end

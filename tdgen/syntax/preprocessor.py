@@ -1,104 +1,165 @@
-"""The directives `#define`, `#ifdef`, `#ifndef`, `#else` and `#endif`."""
+"""Follows a root's directives and includes, and gives the live text of each file."""
 
 from __future__ import annotations
 
+import os
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from pathlib import Path
 
-from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error, warning
+from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error
+from tdgen.base.limits import Limits
+from tdgen.base.providers import Provider
 from tdgen.base.source import SourceFile, Span
-from tdgen.syntax.tokens import comment_end
+from tdgen.syntax.directives import DIRECTIVE, MACRO, Directives, skip_comment
+from tdgen.syntax.includes import find_include, missing_include
+from tdgen.syntax.tokens import CODE, STRING, UNCLOSED, next_token, unquoted
 
-DIRECTIVE = re.compile(r"#(ifdef|ifndef|else|endif|define)(?=[ \t\n]|/[/*]|\Z)")
-MACRO = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_BLANKS = re.compile(r"[ \t]*")
-_LINE_OF_INTEREST = re.compile(r"^[ \t]*(?=#|/\*)", re.MULTILINE)
+# Stops at `/*`, at `include` and at what may be a directive. The bound keeps the matcher's own stack small.
+_PLAIN = re.compile(
+    rf"""(?:[^"/\[\#i]+|(?<=[\w$!])i|i(?!nclude\b)|\[(?!\{{)|{STRING}|//[^\n]*|{CODE}|{UNCLOSED}|/(?!\*)"""
+    r"|\#(?!ifn?def|else|endif|define)){1,500}",
+    re.ASCII,
+)
+_COST_OF_OPENING = 1000
+"""Opening a file takes about as long as reading this many characters."""
 
 
-@dataclass(slots=True)
-class _Condition:
-    span: Span
-    holds: bool
-    is_else: bool = False
+@dataclass(slots=True, eq=False)
+class Inclusion:
+    """One reading of a file."""
+
+    file: SourceFile
+    text: str = ""
+    """The file's text with spaces in place of directives, skipped regions and `/* */` comments."""
+    includes: dict[int, Inclusion] = field(default_factory=dict)
+    """By the offset of each `include`."""
+
+
+@dataclass(frozen=True, slots=True)
+class _OpenFile:
+    path: Path
+    macro_count: int
+    included_at: Span | None
 
 
 class Preprocessor:
-    """Follows the directives of one file. A fault in them leaves the rest unreadable, so it ends the run."""
+    """For one root. A fault that leaves the rest unreadable raises `TdgenError`; `diagnostics` has the warnings."""
 
-    def __init__(self, file: SourceFile, macros: set[str], diagnostics: list[Diagnostic]) -> None:
-        self._file = file
-        self._macros = macros
-        self._diagnostics = diagnostics
-        self._open: list[_Condition] = []
-        self._failing = 0
+    def __init__(
+        self,
+        provider: Provider,
+        folders: Sequence[Path],
+        macros: Iterable[str],
+        limits: Limits,
+        if_missing: Callable[[str, Span], Path | None] | None = None,
+    ) -> None:
+        """`if_missing` is asked for an include that no folder has, in place of an error. None leaves it out."""
+        self.files: dict[Path, SourceFile] = {}
+        self.diagnostics: list[Diagnostic] = []
+        self.sought: list[Path] = []
+        """Each path at which an include was looked for."""
+        self._provider = provider
+        self._folders = folders
+        self._macros = set(macros)
+        self._limits = limits
+        self._if_missing = if_missing
+        self._open: list[_OpenFile] = []
+        self._size = 0
+        for macro in sorted(self._macros):
+            if not MACRO.fullmatch(macro):
+                help = "a macro is a name, with no value"
+                raise TdgenError([error(f"'{macro}' is not a macro name", None, help=help)])
 
-    def follow(self, directive: re.Match[str]) -> int:
-        """Obeys a directive, and returns the offset at which live text goes on."""
-        text = self._file.text
-        offset = self._obey(directive)
-        while self._failing:
-            line = _LINE_OF_INTEREST.search(text, offset)
-            if line is None:
-                return len(text)
-            offset = self._skip_blanks(line.end())
-            found = DIRECTIVE.match(text, offset)
-            offset = self._obey(found) if found and found[1] != "define" else offset + 1
-        return offset
+    def read(self, root: SourceFile) -> Inclusion:
+        self.files[Path(root.name)] = root
+        return self._read(root, _OpenFile(Path(root.name), len(self._macros), None))
 
-    def finish(self) -> None:
-        if self._open:
-            span = self._open[-1].span
-            raise TdgenError([error(f"this {span.text} is never closed", span, help="add #endif in the same file")])
-
-    def _obey(self, directive: re.Match[str]) -> int:
-        word, span = directive[1], Span(self._file, *directive.span())
-        offset = directive.end()
-        if word in ("else", "endif"):
-            self._close(word, span)
-        else:
-            name = MACRO.match(self._file.text, self._skip_blanks(offset))
-            if name is None:
-                raise TdgenError([error(f"expected a macro name after #{word}", span)])
-            offset = name.end()
-            if word != "define":
-                self._push(_Condition(span, (name[0] in self._macros) == (word == "ifdef")))
-            elif name[0] in self._macros:
-                self._diagnostics.append(warning(f"macro '{name[0]}' is already defined", span))
+    def _read(self, file: SourceFile, entry: _OpenFile) -> Inclusion:
+        self._open.append(entry)
+        inclusion, text, offset = Inclusion(file), file.text, 0
+        directives = Directives(file, self._macros, self.diagnostics)
+        hidden: dict[int, int] = {}  # from the end of each stretch that is not live to its start
+        while offset < len(text):
+            start = offset
+            if plain := _PLAIN.match(text, start):
+                offset = plain.end()
+            elif text[start] == "/":
+                offset = skip_comment(file, start)
+                hidden[offset] = start
+            elif text[start] == "i":
+                offset = start + len("include")
+                if included := self._include(file, start):
+                    inclusion.includes[start] = included
+            elif (directive := DIRECTIVE.match(text, start)) and _starts_line(text, start, hidden):
+                offset = directives.follow(directive)
+                hidden[offset] = start
             else:
-                self._macros.add(name[0])
-        offset = self._skip_blanks(offset)
-        if offset < len(self._file.text) and not self._file.text.startswith(("\n", "//"), offset):
-            raise TdgenError([error(f"only a comment may follow #{word}", Span(self._file, offset, offset + 1))])
-        return offset
+                offset += 1
+        directives.finish()
+        self._open.pop()
+        inclusion.text = _blanked(text, hidden)
+        return inclusion
 
-    def _push(self, condition: _Condition) -> None:
-        self._open.append(condition)
-        self._failing += not condition.holds
+    def _include(self, file: SourceFile, start: int) -> Inclusion | None:
+        span = included_name(file, start)
+        if span is None:
+            keyword = Span(file, start, start + len("include"))
+            raise TdgenError([error("expected a file name in quotes after 'include'", keyword)])
+        name = os.fsdecode(unquoted(span.text).encode())  # its bytes, whatever the locale
+        path = find_include(name, self._folders, self._provider)
+        self.sought += takewhile(lambda each: each != path, (folder / name for folder in self._folders))
+        if path is None and self._if_missing is None:
+            raise TdgenError([missing_include(name, self._folders, span, self._provider)])
+        if not (path := path or (self._if_missing and self._if_missing(name, span))):
+            return None
+        entry = _OpenFile(path, len(self._macros), span)
+        self._refuse_cycle(entry)
+        if path not in self.files:
+            self.sought.append(path)
+            self.files[path] = self._provider.read(path, self._limits, span)
+        self._size += len(self.files[path].text) + _COST_OF_OPENING
+        if self._size > self._limits.source_size:
+            raise TdgenError([error(self._limits.message("source_size"), span)])
+        return self._read(self.files[path], entry)
 
-    def _close(self, word: str, span: Span) -> None:
-        if not self._open:
-            raise TdgenError([error(f"#{word} without #ifdef or #ifndef", span)])
-        condition = self._open.pop()
-        self._failing -= not condition.holds
-        if word == "else":
-            if condition.is_else:
-                raise TdgenError([error("a second #else", span, Note("the first is here", condition.span))])
-            self._push(_Condition(span, not condition.holds, is_else=True))
-
-    def _skip_blanks(self, offset: int) -> int:
-        """Passes spaces and `/* */` comments."""
-        text = self._file.text
-        while blanks := _BLANKS.match(text, offset):
-            offset = blanks.end()
-            if not text.startswith("/*", offset):
-                break
-            offset = skip_comment(self._file, offset)
-        return offset
+    def _refuse_cycle(self, entry: _OpenFile) -> None:
+        """A file may include itself behind a guard, so it is a cycle only if no macro was defined since."""
+        for depth, outer in enumerate(self._open):
+            if outer.macro_count == entry.macro_count and outer.path == entry.path:
+                cycle = [*self._open[depth:], entry]
+                names = " -> ".join(step.path.name for step in cycle)
+                notes = [Note(f"'{step.path.name}' is included here", step.included_at) for step in cycle[1:-1]]
+                help = "guard the file with #ifndef, #define and #endif"
+                raise TdgenError([error(f"include cycle: {names}", entry.included_at, *notes, help=help)])
+        if len(self._open) > self._limits.nesting:
+            raise TdgenError([error(self._limits.message("nesting"), entry.included_at)])
 
 
-def skip_comment(file: SourceFile, start: int) -> int:
-    end = comment_end(file.text, start)
-    if end is None:
-        help = "comments nest, so each /* inside it needs its own */"
-        raise TdgenError([error("this comment is never closed", Span(file, start, start + 2), help=help)])
-    return end
+def included_name(file: SourceFile, keyword: int) -> Span | None:
+    """The string after the `include` at an offset."""
+    _, start, _ = next_token(file.text, keyword + len("include"))
+    string = re.compile(STRING).match(file.text, start)
+    return string and Span(file, *string.span())
+
+
+def _starts_line(text: str, offset: int, hidden: dict[int, int]) -> bool:
+    while offset and text[offset - 1] != "\n":
+        start = hidden.get(offset, offset - 1)
+        if offset not in hidden and text[start] not in " \t":
+            return False
+        if text.find("\n", start, offset) >= 0:
+            break
+        offset = start
+    return True
+
+
+def _blanked(text: str, hidden: dict[int, int]) -> str:
+    parts: list[str] = []
+    live = 0
+    for end, start in hidden.items():
+        parts += text[live:start], " " * (end - start)
+        live = end
+    return "".join([*parts, text[live:]])

@@ -1,4 +1,4 @@
-"""The tokens of the language, and the pattern that finds the next one."""
+"""The tokens of the language, and the patterns that find them."""
 
 from __future__ import annotations
 
@@ -16,31 +16,40 @@ KEYWORDS = {
     )
 } | dict.fromkeys(("bit", "code", "dag", "int", "string"), "TYPE")
 
-# The commonest come first. The last two always match, so the pattern never backtracks into the blanks before a token.
+BLANKS = r"[ \t\n]*(?://[^\n]*[ \t\n]*)*"
+STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+CODE = r"\[\{[^}]*(?:\}[^\]][^}]*)*\}\]"  # as in LLVM, "}}]" does not end a block
+UNCLOSED = r'"[^\n]*|\[\{(?s:.*)'  # what follows is not worth reading as tokens
+
+# The commonest come first. The last always matches, so nothing is passed over.
+_KINDS = {
+    "punctuation": r"[,<>=:)\]]",
+    "include": rf"include(?>{BLANKS}){STRING}",
+    "word": r"[A-Za-z_]\w*|[0-9]+(?![0-9]|x[0-9a-fA-F]|b[01])[A-Za-z_]\w*",
+    "placed": r"[;({}]|\[(?!\{)|\.\.\.|\.|-(?![0-9])",
+    "string": rf"{STRING}(?:(?>{BLANKS}){STRING})*",
+    "number": r"0x[0-9a-fA-F]+|0b[01]+|[-+]?[0-9]+",
+    "variable": r"\$[A-Za-z_]\w*",
+    "bang": r"![A-Za-z]+[0-9]*",
+    "hash": r"\#",
+    "unset": r"\?",
+    "code": CODE,
+    "comment": r"/\*",
+    "stray": rf"{UNCLOSED}|(?s:.)",
+}
 TOKEN = re.compile(
-    r"""[ \t\n]*(?://[^\n]*[ \t\n]*)*(?:
-      (?P<punctuation>[,;<>=:)\]}])
-    | (?P<word>[A-Za-z_]\w*|[0-9]+(?![0-9]|x[0-9a-fA-F]|b[01])[A-Za-z_]\w*)
-    | (?P<opening>[({]|\[(?!\{)|\.\.\.|\.|-(?![0-9]))
-    | (?P<string>"[^"\\\n]*(?:\\.[^"\\\n]*)*")
-    | (?P<number>0x[0-9a-fA-F]+|0b[01]+|[-+]?[0-9]+)
-    | (?P<variable>\$[A-Za-z_]\w*)
-    | (?P<bang>![A-Za-z]+[0-9]*)
-    | (?P<hash>\#)
-    | (?P<unset>\?)
-    | (?P<code>\[\{[^}]*(?:\}[^\]][^}]*)*\}\])  # as in LLVM, "}}]" does not end a block
-    | (?P<comment>/\*)
-    | (?P<end>\Z)
-    | (?P<stray>(?s:.))
-    )""",
-    re.VERBOSE | re.ASCII,
+    BLANKS + "(?:" + "|".join(f"(?P<{kind}>{text})" for kind, text in {"end": r"\Z", **_KINDS}.items()) + ")", re.ASCII
 )
+"""The blanks before a token and the token, in a group named for its kind."""
+TOKEN_AND_BLANKS = re.compile(f"(?:{'|'.join(_KINDS.values())}){BLANKS}", re.ASCII)
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
+_ESCAPE = re.compile(r"\\(.)")
+ESCAPES = {"\\": "\\", "'": "'", '"': '"', "t": "\t", "n": "\n"}
 
 
 @dataclass(slots=True, eq=False)
 class Token(Lexeme):
-    """Any token but an identifier or a literal. Punctuation that starts no node is shared, and has no `pos`."""
+    """Any token but an identifier or a literal. Punctuation that starts or ends no node is shared, and has no `pos`."""
 
     type: str
     text: str
@@ -48,6 +57,22 @@ class Token(Lexeme):
 
 
 AnyToken: TypeAlias = Token | Name | Literal | BinaryLiteral
+
+
+def next_token(text: str, offset: int) -> tuple[str, int, int]:
+    """The kind, start and end of the first token from an offset on. Comments are passed, and directives are not."""
+    while True:
+        match = TOKEN.match(text, offset)
+        assert match and match.lastgroup
+        start, end = match.span(match.lastgroup)
+        if match.lastgroup != "comment":
+            return match.lastgroup, start, end
+        offset = comment_end(text, start) or len(text)
+
+
+def unquoted(string: str) -> str:
+    text = string[1:-1]
+    return _ESCAPE.sub(lambda escape: ESCAPES.get(escape[1], escape[0]), text) if "\\" in text else text
 
 
 def comment_end(text: str, start: int) -> int | None:

@@ -1,4 +1,6 @@
-"""The syntax tree. A node's `pos` is where it starts, as an offset that `Places` turns into a span.
+"""A file's tree. A node's `pos` is where it starts, as an int that `Places` turns into a span.
+
+A statement's `end` is the position after its last character.
 
 Nodes are never changed, but are not frozen: freezing triples the cost of making one, and large targets have a million.
 """
@@ -37,16 +39,6 @@ class Negative(Literal):
 
     __slots__ = ()
     type = "NEGATIVE"
-
-
-class Boolean(Literal):
-    """`true` or `false`, which up to LLVM 11 were names like any other."""
-
-    __slots__ = ()
-
-    @property
-    def text(self) -> str:
-        return "true" if self.constant else "false"
 
 
 class CodeLiteral(Literal):
@@ -204,6 +196,7 @@ class Defvar:
     name: Name
     value: Value
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -211,12 +204,14 @@ class Assert:
     condition: Value
     message: Value
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Dump:
     message: Value
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -225,6 +220,7 @@ class Broken:
 
     names: tuple[str, ...]
     pos: int
+    end: int
 
 
 Item: TypeAlias = Declaration | Binding | Defvar | Assert | Dump | Broken
@@ -237,6 +233,7 @@ class Class:
     parents: list[Reference]
     body: list[Item]
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -245,6 +242,7 @@ class Def:
     parents: list[Reference]
     body: list[Item]
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -254,6 +252,7 @@ class Multiclass:
     parents: list[Reference]
     body: list[Statement] | None
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -261,6 +260,7 @@ class Defm:
     name: Value | None
     parents: list[Reference]
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -269,6 +269,7 @@ class Let:
     body: list[Statement]
     has_braces: bool
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -277,6 +278,7 @@ class Foreach:
     values: Piece
     body: list[Statement]
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -285,6 +287,7 @@ class If:
     then: list[Statement]
     otherwise: list[Statement]
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -293,6 +296,7 @@ class Defset:
     name: Name
     body: list[Statement]
     pos: int
+    end: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -300,8 +304,17 @@ class Deftype:
     name: Name
     type: TypeName
     pos: int
+    end: int
 
 
-Statement: TypeAlias = (
-    Class | Def | Multiclass | Defm | Let | Foreach | If | Defset | Deftype | Defvar | Assert | Dump | Broken
-)
+@dataclass(slots=True, eq=False, repr=False)
+class Include:
+    """A `Program` has the statements of the file in its place."""
+
+    name: str
+    pos: int
+    end: int
+
+
+Block: TypeAlias = Multiclass | Let | Foreach | If | Defset
+Statement: TypeAlias = Block | Class | Def | Defm | Deftype | Defvar | Assert | Dump | Include | Broken

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,11 @@ def watcher(tmp_path, monkeypatch, write):
     monkeypatch.chdir(tmp_path)
     write({"pyproject.toml": SETTINGS, "t/n.txt.jinja": "{{ records.x.N }}", "lib/deep/n.td": "def x { int N = 1; }"})
     write({"defs/a.td": 'include "deep/n.td"'})
-    with subprocess.Popen([sys.executable, "-m", "tdgen", "--watch"], stderr=subprocess.PIPE, text=True) as process:
+    # Under nohup or in a background job SIGINT is ignored, and a child would inherit that. It inherits no handler.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen([sys.executable, "-m", "tdgen", "--watch"], stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, handler)
+    with process:
         process.lines = queue.Queue()
         threading.Thread(target=lambda: [process.lines.put(line) for line in process.stderr], daemon=True).start()
         yield process
@@ -64,3 +69,13 @@ def test_each_kind_of_edit_is_seen(watcher, write):
 
     watcher.send_signal(signal.SIGINT)
     assert watcher.wait(PATIENCE) == 130
+
+
+@pytest.mark.parametrize(("name", "path"), [("x.inc", "defs/x.inc"), ("sub/far/x.td", "lib/sub/far/x.td")])
+def test_an_include_that_is_created_later_is_seen(watcher, write, name, path):
+    wait_for(watcher, holds("out/a/n.txt", "1"))
+    write({"defs/a.td": f'include "{name}"'})
+    wait_for(watcher, lambda printed: f"cannot find the included file '{name}'" in printed)
+    time.sleep(0.5)  # so that no run that the edit set off is still to come
+    write({path: "def x { int N = 2; }"})
+    wait_for(watcher, holds("out/a/n.txt", "2"))

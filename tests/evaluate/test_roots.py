@@ -2,12 +2,12 @@ import pytest
 
 from tdgen.base.diagnostics import TdgenError
 from tdgen.evaluate import ReadOptions, read_roots
-from tdgen.evaluate.roots import possible_includes
+from tdgen.evaluate.roots import possible_includes, roots_of
 
 
 def write(folder, files):
     for name, text in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
 
 
@@ -42,3 +42,19 @@ def test_possible_includes_has_those_in_skipped_regions(tmp_path):
     write(tmp_path, {"a.td": root, "sub/x.inc": 'include /* and */ "y.td" include "a.td"', "y.td": "", "old.td": ""})
     found = possible_includes(tmp_path / "a.td", ReadOptions())
     assert found == [tmp_path / name for name in ("a.td", "sub/x.inc", "y.td")]
+
+
+def test_the_roots_of_an_included_file_are_found_around_it(tmp_path):
+    files = {"cpu.td": 'include "sub/a.td"', "more.td": 'include "cpu.td"', "dsp.td": 'include "lib.td" include "b.td"'}
+    write(tmp_path / "cpu", {**files, "sub/a.td": 'include "b.td"', "b.td": "", "alone.td": "", "pyproject.toml": ""})
+
+    def roots(name, *sources):
+        found = roots_of(tmp_path / "cpu" / name, ReadOptions(), [tmp_path / "cpu" / source for source in sources])
+        return [root.name for root in found]
+
+    assert (roots("sub/a.td"), roots("b.td"), roots("cpu.td")) == (["cpu.td"], ["cpu.td", "dsp.td"], ["cpu.td"])
+    assert (roots("alone.td"), roots("b.td", "more.td"), roots("b.td", "alone.td")[0]) == (
+        ["alone.td"],
+        ["more.td"],
+        "cpu.td",
+    )

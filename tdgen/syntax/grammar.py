@@ -3,6 +3,9 @@
 They unpack `p.slice`, which is several times cheaper than PLY's `p[n]`. There a token is itself, and a
 nonterminal holds its node in `value`. A body or a block also has `pos`, the place of its last character.
 
+PLY's time goes into reductions, so the commonest rules have none that only passes a node on: `ANY` in a rule stands
+for each of the three things that a `value` can be.
+
 A record's `name` is a value too, except that a brace after it opens the body and not a bit range.
 """
 
@@ -45,14 +48,19 @@ def production(*rules: str) -> Callable[[_Action], _Action]:
     """Gives an action its rules. PLY reads them from `__doc__`, which `python -OO` would strip from the source."""
 
     def attach(action: _Action) -> _Action:
-        action.__doc__ = "\n".join(rules)
+        variants = [rule.replace("ANY", kind) for rule in rules for kind in ("ID", "LITERAL", "compound")]
+        action.__doc__ = "\n".join(dict.fromkeys(variants))
         return action
 
     return attach
 
 
 def _value_and_name(*bodies: str) -> list[str]:
-    return [f"{head} : {body.replace('SAME', head)}" for head in ("value", "name") for body in bodies]
+    return [
+        f"{head} : {body.replace('SAME', same)}"
+        for head, same in (("compound", "value"), ("name", "name"))
+        for body in bodies
+    ]
 
 
 def p_error(token: object) -> None:
@@ -67,7 +75,7 @@ def p_file(p: Production) -> None:
 # Lists
 
 
-@production("statements :", "items :", "parameters :", "parents :")
+@production("statements :", "items :", "parameters :", "any_parents :")
 def p_empty_list(p: Production) -> None:
     p.slice[0].value = []
 
@@ -80,11 +88,10 @@ def p_next_in_sequence(p: Production) -> None:
 
 
 @production(
-    "values : value",
+    "values : ANY",
     "pieces : piece",
-    "arguments : value",
+    "arguments : ANY",
     "arguments : named_argument",
-    "references : reference",
     "declarations : declaration",
     "bindings : binding",
     "bindings : old_binding",
@@ -95,11 +102,10 @@ def p_first_in_list(p: Production) -> None:
 
 
 @production(
-    "values : values ',' value",
+    "values : values ',' ANY",
     "pieces : pieces ',' piece",
-    "arguments : arguments ',' value",
+    "arguments : arguments ',' ANY",
     "arguments : arguments ',' named_argument",
-    "references : references ',' reference",
     "declarations : declarations ',' declaration",
     "bindings : bindings ',' binding",
     "bindings : bindings ',' old_binding",
@@ -110,13 +116,20 @@ def p_next_in_list(p: Production) -> None:
     out.value.append(item.value)
 
 
-@production("piece : value", "statement : common", "item : common", "item : declaration ';'")
+@production(
+    "value : ANY",
+    "any_parents : parents",
+    "piece : value",
+    "statement : common",
+    "item : common",
+    "item : declaration ';'",
+)
 def p_first_symbol(p: Production) -> None:
     symbols = p.slice
     symbols[0].value = symbols[1].value
 
 
-@production("parameters : '<' declarations '>'", "parents : ':' references", "item : LET binding ';'")
+@production("parameters : '<' declarations '>'", "item : LET binding ';'")
 def p_second_symbol(p: Production) -> None:
     symbols = p.slice
     symbols[0].value = symbols[2].value
@@ -125,22 +138,26 @@ def p_second_symbol(p: Production) -> None:
 # Statements
 
 
-@production("statement : CLASS ID parameters parents body")
+@production("statement : CLASS ID parameters any_parents body", "statement : CLASS ID parameters any_parents ';'")
 def p_class(p: Production) -> None:
     out, keyword, name, parameters, parents, body = p.slice
-    out.value = tree.Class(name, parameters.value, parents.value, body.value, keyword.pos, body.pos + 1)
+    out.value = tree.Class(name, parameters.value, parents.value, _items(body), keyword.pos, body.pos + 1)
 
 
-@production("statement : DEF name parents body", "statement : DEF parents body")
+@production(*[f"statement : DEF {name} parents {body}" for name in ("", "name") for body in ("';'", "body")])
 def p_def(p: Production) -> None:
     out, keyword, *name, parents, body = p.slice
-    out.value = tree.Def(name[0].value if name else None, parents.value, body.value, keyword.pos, body.pos + 1)
+    out.value = tree.Def(name[0].value if name else None, parents.value, _items(body), keyword.pos, body.pos + 1)
 
 
-@production("body : ';'")
-def p_no_body(p: Production) -> None:
-    out, last = p.slice
-    out.value, out.pos = [], last.pos
+@production(*[f"statement : DEF {name} {body}" for name in ("", "name") for body in ("';'", "body")])
+def p_def_without_parents(p: Production) -> None:
+    out, keyword, *name, body = p.slice
+    out.value = tree.Def(name[0].value if name else None, [], _items(body), keyword.pos, body.pos + 1)
+
+
+def _items(body: Any) -> list[tree.Item]:
+    return [] if body.type == ";" else body.value
 
 
 @production("body : '{' items '}'", "block : '{' statements '}'")
@@ -150,8 +167,8 @@ def p_braces(p: Production) -> None:
 
 
 @production(
-    "statement : MULTICLASS ID parameters parents '{' statements '}'",
-    "statement : MULTICLASS ID parameters parents ';'",
+    "statement : MULTICLASS ID parameters any_parents '{' statements '}'",
+    "statement : MULTICLASS ID parameters any_parents ';'",
 )
 def p_multiclass(p: Production) -> None:
     out, keyword, name, parameters, parents, *rest, last = p.slice
@@ -159,9 +176,9 @@ def p_multiclass(p: Production) -> None:
     out.value = tree.Multiclass(name, parameters.value, parents.value, body, keyword.pos, last.pos + 1)
 
 
-@production("statement : DEFM name ':' references ';'", "statement : DEFM ':' references ';'")
+@production("statement : DEFM name parents ';'", "statement : DEFM parents ';'")
 def p_defm(p: Production) -> None:
-    out, keyword, *name, _, parents, last = p.slice
+    out, keyword, *name, parents, last = p.slice
     out.value = tree.Defm(name[0].value if name else None, parents.value, keyword.pos, last.pos + 1)
 
 
@@ -255,7 +272,7 @@ def p_field_declaration(p: Production) -> None:
     out.value = tree.Declaration(True, type.value, name, value[1].value if value else None)
 
 
-@production("binding : ID '=' value")
+@production("binding : ID '=' ANY")
 def p_binding(p: Production) -> None:
     out, name, _, value = p.slice
     out.value = tree.Binding(None, name, None, value.value)
@@ -285,16 +302,32 @@ def p_type_with_argument(p: Production) -> None:
     out.value = tree.TypeName(name.text, argument if name.type == "BITS" else argument.value, name.pos)
 
 
-@production("reference : ID", "reference : ID '<' '>'", *_value_and_name("ID '<' '>'"))
+@production(*_value_and_name("ID '<' '>'"))
 def p_bare_reference(p: Production) -> None:
-    symbols = p.slice
-    symbols[0].value = tree.Reference(symbols[1].text, [], symbols[1].pos)
+    out, name, _, _ = p.slice
+    out.value = tree.Reference(name.text, [], name.pos)
 
 
-@production("reference : ID '<' arguments '>'", *_value_and_name("ID '<' arguments '>'"))
+@production(*_value_and_name("ID '<' arguments '>'"))
 def p_reference(p: Production) -> None:
     out, name, _, arguments, _ = p.slice
     out.value = tree.Reference(name.text, arguments.value, name.pos)
+
+
+_PARENT = "ID", "ID '<' '>'", "ID '<' arguments '>'"
+
+
+@production(*[f"parents : ':' {parent}" for parent in _PARENT])
+def p_first_parent(p: Production) -> None:
+    symbols = p.slice
+    symbols[0].value = [tree.Reference(symbols[2].text, symbols[4].value if len(symbols) > 5 else [], symbols[2].pos)]
+
+
+@production(*[f"parents : parents ',' {parent}" for parent in _PARENT])
+def p_next_parent(p: Production) -> None:
+    out, parents, _, name, *rest = p.slice
+    out.value = parents.value
+    out.value.append(tree.Reference(name.text, rest[1].value if len(rest) > 2 else [], name.pos))
 
 
 @production("named_argument : value '=' value")
@@ -318,28 +351,31 @@ def p_hyphenated_range(p: Production) -> None:
 # Values
 
 
-@production(*_value_and_name("ID", "LITERAL", "NEGATIVE"))
+@production("name : ID", "name : LITERAL", *_value_and_name("NEGATIVE"))
 def p_token(p: Production) -> None:
     out, token = p.slice
     out.value = token
 
 
-@production("value : '{' pieces '}'", "value : '{' '}'")
+@production("compound : '{' pieces '}'", "compound : '{' '}'")
 def p_bits(p: Production) -> None:
     out, brace, *pieces, _ = p.slice
     out.value = tree.BitsLiteral(pieces[0].value if pieces else [], brace.pos)
 
 
-@production("list : '[' ']'", "list : '[' values ']'", "list : '[' values ',' ']'")
+_LISTS = "'[' ']'", "'[' values ']'", "'[' values ',' ']'"
+
+
+@production(*_value_and_name(*_LISTS))
 def p_list(p: Production) -> None:
     symbols = p.slice
     symbols[0].value = tree.ListLiteral(symbols[2].value if len(symbols) > 3 else [], None, symbols[1].pos)
 
 
-@production(*_value_and_name("list", "list '<' type '>'"))
-def p_list_value(p: Production) -> None:
-    out, items, *type = p.slice
-    out.value = tree.ListLiteral(items.value.items, type[1].value, items.value.pos) if type else items.value
+@production(*_value_and_name(*[f"{items} '<' type '>'" for items in _LISTS]))
+def p_typed_list(p: Production) -> None:
+    out, bracket, *items, _, _, type, _ = p.slice
+    out.value = tree.ListLiteral(items[0].value if items else [], type.value, bracket.pos)
 
 
 @production("dag_head : '(' value %prec DAG_OPERATOR", "dag_head : '(' value ':' VARIABLE")
@@ -348,31 +384,31 @@ def p_dag_head(p: Production) -> None:
     out.value = tree.DagLiteral(operator.value, name[1].text if name else None, [], parenthesis.pos)
 
 
-@production("value : dag_head ')'", "value : dag_args ')'", "dag_rest : dag_args ','")
+@production("compound : dag_head ')'", "compound : dag_args ')'")
 def p_dag(p: Production) -> None:
     out, dag, _ = p.slice
     out.value = dag.value
 
 
-@production("dag_args : dag_head value", "dag_args : dag_rest value")
+@production("dag_args : dag_head ANY", "dag_args : dag_args ',' ANY")
 def p_dag_argument(p: Production) -> None:
-    out, dag, value = p.slice
-    out.value = dag.value
-    out.value.args.append((value.value, None))
+    symbols = p.slice
+    dag = symbols[0].value = symbols[1].value
+    dag.args.append((symbols[-1].value, None))
 
 
-@production("dag_args : dag_head value ':' VARIABLE", "dag_args : dag_rest value ':' VARIABLE")
+@production("dag_args : dag_head ANY ':' VARIABLE", "dag_args : dag_args ',' ANY ':' VARIABLE")
 def p_named_dag_argument(p: Production) -> None:
-    out, dag, value, _, name = p.slice
-    out.value = dag.value
-    out.value.args.append((value.value, name.text))
+    symbols = p.slice
+    dag = symbols[0].value = symbols[1].value
+    dag.args.append((symbols[-3].value, symbols[-1].text))
 
 
-@production("dag_args : dag_head VARIABLE", "dag_args : dag_rest VARIABLE")
+@production("dag_args : dag_head VARIABLE", "dag_args : dag_args ',' VARIABLE")
 def p_unset_dag_argument(p: Production) -> None:
-    out, dag, name = p.slice
-    out.value = dag.value
-    out.value.args.append((tree.Literal(None, name.pos), name.text))
+    symbols = p.slice
+    dag = symbols[0].value = symbols[1].value
+    dag.args.append((tree.Literal(None, symbols[-1].pos), symbols[-1].text))
 
 
 @production(*_value_and_name("BANG '(' values ')'", "COND '(' cases ')'", "COND '(' cases ',' ')'"))
@@ -406,7 +442,7 @@ def p_field_access(p: Production) -> None:
     out.value = tree.FieldAccess(base.value, field, base.value.pos)
 
 
-@production("value : value '{' pieces '}'")
+@production("compound : value '{' pieces '}'")
 def p_bit_slice(p: Production) -> None:
     out, base, _, pieces, _ = p.slice
     out.value = tree.BitSlice(base.value, pieces.value, base.value.pos)

@@ -201,7 +201,7 @@ class _Parse:
         for symbol in self._parser.symstack:
             if symbol.type in _CLOSERS:
                 brackets.append(symbol)
-            elif symbol.type in ("dag_head", "dag_args", "dag_rest"):
+            elif symbol.type in ("dag_head", "dag_args"):
                 brackets.append(Token("(", "(", symbol.value.pos))
             elif symbol.type in _CLOSERS.values() and brackets:
                 brackets.pop()

@@ -16,7 +16,8 @@ KEYWORDS = {
     )
 } | dict.fromkeys(("bit", "code", "dag", "int", "string"), "TYPE")
 
-BLANKS = r"[ \t\n]*(?://[^\n]*[ \t\n]*)*"
+# A repeated group is slow to enter, so it stands behind a branch that most tokens leave at once.
+BLANKS = r"[ \t\n]*+(?://[^\n]*+[ \t\n]*+(?://[^\n]*+[ \t\n]*+)*|)"
 STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 CODE = r"\[\{[^}]*(?:\}[^\]][^}]*)*\}\]"  # as in LLVM, "}}]" does not end a block
 UNCLOSED = r'"[^\n]*|\[\{(?s:.*)'  # what follows is not worth reading as tokens
@@ -25,7 +26,7 @@ UNCLOSED = r'"[^\n]*|\[\{(?s:.*)'  # what follows is not worth reading as tokens
 _KINDS = {
     "punctuation": r"[,<>=:)\]]",
     "include": rf"include(?>{BLANKS}){STRING}",
-    "word": r"[A-Za-z_]\w*|[0-9]+(?![0-9]|x[0-9a-fA-F]|b[01])[A-Za-z_]\w*",
+    "word": r"[A-Za-z_][A-Za-z0-9_]*+|[0-9][0-9]*+(?!x[0-9a-fA-F]|b[01])[A-Za-z_]\w*",
     "placed": r"[;({}]|\[(?!\{)|\.\.\.|\.|-(?![0-9])",
     "string": rf"{STRING}(?:(?>{BLANKS}){STRING})*",
     "number": r"0x[0-9a-fA-F]+|0b[01]+|[-+]?[0-9]+",

@@ -17,6 +17,11 @@ class Lexeme:
     __slots__ = ()
     lexer: ClassVar[None] = None
 
+    @property
+    def value(self) -> Lexeme:
+        """As for a nonterminal, its node."""
+        return self
+
 
 @dataclass(slots=True, eq=False, repr=False)
 class Name(Lexeme):

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from tdgen.base.limits import Limits
 from tdgen.syntax.tokens import BLANKS, ESCAPES, KEYWORDS, STRING, TOKEN, TOKEN_AND_BLANKS, AnyToken, Token, unquoted
-from tdgen.syntax.tree import BinaryLiteral, CodeLiteral, Literal, Name, Negative, TrailingPaste
+from tdgen.syntax.tree import BinaryLiteral, Boolean, CodeLiteral, Literal, Name, Negative, TrailingPaste
 
 _VALUE_ENDS = frozenset({"ID", "LITERAL", "NEGATIVE", ")", "]", "}", ">"})
 _BANG_KINDS = {"!cond": "COND", "!switch": "SWITCH"}
@@ -106,6 +106,8 @@ class Lexer(dict[str, _Recipe]):
 
     def _recipe(self, kind: str, text: str) -> _Recipe:
         match kind:
+            case "word" if text in ("true", "false"):
+                return Boolean, int(text == "true")
             case "word":
                 return self._token(KEYWORDS[text], text) if text in KEYWORDS else (Name, sys.intern(text))
             case "punctuation":

@@ -20,7 +20,7 @@ from tdgen.syntax.lexer import Tokens
 from tdgen.syntax.places import Places
 from tdgen.syntax.preprocessor import included_name
 from tdgen.syntax.tokens import KEYWORDS, Token
-from tdgen.syntax.tree import Name, Paste, Statement
+from tdgen.syntax.tree import Boolean, Name, Paste, Statement
 
 _DEFINERS = frozenset({"CLASS", "DEF", "DEFM", "MULTICLASS", "DEFSET", "DEFTYPE", "DEFVAR"})
 _STATEMENT_STARTS = _DEFINERS | {"FOREACH", "IF", "LET", "ASSERT", "DUMP"}
@@ -105,7 +105,8 @@ class _Parse:
         index = len(self._tokens) - length_hint(self._stream) - 1
         result, token, previous = self._result, self._tokens[index], self._tokens[index - 1].type
         kind = token.type
-        if kind in _LATER_KEYWORDS and self._tokens[index + 1].type in _AFTER_A_NAME and self._would_take("ID"):
+        was_a_name = kind in _LATER_KEYWORDS or type(token) is Boolean
+        if was_a_name and self._tokens[index + 1].type in _AFTER_A_NAME and self._would_take("ID"):
             message = f"'{token.text}' is a keyword in later LLVMs, which refuse it as a name"
             result.old_syntax.append((token.pos, message, "rename it"))
             self._parser.errok()
@@ -136,10 +137,10 @@ class _Parse:
         open_in_value, depth = abandoned.count("{") - abandoned.count("}"), 0
         at_margin = 0  # if a brace is never closed, the first statement that is not indented is likely outside it
         for at in range(index, len(self._tokens)):
-            kind, has_moved = self._tokens[at].type, at > index
+            kind, is_progress = self._tokens[at].type, at > index or (bool(abandoned) and index != self._resumed_at)
             if kind == "END":
                 return at_margin or at
-            if kind in _RESUMES and self._tokens[at - 1].type not in _RESTARTS and (has_moved or abandoned):
+            if kind in _RESUMES and self._tokens[at - 1].type not in _RESTARTS and is_progress:
                 if depth == 0:
                     return at
                 if not at_margin and self._places.span(self._positions[at], 0).column == 1:
@@ -151,7 +152,7 @@ class _Parse:
             elif kind == "}" and open_in_value > 0:
                 open_in_value -= 1
             elif kind == "}" and self._is_inside_braces():
-                return at if has_moved or abandoned else at + 1
+                return at if is_progress else at + 1
             elif kind in (";", "}") and depth == 0:
                 return at + 1
         raise AssertionError("the last token is END")

@@ -46,6 +46,16 @@ class Negative(Literal):
     type = "NEGATIVE"
 
 
+class Boolean(Literal):
+    """`true` or `false`, which up to LLVM 11 were names like any other."""
+
+    __slots__ = ()
+
+    @property
+    def text(self) -> str:
+        return "true" if self.constant else "false"
+
+
 class CodeLiteral(Literal):
     __slots__ = ()
 

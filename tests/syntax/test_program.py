@@ -1,5 +1,6 @@
 """A tree for each file: extents, includes, and what two runs share."""
 
+import random
 from pathlib import Path
 
 import pytest
@@ -108,5 +109,16 @@ def test_a_brace_that_is_never_closed_does_not_hide_the_rest():
 
 
 def test_words_that_became_keywords_are_names_where_only_a_name_can_stand(load):
-    records = load("def dump; def A { bit if = 1; bit x = if; dag d = (dump); }", lint=True)
+    records = load("def dump; def A { bit true = 0; bit if = 1; bit x = if; dag d = (dump); }", lint=True)
     assert (records["A"]["x"], {each.rule for each in records.diagnostics}) == (1, {"old-syntax"})
+
+
+def test_any_run_of_tokens_is_parsed_or_refused_with_a_place(write):
+    write({"p.td": "def P;"})
+    words = [*"{}{};;:,<>()[]#=", *("def", "class", "let", "in", "if", "then", "else", "multiclass", "int", "dump")]
+    words += ["a", "b", "1", '"s"', "$", 'include "p.td"', "\n", "true"]
+    draw = random.Random(0)
+    for _ in range(1500):
+        made = program(" ".join(draw.choices(words, k=draw.randrange(1, 14))))
+        assert all(each.span.start <= each.span.end for each in made.errors)
+        assert all(node.end - node.pos >= 0 for node in made.statements if len(made.places.files) == 1)

@@ -34,6 +34,7 @@ class TypedPattern:
         self.constraints = constraints = Constraints()
         self._named: dict[str, Variable] = {}
         self._widths: dict[str | None, int] = {}
+        self._complex: dict[str, Tree] = {}
         self._variables: list[Variable] = []
         self.sources: list[Typed] = []
         self.source_variables: list[list[Variable]] = []
@@ -94,6 +95,8 @@ class TypedPattern:
             return typed
         if tree.kind is Kind.COMPLEX:
             self._widths.update(complex_outputs(tree))
+            if tree.name and width(tree) > 1:
+                self._complex[tree.name] = tree
         return Typed(tree, self._fresh(tree, 1), operands)
 
     def _apply_profile(self, operator: Operator, typed: Typed) -> None:
@@ -147,6 +150,9 @@ class TypedPattern:
             check_reg_sequence(tree.operands)
         operands, parameter = [], self._parameter(record)
         for child, filled in self._arranged(signature, tree):
+            if filled and len(filled.parts) > 1 and self._is_address_by_another_type(child, filled):
+                operands.append(Typed(child, [constraints.variable(child)], [], filled))
+                continue
             operands.append(self._result(child, filled))
             variable = _value_of(operands[-1])
             if filled and filled.fact:
@@ -160,6 +166,15 @@ class TypedPattern:
             constraints.unify(variables[0], operands[0].variables[0], record)
         self._instruction_variables += variables
         return Typed(tree, variables, operands, slot)
+
+    def _is_address_by_another_type(self, child: Tree, slot: Slot) -> bool:
+        """LLVM takes iPTR for any one type. Old X86 leans on that to type a memory operand as what it points to."""
+        if child.name not in self._complex:
+            return False
+        facts = self._context.facts
+        trees = [tree for tree in (self._complex[child.name], child) if tree.kind is Kind.COMPLEX]
+        said = [fact for fact in (slot.fact, *[facts.of_leaf(tree.head, True) for tree in trees if tree.head]) if fact]
+        return any(fact.pointer for fact in said) and not all(map(facts.may_be_address, said))
 
     def _arranged(self, signature: Signature, tree: Tree) -> list[tuple[Tree, Slot | None]]:
         try:

@@ -11,7 +11,15 @@ from tdgen.base.diagnostics import TdgenError
 from tdgen.base.limits import Limits
 from tdgen.base.wording import counted
 from tdgen.model.patterns.checks import read_check
-from tdgen.model.patterns.trees import Kind, PatternError, Tree, alternatives_of, defined_here, is_fragment
+from tdgen.model.patterns.trees import (
+    Kind,
+    PatternError,
+    TooLargeError,
+    Tree,
+    alternatives_of,
+    defined_here,
+    is_fragment,
+)
 from tdgen.model.reading import optional_record
 from tdgen.records import UNSET, Bits, Dag, Record, Value, record_label, value_text
 from tdgen.runtime.rows.selection import Check
@@ -64,13 +72,13 @@ class Expander:
                 return False
             level, size = below, size + len(below)
             self._within("pattern_size", size)
-        raise PatternError(self._limits.message("pattern_depth"))
+        raise TooLargeError(self._limits.message("pattern_depth"))
 
     def fragment(self, record: Record) -> _Fragment:
         found = self._fragments.get(record)
         if found is None:
             if record in self._failures:
-                raise TdgenError(self._failures[record].diagnostics)
+                raise type(self._failures[record])(self._failures[record].diagnostics)
             if record in self._open:
                 cycle = self._open[self._open.index(record) :]
                 path = " -> ".join(member.label for member in [*cycle, record])
@@ -81,7 +89,7 @@ class Expander:
             try:
                 found = self._fragments[record] = self._read_fragment(record)
             except PatternError as fault:
-                self._failures[record] = TdgenError([record.error(fault.message, *fault.notes, help=fault.help)])
+                self._failures[record] = fault.at(record)
                 raise self._failures[record] from None
             finally:
                 self._open.pop()
@@ -167,7 +175,7 @@ class Expander:
 
     def _within(self, limit: str, amount: int) -> None:
         if amount > getattr(self._limits, limit):
-            raise PatternError(self._limits.message(limit))
+            raise TooLargeError(self._limits.message(limit))
 
     def _kind(self, record: Record) -> Kind | None:
         if record not in self._kinds:

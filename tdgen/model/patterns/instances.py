@@ -23,6 +23,9 @@ Choice = tuple[str | None, ...]
 _SPELT_OUT: dict[str | None, str] = {OTHER: OTHER, AMBIGUOUS: AMBIGUOUS}
 """The types that a template depends on."""
 
+_NOT_ALWAYS_CHECKED = 32
+"""Older LLVMs let any constant pass for a type of this many bits or more, and SystemZ relies on that."""
+
 
 class UntypedResultError(PatternError):
     """Nothing at all says what type an inner instruction has. LLVM drops such a pattern in silence, and has some."""
@@ -92,7 +95,9 @@ class Instantiator:
         ]
         self._mode_bits = [1 << index for index in range(len(context.sets.modes))]
 
-    def instances(self, arguments: Sequence[Argument]) -> list[tuple[Alternative, tuple[str, ...], Modes]]:
+    def instances(
+        self, arguments: Sequence[Argument], warnings: list[str]
+    ) -> list[tuple[Alternative, tuple[str, ...], Modes]]:
         """One for each alternative and each way in which its types come out, with the modes in which they do."""
         try:
             solution = Solution(self._solver, arguments)
@@ -117,7 +122,7 @@ class Instantiator:
                 for place, parameter, typed in alternative.numbers:
                     number = typed.tree.number if parameter is None else arguments[parameter].value
                     if not -1 <= number <= 1:
-                        self._check_range(number, types[place], typed, solution)
+                        self._check_range(number, types[place], typed, solution, warnings)
                 instances.append((alternative, types, self._choices.modes(bits)))
         if not instances:
             raise messages.no_mode_suits(solution, self._sources[0].variables)
@@ -162,10 +167,13 @@ class Instantiator:
             help=f"say which, as in ({example} {tree.text()})",
         )
 
-    def _check_range(self, number: int, word: str, typed: Typed, solution: Solution) -> None:
+    def _check_range(self, number: int, word: str, typed: Typed, solution: Solution, warnings: list[str]) -> None:
         type = self._choices.types.get(word)
         if type and type.size and not -(1 << type.size - 1) <= number < 1 << type.size:
-            raise PatternError(f"{number} does not fit in {type.name}", *messages.notes(solution, typed.variables[0]))
+            problem = f"{number} does not fit in {type.name}"
+            if type.size < _NOT_ALWAYS_CHECKED:
+                raise PatternError(problem, *messages.notes(solution, typed.variables[0]))
+            warnings.append(f"{problem}, so only its low {type.size} bits count")
 
 
 def _plain_casts(typed: Typed) -> Iterator[tuple[Variable, Variable]]:

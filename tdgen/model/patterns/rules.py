@@ -18,11 +18,12 @@ from tdgen.model.patterns.signatures import Signature
 from tdgen.model.patterns.sources import read_own_pattern, read_pat
 from tdgen.model.patterns.templates import Template
 from tdgen.model.patterns.terms import Term, escaped
-from tdgen.model.patterns.trees import Kind, PatternError
+from tdgen.model.patterns.trees import Kind, PatternError, TooLargeError
 from tdgen.records import Dag, Record, Value, record_label, value_text
 from tdgen.runtime.rows import selection as selection_rows
 
 _VARIABLE = re.compile(r"(?<=[$#])[^\s(),:\[]+")
+_LEFT_OUT = "this pattern is left out"
 _tuple = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
 
@@ -92,7 +93,7 @@ class _Shape(NamedTuple):
 
 class RuleMaker:
     def __init__(self, context: Context) -> None:
-        self.warnings: dict[Record, Diagnostic] = {}
+        self.warnings: dict[Record, list[Diagnostic]] = {}
         self._context = context
         self._choices = Choices(context)
         self._shapes = Shapes(context)
@@ -100,6 +101,7 @@ class RuleMaker:
         self._keys: list[Key] = []
         self._alternatives: list[int] = []
         self._read: dict[int, _Shape | None] = {}
+        self._failed: set[int] = set()
         self._split: dict[Record, tuple[int, list[Argument]] | None] = {}
         self._predicates: dict[Value, tuple[str, ...]] = {}
 
@@ -110,14 +112,15 @@ class RuleMaker:
 
     def rules(self, record: Record) -> list[Rule]:
         """Each alternative in each mode, followed by its variants."""
-        if split := self._split.pop(record, None) or self._split_up(record):
+        split = self._split.pop(record, None) or self._split_up(record)
+        if split and split[0] not in self._failed:
             number, arguments = split
             try:
                 if number not in self._read:
                     self._read[number] = self._read_shape(*self._shapes.join(self._keys[number]), len(arguments))
                 return self._rules(record, self._read[number], arguments)
             except (PatternError, TdgenError):
-                pass  # Its words would be of stand-ins.
+                self._failed.add(number)  # The message would be about stand-ins.
         return self.plain_rules(record)
 
     def plain_rules(self, record: Record) -> list[Rule]:
@@ -129,7 +132,7 @@ class RuleMaker:
         try:
             return self._rules(record, shape, ())
         except UntypedResultError as fault:
-            self._leave_out(record, fault.message, fault.help)
+            self.warnings[record] = [_warning(record, f"{_LEFT_OUT}: {fault.message}", fault.help)]
             return []
 
     def predicates(self, record: Record) -> tuple[str, ...]:
@@ -186,16 +189,17 @@ class RuleMaker:
         predicates, added = self.predicates(record), record.get_int("AddedComplexity", 0)
         is_pat, order = not record.is_a("Instruction"), record.order
         rules = []
-        for (templates, results, root_type, _), types, (only, unless) in instantiator.instances(arguments):
+        warnings: list[str] = []
+        for (templates, results, root_type, _), types, (only, unless) in instantiator.instances(arguments, warnings):
             if not templates:
-                self._leave_out(record, "the constant of a commutative operator must be on its right")
+                warnings.append(f"{_LEFT_OUT}: the constant of a commutative operator must be on its right")
                 continue
             result = templates[0].result_format.format(*words, *types)
             complexity = templates[0].complexity + added
             type = None if root_type is None else types_by_word.get(types[root_type])
             is_vector, is_float = (type.lanes is not None, type.is_float) if type else (False, False)
             by_mode = bool(only or unless)
-            for template in templates:
+            for template in templates if len(templates) == 1 else _distinct(templates, arguments, types):
                 source, is_variant = template.source_format.format(*words, *types), template.is_variant
                 rule = Rule()
                 rule.row = _tuple(selection_rows.Rule, (source, result, complexity, predicates, only, unless, results))
@@ -207,12 +211,23 @@ class RuleMaker:
                 rule._types, rule._source, rule._result = types, None, None
                 rules.append(rule)
             if len(rules) > self._context.limits.pattern_variants:
-                raise PatternError(self._context.limits.message("pattern_variants"))
+                raise TooLargeError(self._context.limits.message("pattern_variants"))
+        if warnings:
+            self.warnings[record] = [_warning(record, message) for message in dict.fromkeys(warnings)]
         return rules
 
-    def _leave_out(self, record: Record, reason: str, help: str | None = None) -> None:
-        diagnostic = record.error(f"this pattern is left out: {reason}", help=help)
-        self.warnings[record] = replace(diagnostic, severity=Severity.WARNING)
+
+def _distinct(templates: list[Template], arguments: Sequence[Argument], types: tuple[str, ...]) -> Iterable[Template]:
+    """Variants that differ in a shape may be alike in a pattern, as when both operands are of one register class."""
+    values = [*[argument.identity for argument in arguments], *types]
+    first: dict[str, Template] = {}
+    for template in templates:
+        first.setdefault(template.outline_format.format(*values), template)
+    return first.values()
+
+
+def _warning(record: Record, message: str, help: str | None = None) -> Diagnostic:
+    return replace(record.error(message, help=help), severity=Severity.WARNING)
 
 
 def _written(record: Record) -> Written:

@@ -66,7 +66,7 @@ class Patterns:
     def __init__(self, target: Target) -> None:
         self._target, self._limits = target, target.records.limits
         self._made: dict[Record, list[Rule]] = {}
-        self._rows = Allowance(self._limits, "rows")
+        self._rows, self._text = Allowance(self._limits, "rows"), Allowance(self._limits, "output_size")
 
     @cached_property
     def records(self) -> tuple[Record, ...]:
@@ -127,7 +127,7 @@ class Patterns:
             _by_name(target, ((record, _complex_row(record, target)) for record in used[Kind.COMPLEX])),
             _by_name(target, ((one, " ".join(one.get_str("XFormFunction").split())) for one in used[Kind.TRANSFORM])),
             effects,
-            tuple(dict.fromkeys(warnings[record] for record in chosen if record in warnings)),
+            tuple(dict.fromkeys(warning for record in chosen for warning in warnings.get(record, ()))),
         )
 
     @cached_property
@@ -196,10 +196,11 @@ class Patterns:
                     return []
                 rules = self._maker.rules(record)
             except PatternError as fault:
-                raise TdgenError([record.error(fault.message, *fault.notes, help=fault.help)]) from None
+                raise fault.at(record) from None
             except RecursionError:
                 raise TdgenError([record.error("this pattern is nested too deeply for Python's stack")]) from None
             self._rows.spend(len(rules), record)
+            self._text.spend(sum([len(rule.row.source) + len(rule.row.result) for rule in rules]), record)
             self._made[record] = rules
         return rules
 

@@ -121,31 +121,32 @@ class _Arguments(dict[Value, Argument | None]):
         if role == "SDNodeXForm":
             return (), ()
         more: Hashable = len(record.get_dag("MIOperandInfo").args) if role == "Operand" else ()
+        fact = self._context.facts.of_leaf(record, True)
         if role == "ComplexPattern":
             if record.get_record("Ty").name == "untyped":
                 return None
-            sizes = record.get_int("NumOperands"), record.get_int("Complexity", -1)
+            is_address = self._context.facts.may_be_address(fact)
+            sizes = record.get_int("NumOperands"), record.get_int("Complexity", -1), is_address
             more = sizes, bool(record.get_list("RootNodes", Record)), frozenset(property_names(record))
-        fact = self._context.facts.of_leaf(record, True)
         return (_flags(fact), more), (fact.types,) if fact else ()
 
     def _instruction_traits(self, signature: Signature) -> tuple[Hashable, tuple[int, ...]]:
         instruction, implicit = signature.instruction, signature.implicit
         found = self._lists.get(instruction.operand_list)
         if found is None:
-            traits = len(signature.outputs), len(signature.inputs), *map(_slot_traits, signature.slots)
+            traits = len(signature.outputs), len(signature.inputs), *map(self._slot_traits, signature.slots)
             types = tuple([slot.fact.types if slot.fact else 0 for slot in signature.slots])
             found = self._lists[instruction.operand_list] = self._family(traits, instruction.record), types
         more = instruction.variadic, len(instruction.defs), _flags(implicit), signature.cost, signature.code_size
         return (found[0], more), (*found[1], implicit.types) if implicit else found[1]
 
+    def _slot_traits(self, slot: Slot) -> Hashable:
+        is_address = len(slot.parts) > 1 and self._context.facts.may_be_address(slot.fact)
+        return _flags(slot.fact), slot.is_register, len(slot.parts), is_address, slot.defaults, slot.overridable
+
 
 def _flags(fact: Fact | None) -> Hashable:
     return fact and (fact.stated, fact.pointer)
-
-
-def _slot_traits(slot: Slot) -> Hashable:
-    return _flags(slot.fact), slot.is_register, len(slot.parts), slot.defaults, slot.overridable
 
 
 class Shapes:

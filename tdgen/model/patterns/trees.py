@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tdgen.base.diagnostics import Note
+from tdgen.base.diagnostics import Note, TdgenError
+from tdgen.model.reading import LimitError
 from tdgen.records import Dag, Record
 
 _TEXT_DEPTH = 3
@@ -89,6 +90,16 @@ class PatternError(Exception):
         self.message = message
         self.notes = notes
         self.help = help
+
+    def at(self, record: Record) -> TdgenError:
+        return TdgenError([record.error(self.message, *self.notes, help=self.help)])
+
+
+class TooLargeError(PatternError):
+    """Finding this out can take a second, so the first such pattern ends the run."""
+
+    def at(self, record: Record) -> TdgenError:
+        return LimitError([record.error(self.message)])
 
 
 def is_fragment(record: Record) -> bool:

@@ -8,7 +8,7 @@ from math import prod
 
 from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.terms import Term
-from tdgen.model.patterns.trees import Kind, PatternError
+from tdgen.model.patterns.trees import Kind, TooLargeError
 
 
 class Variants:
@@ -62,7 +62,7 @@ class Variants:
         variants: list[Term] = []
         for choices in orders:
             if len(variants) + prod(map(len, choices)) > self._limits.pattern_variants:
-                raise PatternError(self._limits.message("pattern_variants"))
+                raise TooLargeError(self._limits.message("pattern_variants"))
             variants += [Term(term.kind, term.head, term.types, operands, *term[4:]) for operands in product(*choices)]
         if len(variants) == 1:
             return [] if self.misplaced_constant(variants[0]) else variants

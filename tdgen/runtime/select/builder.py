@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any, TypeAlias
 
 from .conditions import Slots
-from .dag import INPUT, MachineNode, Value
+from .dag import INPUT, MachineNode, Value, constant_in
 from .matcher import Getter, Matcher, Vocabulary
 from .notation import Form, Term
 
@@ -71,10 +71,14 @@ class Builder:
         if term.form is Form.OPERATOR:
             return self._compile_instruction(term)
         if term.form is Form.HOOK:
-            return self._vocabulary.shared(_transform, self._vocabulary, term.head, self._compile(term.operands[0]))
+            operand = term.operands[0]
+            get = self._matcher.bindings[operand.name] if operand.name else self._compile(operand)
+            return self._vocabulary.shared(_transform, self._vocabulary, term.head, get)
         if term.name is None:
             return lambda slots: _literal(term)
         bound = self._matcher.bindings[term.name]
+        if term.name in self._matcher.judged:
+            return self._vocabulary.shared(_as_judged, bound, term.form is Form.IMMEDIATE)
         return self._vocabulary.shared(_number_in, bound) if term.form is Form.IMMEDIATE else bound
 
     def _compile_instruction(self, term: Term) -> Getter:
@@ -119,6 +123,17 @@ def _number_in(get: Getter) -> Getter:
     return lambda slots: item.value if isinstance(item := get(slots), Value) and item.op in _CONSTANTS else item
 
 
+def _as_judged(get: Getter, is_immediate: bool) -> Getter:
+    """The instruction gets the number that the hook saw. An `imm` that is not wanted as a number stays a node."""
+    ops = _CONSTANTS if is_immediate else ("timm",)
+    return lambda slots: constant_in(item) if (item := get(slots)).op in ops else item
+
+
 def _transform(vocabulary: Vocabulary, name: str, get: Getter) -> Getter:
     hook = vocabulary.hook(name)
-    return lambda slots: hook(item.value if isinstance(item := get(slots), Value) and item.op in _CONSTANTS else item)
+
+    def transformed(slots: Slots) -> Any:
+        item = get(slots)
+        return hook(constant_in(item) if isinstance(item, Value) and item.op in _CONSTANTS else item)
+
+    return transformed

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 from ..rows.selection import Check, ComplexPattern
 from .block import Block
-from .dag import Memory, Value
+from .dag import Memory, Value, constant_in, integer_width, signed
 
 Slots: TypeAlias = dict[Hashable, Any]
 """The values reached so far, by path: "" is the root, and "1.0" the first operand of its second operand."""
@@ -27,7 +27,7 @@ Known: TypeAlias = dict[Hashable, set[int | str]]
 """For each key, the operators or constants that any of some competing rules ask for. All others look alike to those
 rules, and so share a branch of the index."""
 
-_INTEGER_TYPE = re.compile(r"i([1-9][0-9]*)")
+_ADDRESS_TYPES = ["i8", "i16", "i32", "i64", "i128"]
 _LANES = re.compile(r"^(?:nx)?v[0-9]+")
 
 
@@ -108,21 +108,20 @@ class HasValue(Condition):
     def __init__(self, path: str, known: Known, wanted: int | str, type: str | None) -> None:
         super().__init__(path)
         self.wanted, self._label = (wanted, type), wanted
-        sized = _INTEGER_TYPE.fullmatch(type or "")
-        self._spellings = {wanted}
-        if sized and isinstance(wanted, int):
-            # A constant may be given signed or unsigned.
-            modulus = 1 << int(sized[1])
-            self._spellings = {wanted % modulus, wanted % modulus - modulus}
-        known.setdefault(self.key, set()).update(self._spellings)
+        types = _ADDRESS_TYPES if type == "iPTR" else [type or ""]
+        known.setdefault(self.key, set()).update(map(self._as_type, types))
         self.known = known[self.key]
 
-    def observe(self, slots: Slots, block: Block) -> Hashable:
-        value = slots[self.path].value
-        return value if isinstance(value, (int, str)) and value in self.known else None
+    def _as_type(self, type: str) -> int | str:
+        return signed(self._label, type) if isinstance(self._label, int) else self._label
 
-    def accepts(self, seen: Hashable) -> bool:
-        return seen in self._spellings
+    def observe(self, slots: Slots, block: Block) -> Hashable:
+        leaf = slots[self.path]
+        value = constant_in(leaf)
+        return (value, leaf.types) if isinstance(value, (int, str)) and value in self.known else None
+
+    def accepts(self, seen: tuple[int | str, tuple[str, ...]] | None) -> bool:
+        return seen is not None and seen[0] == self._as_type("".join(seen[1][:1]))
 
     def complaint(self, seen: Hashable, value: Value) -> str:
         return f"is {value.op if value.value is None else value.value}, not {self._label}"
@@ -142,10 +141,9 @@ class IsSplat(Condition):
         return vector.op in ("build_vector", "splat_vector") and all(map(self._is_lane, vector.operands))
 
     def _is_lane(self, lane: Value) -> bool:
-        sized = _INTEGER_TYPE.fullmatch(lane.types[0])
-        if lane.op != "imm" or not sized:
+        if lane.op != "imm" or not integer_width(lane.types[0]):
             return lane.op == "fpimm" and not self._ones and str(lane.value) == "0.0"
-        return bool((lane.value + self._ones) % (1 << int(sized[1])) == 0)
+        return bool(constant_in(lane) == -self._ones)
 
     def complaint(self, seen: bool, value: Value) -> str:
         return f"is not a vector of {'ones' if self._ones else 'zeros'}"
@@ -256,7 +254,7 @@ class PassesHook(Condition):
     def observe(self, slots: Slots, block: Block) -> bool:
         value = slots[self.path]
         if self._on_value:
-            return bool(self._hook(value.value))
+            return bool(self._hook(constant_in(value)))
         if self._operand_paths:
             return bool(self._hook(value.node, *[slots[path] for path in self._operand_paths]))
         return bool(self._hook(value.node))
@@ -292,4 +290,4 @@ class Decomposes(Condition):
 
 
 def _is_type(actual: str, wanted: str) -> bool:
-    return actual == wanted or (wanted == "iPTR" and _INTEGER_TYPE.fullmatch(actual) is not None)
+    return actual == wanted or (wanted == "iPTR" and integer_width(actual) > 0)

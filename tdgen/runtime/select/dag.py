@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 INPUT = "input"
@@ -111,6 +113,24 @@ class Result(Value):
 
     def __repr__(self) -> str:
         return f"{self._node!r}.result({self.index})"
+
+
+@cache
+def integer_width(type: str) -> int:
+    """The bits of a type such as i32, or 0 for one that is no integer."""
+    return int(type[1:]) if re.fullmatch(r"i[1-9][0-9]*", type) else 0
+
+
+def signed(number: int, type: str) -> int:
+    """The number that has the same bits in a type, and is nearest to zero: 0xFFFFFFFF as an i32 is -1."""
+    half = 1 << integer_width(type) >> 1
+    return (number + half) % (2 * half) - half if half else number
+
+
+def constant_in(leaf: Value) -> Any:
+    """What a leaf carries. An integer is sign-extended, as in LLVM, so that it is the same however it was spelt."""
+    value = leaf.value
+    return signed(value, leaf.types[0]) if isinstance(value, int) and value and leaf.types else value
 
 
 def _text(operand: object, depth: int) -> str:

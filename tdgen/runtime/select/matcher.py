@@ -73,6 +73,8 @@ class Matcher:
         self._paths: dict[str, str] = {}
         self._decomposed: dict[Hashable, str] = {}
         self.bindings: dict[str, Getter] = {}
+        self.judged: set[str | None] = set()
+        """The names of the constants whose values a hook has accepted."""
         self.register_inputs: list[tuple[str, str]] = []
         self._operands = _direct_operands(self.result)
 
@@ -95,6 +97,8 @@ class Matcher:
             self._add_leaf(term, path)
         for call in term.checks:
             self._add_check(call, path)
+            if self._vocabulary.table.CHECKS[call.name].hook == "value":
+                self.judged.add(term.name)
 
     def _add_operator(self, term: Term, path: str, folding: bool) -> None:
         operator, count = self._vocabulary.operators[term.head], len(term.operands)

@@ -122,6 +122,9 @@ class _Switches:
         return failed and f"the predicate {failed} does not hold"
 
     def _declared(self, predicate: str) -> bool | None:
+        """A hook overrides the features: those are for the assembler, and the code may ask for more or for less."""
+        if predicate in self._hooks:
+            return None
         if predicate not in self._answers:
             self._answers[predicate] = self._table.PREDICATES[predicate].holds(self._features)
         return self._answers[predicate]
@@ -132,10 +135,10 @@ class _Switches:
 
     def _is_on(self, name: str) -> bool | None:
         if name not in self._answers:
-            mode = self._table.HW_MODES[name]
-            answer = mode.holds(self._features)
+            mode, hooks = self._table.HW_MODES[name], self._hooks
+            answer = mode.holds(self._features) if hooks.keys().isdisjoint([name, *mode.predicates]) else None
             if answer is None:
-                answer = self._all_hold(mode.predicates) if mode.predicates else self._ask(name)
+                answer = self._all_hold(mode.predicates) if mode.predicates and name not in hooks else self._ask(name)
             self._answers[name] = answer
         return self._answers[name]
 
@@ -148,5 +151,6 @@ class _Switches:
         if name not in self._hooks:
             self.missing.add(name)
             return None
-        answer = self._answers[name] = bool(self._hooks[name]())
-        return answer
+        if name not in self._answers:
+            self._answers[name] = bool(self._hooks[name]())
+        return self._answers[name]

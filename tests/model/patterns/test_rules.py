@@ -101,7 +101,10 @@ def test_types_and_operands(rows_of, pattern, row):
         ("def : Pat<(abs GPR:$a), (B $a)>;", ["'B' is given 1 operand in (B $a), but $b is missing"]),
         ("def : Pat<(abs GPR:$a), (U $a, 1)>;", ["'U' is given 2 operands", "it takes 1"]),
         ("def : Pat<(not GPR:$a, GPR:$b), (B $a, $b)>;", ["the fragment 'not' takes 1 operand, not 2"]),
-        ("def : Pat<(abs GPR:$a), (W $a, 0x100000000)>;", ["4294967296 does not fit in i32"]),
+        (
+            "def X : I<(outs GPR:$d), (ins GPR:$a, i8imm:$b)>; def : Pat<(abs GPR:$a), (X $a, 256)>;",
+            ["256 does not fit in i8"],
+        ),
         ("def : Pat<(U GPR:$a), (U $a)>;", ["'U' can be in the result of a pattern, but not in its source"]),
         ("def : Pat<(abs GPR:$a), (ctpop $a)>;", ["(ctpop $a) can be in the source of a pattern, but not"]),
         ("def : Pat<(GPR GPR:$a), (U $a)>;", ["'GPR' cannot be the operator of a pattern"]),

@@ -314,3 +314,39 @@ def test_awkward_names_survive_the_notation(selector_of):
     ).select
     (instruction,) = select([op("odd (op): [x], é", a)]).instructions
     assert (instruction.op, instruction.operands) == ("a $b%20\\", (a, "5"))
+
+
+@pytest.mark.parametrize("spelling", [-2, 0xFFFFFFFE])
+def test_a_constant_is_the_same_to_hooks_however_it_is_spelt(selector_of, spelling):
+    select = selector_of(
+        """
+        def small : ImmLeaf<i32, [{ small }]>;
+        def tiny : TImmLeaf<i32, [{ tiny }]>;
+        def negated : SDNodeXForm<imm, [{ negated }]>;
+        def W : WithImmediate;
+        def : Pat<(or GPR:$a, small:$b), (W $a, small:$b)>;
+        def : Pat<(xor GPR:$a, tiny:$b), (W $a, $b)>;
+        def : Pat<(sub GPR:$a, imm:$b), (W $a, (negated $b))>;
+        def : Pat<(i32 (load (iPTR -2))), (LD 7)>;
+        """,
+        small=lambda value: -8 <= value < 8,
+        tiny=lambda value: -4 <= value < 4,
+        negated=lambda value: -value,
+    ).select
+    assert listing(select([op("or", a, imm(spelling))])) == ["W a -2"]
+    assert listing(select([op("xor", a, Node("timm", "i32", value=spelling))])) == ["W a -2"]
+    assert listing(select([op("sub", a, imm(spelling))])) == ["W a 2"]
+    assert listing(select([load(imm(spelling))])) == ["LD 7"]
+
+
+def test_a_hook_overrides_the_features_of_a_predicate_or_a_mode(package_of):
+    package = package_of(BASE + FEATURED)
+    nodes = [op("abs", given("x", "i64"), type="i64"), op("or", a, imm(1))]
+
+    def matches(features, **hooks):
+        selector = Selector(package, features, {"IsFast": lambda: True, "odd": lambda v: v % 2, **hooks})
+        return [selector.match(node) is not None for node in nodes]
+
+    assert matches(["Wide"], HasWide=lambda: False) == [False, False]
+    assert matches([], HasWide=lambda: True) == [True, True]
+    assert matches(["Wide"], Mode64=lambda: False) == [False, True]

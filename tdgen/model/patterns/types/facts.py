@@ -51,6 +51,9 @@ class Facts:
         self._casts: dict[Record, Fact] = {}
         self._leaves: dict[tuple[Record, bool], Fact | None] = {}
 
+    def may_be_address(self, fact: Fact | None) -> bool:
+        return bool(fact and fact.types & self.pointer.types)
+
     def of_type(self, type: Record) -> Fact:
         return self._wildcards.get(type.name) or Fact(self._sets.of(type), True)
 

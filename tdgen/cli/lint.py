@@ -85,3 +85,4 @@ def _print(diagnostics: list[Diagnostic], format: str, config: Config, reporter:
         top = Path.cwd()
     for text in [as_sarif(diagnostics, top)] if format == "sarif" else as_github(diagnostics, top):
         print_result(text)
+    sys.stdout.flush()

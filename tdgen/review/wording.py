@@ -10,10 +10,12 @@ from pathlib import Path
 from tdgen.base.source import Span
 from tdgen.evaluate import PRELUDE_DIR
 from tdgen.model.operands import Operand, OperandList
-from tdgen.records import Bits, Dag, Hole, Record, Value, value_text
+from tdgen.records import Bits, Dag, Hole, Record, Value, is_numbered, value_text
+from tdgen.records.text import short_text
 
 EXAMPLES = 3
 _WIDEST_BINARY = 8
+_LABEL_WIDTH = 100
 
 
 def some_of(names: Sequence[str], most: int | None = EXAMPLES) -> str:
@@ -63,22 +65,17 @@ def is_instance(record: Record) -> bool:
 
 def record_label(record: Record) -> str:
     """Its name, or for an anonymous record what best tells it from others."""
-    if "anonymous_" not in record.name:
-        return record.name
-    kind = record.parents[0] if record.parents else "def"
     source = record.get("PatternToMatch")
-    return f"{kind} {shortened(value_label(source), 70)}" if isinstance(source, Dag) else f"anonymous {kind}"
+    is_pattern = is_numbered(record) and isinstance(source, Dag)
+    return f"{record.parents[0]} {shortened(value_label(source), 70)}" if is_pattern else record.label
 
 
-def _class_label(record: Record) -> str:
-    return f"{record.parents[0]}<...>" if record.anonymous and record.parents else record.name
-
-
-def value_label(value: Value) -> str:
-    """A value in the language's notation, with bits in runs and without serial numbers."""
+def value_label(value: Value, width: int = _LABEL_WIDTH) -> str:
+    """A value in the language's notation, with bits in runs, and each anonymous record in at most `width` columns."""
     if isinstance(value, Bits):
         return _bits_label(value)
-    return re.sub(r'("[^"]*")|\?:(?=\$)', r"\1", value_text(value, _class_label))  # `?:$x` is how `$x` prints.
+    text = value_text(value, lambda record: short_text(record, width) if is_numbered(record) else record.name)
+    return re.sub(r'("[^"]*")|\?:(?=\$)', r"\1", text)  # `?:$x` is how `$x` prints.
 
 
 def _bits_label(bits: Bits) -> str:

@@ -48,7 +48,7 @@ def test_a_refactoring_is_no_change(diff, refactored):
 def test_an_anonymous_def_at_the_top_is_one_addition(diff):
     new = BASE.replace("class Port", 'def : Alias<"z">;\nclass Port')
     report = diff(BASE, new, "--format", "json").json()
-    assert (report["added"], report["removed"], report["changed"]) == (["anonymous_0"], [], [])
+    assert (report["added"], report["removed"], report["changed"]) == (['Alias<"z">'], [], [])
     assert "new/t.td:3: 1 record added" in diff(BASE, new).out
 
 
@@ -58,7 +58,7 @@ def test_a_second_copy_of_an_anonymous_def_is_blamed_on_the_new_line(diff):
 
 def test_an_edited_anonymous_def_is_changed_and_not_replaced(diff):
     result = diff(BASE, BASE.replace('"y"', '"w"'), "--format", "json")
-    assert changes(result) == {("anonymous_1", "Text"): ("y", "w")}
+    assert changes(result) == {('Alias<"w">', "Text"): ("y", "w")}
     assert result.json()["added"] == result.json()["removed"] == []
 
 
@@ -71,7 +71,9 @@ def test_records_that_changed_alike_are_one_entry_under_their_line(diff):
         "new/t.td:1: 6 records changed",
         "  - class Unit<int cycles> { int Cycles = cycles; bit Piped = 1; }",
         "  + class Unit<int cycles> { int Cycles = cycles; bit Piped = 0; }",
-        "    X_a, X_b, Y_a and 3 more",
+        "    X_a, X_b, Y_a, Y_b",
+        "    Pair<7>_a",
+        "    Pair<7>_b",
         "    Piped: 1 -> 0",
     ]
 
@@ -81,7 +83,7 @@ def test_each_of_several_edits_gets_its_own_records(diff):
     result = diff(BASE, new, "--format", "json")
     assert causes(result) == {"X_a": 8, "X_b": 8, "Y_a": 9, "Y_b": 9, "User": 12}
     assert changes(result)["Y_b", "Cycles"] == (10, 12)
-    assert "P.N: 1 -> 2" in diff(BASE, new).out
+    assert "P: Port<1> -> Port<2>" in diff(BASE, new).out
 
 
 @pytest.mark.parametrize(
@@ -179,3 +181,81 @@ def test_two_files_with_different_names_are_lined_up(tdgen, write):
     head = "class C<int n> { int V = n; } "
     out = tdgen("diff", write("a.td", head + "def : C<1>;"), write("b.td", head + "def : C<2>;")).out
     assert "b.td:1: 1 record changed" in out
+
+
+ACTIONS = """class Type; def i32 : Type; def i64 : Type; def f32 : Type; def ins;
+class Action; class Variadic<Type t> : Type { Type Base = t; }
+class Assign<list<int> regs> : Action { list<int> Regs = regs; }
+class If<list<Type> types, Action then_> : Action { list<Type> Types = types; Action Then = then_; }
+"""
+
+
+@pytest.mark.parametrize(
+    ("type", "old", "new", "said"),
+    [
+        ("list<int>", "[1, 33]", "[33]", ["F: removed 1"]),
+        ("list<int>", "[1, 1]", "[1, -1, 1]", ["F: added -1"]),
+        ("list<int>", "[1, 2]", "[2, 1]", ["F: [1, 2] -> [2, 1]"]),
+        ("list<Action>", "[Assign<[1]>]", "[If<[f32], Assign<[2]>>, Assign<[1]>]", ["F: added If<[f32], Assign<[2]>>"]),
+        (
+            "list<Action>",
+            "[If<[i32], Assign<[1, 2]>>, Assign<[7]>, If<[i64], Assign<[3]>>]",
+            "[If<[f32], Assign<[1]>>, Assign<[7]>, If<[i64], Assign<[4]>>]",
+            [
+                "F[0]: If<[i32], Assign<[1, 2]>> -> If<[f32], Assign<[1]>>",
+                "F[2]: If<[i64], Assign<[3]>> -> If<[i64], Assign<[4]>>",
+            ],
+        ),
+        (
+            "Action",
+            "If<[i32, i64], If<[f32], Assign<[10, 11, 12, 13, 14]>>>",
+            "If<[i32], If<[f32], Assign<[10, 11, 12, 13]>>>",
+            [
+                "F.Types: removed i64",
+                "F.Then: If<[f32], Assign<[10, 11, 12, 13, 14]>> -> If<[f32], Assign<[10, 11, 12, 13]>>",
+            ],
+        ),
+        (
+            "list<Action>",
+            "[If<[i32], Assign<[1]>>, If<[i64], Assign<[2]>>, Assign<[3]>]",
+            "[Assign<[3]>, If<[i32], Assign<[1]>>, If<[i64], Assign<[2]>>]",
+            ["F: moved Assign<[3]>"],
+        ),
+        ("dag", "(ins i32:$a)", "(ins i32:$a, Variadic<i64>:$rest)", ["F: added Variadic<i64>:$rest"]),
+        (
+            "dag",
+            "(ins Variadic<i32>:$first, f32:$second, i32:$third, f32:$x, i32:$y)",
+            "(ins Variadic<i64>:$first, f32:$second, i64:$third, f32:$x, i32:$z)",
+            ["F[$first]: Variadic<i32> -> Variadic<i64>", "F[$third]: i32 -> i64", "F[4]: i32:$y -> i32:$z"],
+        ),
+    ],
+)
+def test_each_difference_inside_a_field_is_named_by_its_content(diff, type, old, new, said):
+    old, new = (f"{ACTIONS}def X {{ {type} F = {value}; }}" for value in (old, new))
+    assert [line.strip() for line in diff(old, new).out.splitlines()[6:]] == said
+    report = diff(old, new, "--format", "json")
+    assert ["{place}: {text}".format(**each) for each in report.json()["changed"][0]["differences"]] == said
+    assert "anonymous" not in report.out
+
+
+def test_two_edits_to_a_long_string_both_show(diff):
+    text = 'def X {{ string S = "{0}start {1} {0} {2} end{0}"; }}'
+    out = diff(text.format("." * 40, "one", "two"), text.format("." * 40, "uno", "dos"), "--all").out.splitlines()[-1]
+    assert all(word in out for word in ("one", "two", "uno", "dos"))
+
+
+def test_records_that_one_line_changes_in_different_ways_each_show(diff):
+    out = diff(BASE, BASE.replace("!mul(cycles, 2)", "!mul(cycles, 3)")).out
+    assert all(line in out for line in ("Cycles: 2 -> 3  (in X_b)", "Cycles: 10 -> 15  (in Y_b)", "14 -> 21"))
+
+
+def test_an_anonymous_def_that_moves_under_a_let_is_changed(diff):
+    head = "class C<int n> { int N = n; bit On = 0; }\n"
+    result = diff(head + "def : C<1>;\ndef Gap;", head + "def Gap;\nlet On = 1 in def : C<1>;", "--format", "json")
+    assert changes(result) == {("C<1>", "On"): (0, 1)}
+
+
+def test_a_name_that_only_looks_like_a_serial_number_counts(diff):
+    text = 'def X {{ string S = "anonymous_{0}"; }} def anonymous_4{0};'
+    report = diff(text.format(1), text.format(2), "--format", "json")
+    assert (changes(report), report.json()["added"]) == ({("X", "S"): ("anonymous_1", "anonymous_2")}, ["anonymous_42"])

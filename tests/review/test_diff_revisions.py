@@ -157,3 +157,44 @@ def test_nothing_is_written_and_no_filter_runs(tdgen, write, git, commit):
 def test_the_project_s_sources_are_the_default(outcome, write):
     write("pyproject.toml", '[tool.tdgen]\nsources = ["defs"]\n')
     assert outcome("--base", "HEAD~1") == (["A"], [], [])
+
+
+def test_each_revision_has_its_own_settings(outcome, write, commit):
+    write("defs/cpu.td", "#ifdef WIDE\ndef Wide;\n#endif\n")
+    write("other/dsp.td", "def Dsp;")
+    write("pyproject.toml", '[tool.tdgen]\nsources = ["defs/cpu.td", "other"]\ndefines = "WIDE"\n')
+    commit()
+    write("pyproject.toml", '[tool.tdgen]\nsources = "defs/cpu.td"\n')
+    assert outcome() == ([], ["Wide", "Dsp"], [])
+    commit()
+    write("pyproject.toml", "[tool.tdgen]\nbroken = 1")
+    assert outcome("--base", "HEAD", "--head", "HEAD~1") == (["Wide", "Dsp"], [], [])
+
+
+def test_a_revision_s_faulty_settings_are_named(tdgen, write, commit):
+    write("pyproject.toml", "[tool.tdgen]\nbroken = 1")
+    commit()
+    write("pyproject.toml", "[tool.tdgen]")
+    assert "this is in revision HEAD" in tdgen("diff", "defs").err
+
+
+def test_each_revision_has_its_own_links(outcome, write, commit):
+    write("defs/cpu.td", 'include "c.td"')
+    for number in (1, 2):
+        write(f"v{number}/c.td", f"def C {{ int V = {number}; }}")
+        Path("current").unlink(missing_ok=True)
+        Path("current").symlink_to(f"v{number}")
+        commit()
+    assert outcome("defs/cpu.td", "-I", "current", "--base", "HEAD~1") == ([], [], [("C", 1, 2)])
+
+
+def test_what_a_sparse_checkout_leaves_out_is_not_removed(outcome, write, git, commit):
+    write("mine/top.td", 'include "parts/units.td"\ndef T : Unit;')
+    write("mine/gone.td", "def Gone;")
+    commit()
+    git("sparse-checkout", "set", "mine")
+    assert not Path("defs").exists()
+    assert outcome("defs") == ([], [], [])
+    Path("mine/gone.td").unlink()
+    write("mine/top.td", 'include "parts/units.td"\ndef T : Unit { let Cycles = 3; }')
+    assert outcome("mine", "-I", "defs") == ([], ["Gone"], [("T", 1, 3)])

@@ -68,7 +68,7 @@ def test_a_rename_leaves_the_patterns_as_they_were(summary, cpu):
     renamed = ["2 instructions renamed (breaking)", "  SUB_i -> MINUS_i, SUB_r -> MINUS_r"]
     assert summary(cpu, cpu.replace("defm SUB", "defm MINUS")) == (1, renamed)
     _, lines = summary(cpu, cpu.replace('SUB : Alu<2, "sub"', 'MINUS : Alu<2, "less"'))
-    assert lines[:3] == [*renamed, "2 instructions with changed assembly text"]
+    assert lines[:3] == [*renamed, "2 instructions with changed assembly text (breaking)"]
 
 
 def test_another_opcode_on_the_same_line_is_no_rename(summary, cpu):
@@ -117,19 +117,50 @@ def test_table_rows(summary, cpu):
 
 def test_registers(summary, cpu):
     _, lines = summary(cpu, cpu.replace('"R%u", 0, 3', '"R%u", 0, 2'))
-    assert lines == ["1 register class changed", "  members: -R3: GPR"]
+    assert lines == ["1 register class changed (breaking)", "  members (removed R3): GPR"]
 
 
 def test_a_model_that_cannot_be_built_still_has_its_records_compared(diff, cpu):
-    broken = (
-        cpu
-        + "def BAD : Instruction { let OutOperandList = (outs 1); let InOperandList = (ins); }\ndef Z { int V = 1; }"
-    )
+    broken = cpu + "def BAD : Instruction { let OutOperandList = (outs 1); let InOperandList = (ins); int V = 1; }"
     result = diff(broken, broken.replace("V = 1", "V = 2"))
     assert (result.status, "V: 1 -> 2" in result.out) == (0, True)
     assert "the instructions cannot be read, so they are not compared" in result.err
     result = diff(broken, broken.replace("V = 1", "V = 2"), "--fail-on", "breaking")
     assert (result.status, "cannot tell whether the change is breaking" in result.err) == (1, True)
+
+
+def test_only_the_patterns_that_a_change_reaches_are_inferred(diff, cpu):
+    old = cpu + 'def MUL : Op<8, "mul", (ins GPR:$b)>;\ndef : Pat<(mul i32:$x, i32:$y), (MUL $x)>;\n'
+    result = diff(old, old + "def : Pat<(add i32:$x, -1), (SUB_i $x, 1)>;")
+    assert (result.err, "ADD_i -> SUB_i" in result.out) == ("", True)
+
+
+def test_a_change_reaches_patterns_through_the_records_that_they_hold(summary, cpu):
+    old = cpu + "def plus : PatFrag<(ops node:$a), (or node:$a, 1)>;\ndef : Pat<(plus i32:$x), (ADD_i $x, 1)>;"
+    assert summary(old, old.replace("(or node", "(xor node"))[1] == [
+        "1 pattern added",
+        "  (xor:i32 $x:i32, 1:i32) -> (ADD_i:i32 $x, 1)",
+        "1 pattern removed",
+        "  (or:i32 $x:i32, 1:i32) -> (ADD_i:i32 $x, 1)",
+    ]
+
+
+def test_a_pattern_s_conditions_and_result(summary, cpu):
+    old = cpu + 'def Fast : Predicate<"fast">;\ndef : Pat<(or i32:$x, 1), (ADD_i $x, 1)>;'
+    assert summary(old, old.replace("1)>;", "1)>, Requires<[Fast]>;"))[1] == [
+        "1 pattern with changed conditions",
+        "  (or:i32 $x:i32, 1:i32) -> (ADD_i:i32 $x, 1): added Fast",
+    ]
+    assert summary(old, old.replace("$x, 1)>;", "$x, 2)>;"))[1] == [
+        "1 pattern with a changed result",
+        "  (or:i32 $x:i32, 1:i32): (ADD_i:i32 $x, 1) -> (ADD_i:i32 $x, 2)",
+    ]
+
+
+def test_a_new_pattern_changes_the_flags_of_an_instruction_that_is_as_it_was(summary, cpu):
+    old = cpu + 'def LD : Op<8, "ld", (ins GPR:$b)>;\n'
+    _, lines = summary(old, old + "def : Pat<(i32 (load (add i32:$x, i32:$y))), (LD $x, $y)>;")
+    assert lines[:2] == ["1 instruction with changed flags", "  +mayLoad: LD"]
 
 
 def test_thousands_of_records_fit_on_a_screen_unless_all_are_asked_for(diff):
@@ -147,6 +178,6 @@ def test_a_rename_is_seen_beside_other_changes(diff, cpu):
     )
     out = diff(cpu, new).out
     assert "SUB_i -> MINUS_i, SUB_r -> MINUS_r" in out
-    assert "+Imm:$c: ADD_i, MINUS_i" in out
-    assert "InOperandList: +Imm:$c\n" in out
+    assert "added Imm:$c: ADD_i, MINUS_i" in out
+    assert "InOperandList: added Imm:$c\n" in out
     assert "winning" not in out

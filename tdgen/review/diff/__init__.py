@@ -1,11 +1,11 @@
 """What a change to `.td` files does.
 
-`sides` reads the two versions, from disk or through `git`. `matching` pairs their records by name or by `content`.
-`causes` finds the line among the `edits` that each difference comes from, and `effects` compares the two models.
-`outline` groups all that for `formats` to print.
+`versions` reads the two versions. `matching` pairs their records: `sameness` quickly sets aside those that the change
+does not reach, and `content` compares the rest. `causes` finds which of the `edited_lines` each difference comes from,
+and `effects` builds the parts of the two models that can differ. `outline` groups all that for `formats` to print.
 """
 
 from tdgen.review.diff.comparison import Comparison, compare
-from tdgen.review.diff.sides import Side, read_paths, read_revisions
+from tdgen.review.diff.versions import Version, read_paths, read_versions
 
-__all__ = ["Comparison", "Side", "compare", "read_paths", "read_revisions"]
+__all__ = ["Comparison", "Version", "compare", "read_paths", "read_versions"]

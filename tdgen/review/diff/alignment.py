@@ -1,17 +1,17 @@
-"""Lines up the lines of two files."""
+"""Lines up two sequences, such as the lines of two files."""
 
 from __future__ import annotations
 
 import difflib
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 
-def equal_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The indexes of the lines that stayed, in order.
+def equal_items(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
+    """The indexes of the items that stayed, in order.
 
-    difflib takes time in proportion to lines times edits, so it gets only the gaps between lines that occur once.
+    difflib takes time in proportion to items times edits, so it gets only the gaps between items that occur once.
     """
     old_start = new_start = 0
     for old_end, new_end in [*_anchors(old, new), (len(old), len(new))]:
@@ -24,8 +24,8 @@ def equal_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, i
         old_start, new_start = old_end + 1, new_end + 1
 
 
-def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
-    """Of the lines that each side has once, the most that keep their order, as in patience sorting."""
+def _anchors(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
+    """Of the items that each side has once, the most that keep their order, as in patience sorting."""
     old_counts, new_counts = Counter(old), Counter(new)
     new_index = {line: j for j, line in enumerate(new) if old_counts[line] == new_counts[line] == 1}
     pairs = [(i, new_index[line]) for i, line in enumerate(old) if line in new_index]

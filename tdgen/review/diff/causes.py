@@ -7,7 +7,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 
 from tdgen.base.source import SourceFile, Span
 from tdgen.records import Bits, Origin, Record, Value
-from tdgen.review.diff.edits import EditedLine, Edits, Hunk
+from tdgen.review.diff.edited_lines import EditedLine, Edits, Hunk
 from tdgen.review.tracing import EVERY_BIT, Tracer
 from tdgen.review.wording import mask_of
 

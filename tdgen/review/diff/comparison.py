@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tdgen.base.diagnostics import Diagnostic, Severity
+from tdgen.base.diagnostics import Diagnostic
 from tdgen.evaluate.reading import evaluation_settings
 from tdgen.records import Record, RecordSet
 from tdgen.review.diff.causes import Causes
 from tdgen.review.diff.content import Content
-from tdgen.review.diff.edits import EditedLine, Edits
-from tdgen.review.diff.effects import Effect, Renames, machine_effects
-from tdgen.review.diff.instruction_effects import instruction_effects
+from tdgen.review.diff.edited_lines import EditedLine, Edits
+from tdgen.review.diff.effects import Effect, Models, find_effects
 from tdgen.review.diff.matching import Matching
-from tdgen.review.diff.pattern_effects import pattern_effects
-from tdgen.review.diff.sides import Side
-from tdgen.review.diff.table_effects import table_effects
-from tdgen.review.models import PartialModel
+from tdgen.review.diff.versions import Version
 
 
 class Lone(NamedTuple):
@@ -46,7 +42,7 @@ class RootComparison:
     changed: tuple[Change, ...]
     content: Content
     may_hide_breaking: bool
-    """Records differ, but the instructions or encodings of a version could not be read."""
+    """The change reaches a part that could break users, and that the old version cannot build."""
     warnings: tuple[Diagnostic, ...]
 
     @property
@@ -56,28 +52,33 @@ class RootComparison:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    old: Side
-    new: Side
+    """`allowed` has the categories of breaking change that the project lets pass."""
+
     roots: tuple[RootComparison, ...]
+    allowed: Collection[str]
 
     @property
     def has_changes(self) -> bool:
         return any(root.has_changes for root in self.roots)
 
+    def is_breaking(self, effect: Effect) -> bool:
+        return effect.category is not None and effect.category not in self.allowed
+
     @property
-    def is_breaking(self) -> bool:
-        return any(effect.breaking for root in self.roots for effect in root.effects)
+    def breaking(self) -> list[str]:
+        """The categories that the change breaks, less those allowed."""
+        effects = (effect for root in self.roots for effect in root.effects)
+        return sorted({effect.category for effect in effects if effect.category and self.is_breaking(effect)})
 
 
-def compare(old: Side, new: Side) -> Comparison:
-    roots = []
-    for before, after in _root_pairs(old, new):
-        with evaluation_settings(after.limits):
-            roots.append(_compare_root(old, before, new, after))
-    return Comparison(old, new, tuple(roots))
+def compare(old: Version, new: Version, allowed: Collection[str] = (), *, tries_job: bool = False) -> Comparison:
+    """`tries_job` tries the whole main job on the new version, and not only the parts that the change reaches."""
+    with evaluation_settings(new.config.limits):
+        roots = [_compare_root(old, before, new, after, tries_job) for before, after in _root_pairs(old, new)]
+    return Comparison(tuple(roots), allowed)
 
 
-def _root_pairs(old: Side, new: Side) -> Iterator[tuple[RecordSet, RecordSet]]:
+def _root_pairs(old: Version, new: Version) -> Iterator[tuple[RecordSet, RecordSet]]:
     """By file name. A root that was renamed is known by its records, and one with no twin meets an empty root."""
     names = {root.path.name for root in new.roots}
     same = {root.path.name: root for root in old.roots}
@@ -95,20 +96,17 @@ def _nothing_like(root: RecordSet) -> RecordSet:
     return RecordSet(root.path, {}, {}, (), (), limits=root.limits)
 
 
-def _compare_root(old_side: Side, old: RecordSet, new_side: Side, new: RecordSet) -> RootComparison:
-    edits = Edits(old_side, old, new_side, new)
+def _compare_root(
+    old_version: Version, old: RecordSet, new_version: Version, new: RecordSet, tries_job: bool
+) -> RootComparison:
+    edits = Edits(old_version, old, new_version, new)
     matching, causes = Matching(old, new, edits), Causes(edits)
     changed = []
-    for before, after in matching.pairs.items():
-        fields = matching.differences(before, after)
+    for before, fields in matching.changed.items():
+        after = matching.pairs[before]
         changed += [Change(before, after, field, causes.of_field(before, after, field, fields)) for field in fields]
-    old_model, new_model = PartialModel(old), PartialModel(new)
-    effects = tuple(_effects(old_model, new_model, matching))
-    is_unread = old_model.encodings is None or new_model.encodings is None
-    warnings = [*map(old_side.relocated, old_model.warnings("compared"))]
-    warnings += map(new_side.relocated, new_model.warnings("compared"))
-    if old.path.name != new.path.name and old_side.copy:
-        warnings.append(Diagnostic(Severity.NOTE, f"the root '{old.path.name}' is now '{new.path.name}'", None))
+    models = Models((old_version, new_version), (old, new), matching)
+    effects = tuple(find_effects(models, tries_job=tries_job))
     return RootComparison(
         new.path.name,
         effects,
@@ -117,21 +115,11 @@ def _compare_root(old_side: Side, old: RecordSet, new_side: Side, new: RecordSet
         tuple(matching.renamed.items()),
         tuple(changed),
         matching.content,
-        is_unread and bool(changed or matching.removed or matching.renamed),
-        tuple(warnings),
+        models.may_hide_breaking,
+        tuple(models.warnings),
     )
 
 
 def _lone(record: Record, causes: Causes) -> Lone:
     hunk, line = causes.of_record(record) or (record.span, None)
     return Lone(record, line, hunk)
-
-
-def _effects(old: PartialModel, new: PartialModel, matching: Matching) -> Iterator[Effect]:
-    renames = Renames({before.name: after.name for before, after in matching.renamed.items()})
-    yield from instruction_effects(old, new, renames)
-    if old.target and new.target:
-        yield from machine_effects(old.target, new.target, renames)
-    yield from table_effects(old, new, matching.pairs, renames)
-    if old.selection and new.selection:
-        yield from pattern_effects(old.selection, new.selection, renames)

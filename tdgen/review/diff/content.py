@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Mapping, Set
 from typing import Any
 
-from tdgen.records import UNSET, Bits, Dag, Record, Unresolved, Value
-
-_SERIAL_NUMBER = re.compile(r"anonymous_[0-9]+")
-
-
-def is_unnamed(record: Record) -> bool:
-    """Anonymous, or made by an anonymous `defm`."""
-    return "anonymous_" in record.name and _SERIAL_NUMBER.search(record.name) is not None
+from tdgen.records import UNSET, Bits, Dag, Record, Unresolved, Value, is_numbered, numbered_name, without_serials
+from tdgen.records.text import record_label, value_text
 
 
-def _without_serial_numbers(text: str) -> str:
-    return _SERIAL_NUMBER.sub("anonymous", text) if "anonymous_" in text else text
+def unresolved_text(value: Unresolved) -> str:
+    return value_text(value, record_label)
 
 
 class Content:
@@ -44,7 +37,7 @@ class Content:
         if type(value) is int or value is UNSET:
             return value
         if isinstance(value, str):
-            return _without_serial_numbers(value)
+            return without_serials(value)
         key = self._by_id.get(id(value))
         if key is None:
             self._by_id[id(value)] = Record  # What a record is inside its own fields.
@@ -54,15 +47,15 @@ class Content:
 
     def _parts(self, value: Any) -> Hashable:
         if type(value) is Record:
-            if not is_unnamed(value):
+            if not is_numbered(value):
                 return Record, self._new_names.get(value, value.name)
             fields = frozenset(zip(value.fields, map(self.key, value.values), strict=False))
-            return Record, _without_serial_numbers(value.name), self.classes(value), fields
+            return Record, without_serials(numbered_name(value)), self.classes(value), fields
         if type(value) is tuple:
             return tuple, *map(self.key, value)
         if type(value) is Dag:
             return Dag, value.name, value.names, self.key(value.operator), *map(self.key, value.args)
         if type(value) is Bits:
-            holes = [hole._replace(source=_without_serial_numbers(str(hole.source))) for hole in value.holes]
+            holes = [(*hole[:2], hole.source and self.key(hole.source), hole.start) for hole in value.holes]
             return Bits, value.width, value.value, *holes
-        return Unresolved, _without_serial_numbers(str(value))
+        return Unresolved, unresolved_text(value)

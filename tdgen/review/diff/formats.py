@@ -10,20 +10,22 @@ from typing import Any
 
 from tdgen.base.wording import one_line
 from tdgen.emit.json_dump import ValueTexts
-from tdgen.records import Record
+from tdgen.records import Dag, Record, Value, record_label, value_text
 from tdgen.review.diff.comparison import Change, Comparison
+from tdgen.review.diff.content import Content
+from tdgen.review.diff.fields import differences
 from tdgen.review.diff.matching import CLASSES
-from tdgen.review.diff.outline import EVERYTHING, Entry, Outline, Room, outlines
+from tdgen.review.diff.outline import Entry, Outline, Room, outlines
 from tdgen.review.wording import shortened
 
 NO_CHANGES = "no changes"
-_LINE_WIDTH = 200
+_JSON_LABEL = 2_000
 _COMMENT_SIZE = 60_000  # GitHub takes 65,536 characters.
 _COLOURS = {"heading": "1", "breaking": "1;31", "-": "31", "+": "32"}
 
 
 def _fitted(text: str, room: Room) -> str:
-    return one_line(text) if room is EVERYTHING else one_line(shortened(text, _LINE_WIDTH))
+    return one_line(text if room.width is None else shortened(text, room.width))
 
 
 def _entry_lines(entry: Entry, room: Room) -> Iterator[tuple[str, str]]:
@@ -50,7 +52,8 @@ def as_text(comparison: Comparison, room: Room, *, colour: bool = False) -> str:
     for outline in outlines(comparison, room):
         lines = [paint(f"== {one_line(outline.root)} ==", "heading")] if len(comparison.roots) > 1 else []
         for topic in outline.topics:
-            lines.append(paint(topic.heading, "heading") + (paint(" (breaking)", "breaking") if topic.breaking else ""))
+            verdict = paint(f" ({topic.verdict})", topic.verdict) if topic.verdict else ""
+            lines.append(paint(topic.heading, "heading") + verdict)
             lines += [f"  {_fitted(line, room)}" for line in topic.lines]
         blocks.append([*lines, paint(f"records: {outline.totals}", "heading")])
         for entry in outline.entries:
@@ -64,7 +67,7 @@ def as_markdown(comparison: Comparison, room: Room) -> str:
     """Text from the input stands only in code spans and fences, where nothing is markup."""
     text = _markdown(comparison, room)
     while len(text) > _COMMENT_SIZE and room.entries and room.lines:
-        room = Room(room.names, room.lines // 2, room.entries // 2)
+        room = room._replace(lines=room.lines // 2, entries=room.entries // 2)
         text = _markdown(comparison, room)
     return text
 
@@ -75,7 +78,7 @@ def _markdown(comparison: Comparison, room: Room) -> str:
         blocks.append(f"### Changes to {_code_span(one_line(outline.root))}")
         summary = []
         for topic in outline.topics:
-            summary.append(f"- {topic.heading}" + (" **(breaking)**" if topic.breaking else ""))
+            summary.append(f"- {topic.heading}" + (f" **({topic.verdict})**" if topic.verdict else ""))
             summary += [f"  - {_code_span(_fitted(line, room))}" for line in topic.lines]
         details = []
         for entry in outline.entries:
@@ -102,28 +105,50 @@ def as_json(comparison: Comparison) -> str:
     values = ValueTexts()
     lists: dict[str, list[Any]] = {name: [] for name in ("summary", "added", "removed", "renamed", "changed")}
     for root in comparison.roots:
-        lists["summary"] += [{"root": root.name, **dataclasses.asdict(effect)} for effect in root.effects]
-        lists["added"] += [each.record.name for each in root.added] + [new.name for _, new in root.renamed]
-        lists["removed"] += [each.record.name for each in root.removed] + [old.name for old, _ in root.renamed]
+        lists["summary"] += [
+            {"root": root.name, **dataclasses.asdict(effect), "breaking": comparison.is_breaking(effect)}
+            for effect in root.effects
+        ]
+        lists["added"] += [_name(each.record) for each in root.added] + [new.name for _, new in root.renamed]
+        lists["removed"] += [_name(each.record) for each in root.removed] + [old.name for old, _ in root.renamed]
         lists["renamed"] += [{"root": root.name, "old": old.name, "new": new.name} for old, new in root.renamed]
-        lists["changed"] += [{"root": root.name, **_change_as_json(change, values)} for change in root.changed]
-    members = [f'"breaking": {json.dumps(comparison.is_breaking)}']
+        lists["changed"] += [{"root": root.name, **_change(each, root.content, values)} for each in root.changed]
+    members = [f'"breaking": {json.dumps(bool(comparison.breaking))}']
     for name, items in lists.items():
         rows = ",".join(f"\n    {json.dumps(item)}" for item in items)
         members.append(f'"{name}": [{rows}\n  ]' if rows else f'"{name}": []')
     return "{\n  " + ",\n  ".join(members) + "\n}"
 
 
-def _change_as_json(change: Change, values: ValueTexts) -> dict[str, object]:
+def _name(record: Record) -> str:
+    return record_label(record, _JSON_LABEL)
+
+
+def _change(change: Change, content: Content, values: ValueTexts) -> dict[str, object]:
     def value(record: Record) -> object:
-        return record.classes if change.field == CLASSES else json.loads(values[record.get(change.field)])
+        return record.classes if change.field == CLASSES else _value(record.get(change.field), values)
 
     is_added, is_removed = (change.field != CLASSES and change.field not in each for each in (change.old, change.new))
     return {
-        "record": change.new.name,
+        "record": _name(change.new),
         "field": change.field,
         "kind": "added" if is_added else "removed" if is_removed else "changed",
         "old": value(change.old),
         "new": value(change.new),
+        "differences": [each._asdict() for each in differences(change, content)],
         "cause": change.cause and {"file": change.cause.file, "line": change.cause.line},
     }
+
+
+def _value(value: Value, values: ValueTexts) -> object:
+    """As in a dump, but with each anonymous record shown as what it is: a serial number holds in one version only."""
+    if isinstance(value, Record):
+        return {"def": _name(value), "kind": "def", "printable": _name(value)}
+    if isinstance(value, tuple):
+        return [_value(item, values) for item in value]
+    if isinstance(value, Dag):
+        args = [[_value(arg, values), name] for arg, name in zip(value.args, value.names, strict=True)]
+        named = {} if value.name is None else {"name": value.name}
+        operator = _value(value.operator, values)
+        return {"args": args, "kind": "dag", **named, "operator": operator, "printable": value_text(value, _name)}
+    return json.loads(values[value])

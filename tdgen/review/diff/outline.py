@@ -7,48 +7,42 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from tdgen.base.wording import counted
+from tdgen.records import Record, is_numbered, record_label
 from tdgen.review.diff.comparison import Change, Comparison, Lone, RootComparison
 from tdgen.review.diff.content import Content
-from tdgen.review.diff.edits import EditedLine
+from tdgen.review.diff.edited_lines import EditedLine
 from tdgen.review.diff.effects import Effect
-from tdgen.review.diff.fields import describe
+from tdgen.review.diff.fields import Difference, differences
 from tdgen.review.diff.matching import CLASSES
-from tdgen.review.diff.sides import Side
 from tdgen.review.grouping import grouped
-from tdgen.review.wording import place, record_label, some_of
+from tdgen.review.wording import place, some_of
 
 _T = TypeVar("_T")
-_SUBJECTS = (
-    "instruction",
-    "register",
-    "register class",
-    "feature",
-    "processor",
-    "table",
-    "table row",
-    "pattern",
-    "input",
-)
 _VERBS = ("added", "removed", "renamed", "with changed operands", "with a changed encoding")
-_LONG_NAMES = ("pattern", "input")
+_ONE_A_LINE = ("error", "collision", "alias", "pattern", "input")
+_SHORT = 40
+_LONGEST_LABEL = 10_000
+_PLURALS = {"alias": "aliases", "register class": "register classes"}
 
 
 class Room(NamedTuple):
-    """How much is shown: names in a list, lines under a heading, and entries. None is all."""
+    """How much is shown: names in a list, lines under a heading, entries, and characters in a line. None is all."""
 
     names: int | None = 3
     lines: int | None = 6
     entries: int | None = 20
+    width: int | None = 200
 
 
-EVERYTHING = Room(None, None, None)
+EVERYTHING = Room(None, None, None, None)
 
 
 class Topic(NamedTuple):
-    """`heading` has only tdgen's own words. `lines` hold text from the input."""
+    """`heading` and `verdict` have only tdgen's own words. `lines` hold text from the input."""
 
     heading: str
-    breaking: bool
+    verdict: str | None
+    """Either "breaking" or "allowed", if it breaks users."""
     lines: list[str]
 
 
@@ -76,11 +70,10 @@ def outlines(comparison: Comparison, room: Room) -> list[Outline]:
 
 
 def _outline(comparison: Comparison, root: RootComparison, room: Room) -> Outline:
-    topics = grouped(sorted(root.effects, key=_rank), lambda effect: (effect.subject, effect.verb))
     changes = sorted(_alike(root.changed, root.content), key=len, reverse=True)
     entries = [
-        *_lone_entries(root.added, "added", comparison.new, room),
-        *_lone_entries(root.removed, "removed", comparison.old, room),
+        *_lone_entries(root.added, "added", room),
+        *_lone_entries(root.removed, "removed", room),
         *(_changed_entry(group, root.content, room) for group in changes[: room.entries]),
     ]
     if root.renamed:
@@ -89,7 +82,7 @@ def _outline(comparison: Comparison, root: RootComparison, room: Room) -> Outlin
     entries.sort(key=lambda entry: entry.size, reverse=True)
     shown = entries[: room.entries]
     left_out = len(entries) - len(shown) + len(changes) - len(changes[: room.entries])
-    return Outline(root.name, [_topic(group, room) for group in topics.values()], _totals(root), shown, left_out)
+    return Outline(root.name, list(_topics(comparison, root.effects, room)), _totals(root), shown, left_out)
 
 
 def _alike(changes: Sequence[Change], content: Content) -> list[list[Change]]:
@@ -105,15 +98,10 @@ def _alike(changes: Sequence[Change], content: Content) -> list[list[Change]]:
 def _outcome(change: Change, content: Content) -> Hashable:
     """Equal for changes that read the same."""
     if change.field == CLASSES:
-        return content.classes(change.old) - content.classes(change.new), content.classes(change.new) - content.classes(
-            change.old
-        )
+        old, new = content.classes(change.old), content.classes(change.new)
+        return old - new, new - old
     values = (content.key(each[change.field]) if change.field in each else None for each in (change.old, change.new))
     return change.field, *values
-
-
-def _rank(effect: Effect) -> tuple[int, int]:
-    return _SUBJECTS.index(effect.subject), (*_VERBS, effect.verb).index(effect.verb)
 
 
 def _cut(lines: Sequence[str], most: int | None) -> list[str]:
@@ -132,56 +120,79 @@ def _totals(root: RootComparison) -> str:
     return ", ".join(f"{count:,} {verb}" for verb, count in counts.items() if count) or "none changed"
 
 
-def _topic(effects: Sequence[Effect], room: Room) -> Topic:
-    first = effects[0]
-    if first.subject in _LONG_NAMES:
-        lines = [f"{effect.name}: {effect.detail}" if effect.detail else effect.name for effect in effects]
-        count = len(lines)
-    else:
-        groups = sorted(grouped(effects, lambda effect: effect.detail).values(), key=len, reverse=True)
-        lines = [_effect_line(group, room) for group in groups]
-        count = len(effects) if first.subject == "table row" else len({effect.name for effect in effects})
-    heading = f"{counted(count, first.subject)} {first.verb}"
-    return Topic(heading, any(effect.breaking for effect in effects), _cut(lines, room.lines))
+def _topics(comparison: Comparison, effects: Sequence[Effect], room: Room) -> Iterator[Topic]:
+    def verdict(effect: Effect) -> str | None:
+        return effect.category and ("breaking" if comparison.is_breaking(effect) else "allowed")
+
+    for of_subject in grouped(effects, lambda effect: effect.subject).values():
+        ranked = sorted(of_subject, key=lambda effect: (*_VERBS, effect.verb).index(effect.verb))
+        for (verb, said), group in grouped(ranked, lambda effect: (effect.verb, verdict(effect))).items():
+            subject = group[0].subject
+            if subject in _ONE_A_LINE:
+                lines = [": ".join(filter(None, [each.name, each.detail, each.example])) for each in group]
+            else:
+                alike = sorted(grouped(group, lambda effect: effect.detail).values(), key=len, reverse=True)
+                lines = [line for each in alike for line in _effect_lines(each, room)]
+            count = len(group) if subject in (*_ONE_A_LINE, "table row") else len({effect.name for effect in group})
+            noun = _PLURALS.get(subject, f"{subject}s") if count > 1 else subject
+            yield Topic(f"{count:,} {noun} {verb}", said, _cut(lines, room.lines))
 
 
-def _effect_line(effects: Sequence[Effect], room: Room) -> str:
-    first = effects[0]
-    if len({effect.example for effect in effects}) == 1:
-        names = some_of([effect.name for effect in effects], room.names)
-        detail = " ".join(filter(None, [first.detail, first.example and f"({first.example})"]))
-    else:
-        names = some_of(
-            [f"{each.name} ({each.example})" if each.example else each.name for each in effects], room.names and 1
+def _effect_lines(effects: Sequence[Effect], room: Room) -> list[str]:
+    """For effects with one `detail`. Short examples share a line."""
+    detail = effects[0].detail
+    by_example = grouped(effects, lambda effect: effect.example)
+    if len(by_example) > 1 and max(len(effect.name + effect.example) for effect in effects) <= _SHORT:
+        names = [f"{each.name} ({each.example})" if each.example else each.name for each in effects]
+        return [": ".join(filter(None, [detail, some_of(names, room.names)]))]
+    return [
+        ": ".join(
+            filter(None, [f"{detail} ({example})" if detail and example else detail or example, _names(group, room)])
         )
-        detail = first.detail
-    return f"{detail}: {names}" if detail else names
+        for example, group in sorted(by_example.items(), key=lambda item: len(item[1]), reverse=True)
+    ]
 
 
-def _lone_entries(lone: Sequence[Lone], verb: str, side: Side, room: Room) -> Iterator[Entry]:
+def _names(effects: Sequence[Effect], room: Room) -> str:
+    return some_of([effect.name for effect in effects], room.names)
+
+
+def _labels(records: Sequence[Record], room: Room) -> list[str]:
+    """The names share a line, and each anonymous record has its own. Only those that are shown are worked out."""
+    named = [record.name for record in records if not is_numbered(record)]
+    unnamed = list(filter(is_numbered, records))
+    most = len(unnamed) if room.lines is None or len(unnamed) <= room.lines + 1 else room.lines
+    lines = [some_of(named, room.names)] if named else []
+    lines += [record_label(record, room.width or _LONGEST_LABEL) for record in unnamed[:most]]
+    return lines + [f"... and {len(unnamed) - most:,} more"] * (most < len(unnamed))
+
+
+def _lone_entries(lone: Sequence[Lone], verb: str, room: Room) -> Iterator[Entry]:
     for group in grouped(lone, lambda each: each.group).values():
         record, cause, _ = group[0]
-        where = cause.place if cause else side.shown(place(record.span))
-        labels = [record_label(each.record) for each in group]
-        lines = _cut(labels, room.names) if any("(" in label for label in labels) else [some_of(labels, room.names)]
+        lines = _labels([each.record for each in group], room)
+        where = cause.place if cause else place(record.span)
         yield Entry(f"{counted(len(group), 'record')} {verb}", where, cause, lines, len(group))
 
 
 def _changed_entry(changes: Sequence[Change], content: Content, room: Room) -> Entry:
     records = _distinct(change.new for change in changes)
     cause = next((change.cause for change in changes if change.cause), None)
-    by_field = list(grouped(changes, lambda change: change.field).values())
-    lines = [_field_line(group, len(records), content) for group in by_field]
-    lines = [some_of(list(map(record_label, records)), room.names), *_cut(lines, room.lines)]
+    holders: dict[Difference, list[Record]] = {}
+    for alike in grouped(changes, lambda change: _outcome(change, content)).values():
+        for difference in _distinct(differences(alike[0], content)):
+            holders.setdefault(difference, []).extend(change.new for change in alike)
+    lines = []
+    for difference, some in sorted(holders.items(), key=lambda item: len(item[1]), reverse=True):
+        where = f"  (in {_some_labels(some, room)})" if len(some) < len(records) else ""
+        lines.append(f"{difference.place}: {difference.text}{where}")
+    lines = [*_labels(records, room._replace(lines=room.lines and 2)), *_cut(lines, room.lines)]
     where, *elsewhere = _distinct(change.cause.place for change in changes if change.cause) or [""]
     lines += [f"likewise at {some_of(elsewhere, room.names)}"] if elsewhere else []
     return Entry(f"{counted(len(records), 'record')} changed", where, cause, lines, len(records))
 
 
-def _field_line(changes: Sequence[Change], records: int, content: Content) -> str:
-    first = describe(changes[0], content)
-    values = {_outcome(each, content): each for each in changes}
-    is_uniform = all(describe(each, content) == first for each in values.values())
-    remarks = [f"in {len(changes):,} of them"] if len(changes) < records else []
-    remarks += [] if is_uniform else [f"as in {record_label(changes[0].new)}; others differ"]
-    return f"{first.place}: {first.text}" + (f"  ({', '.join(remarks)})" if remarks else "")
+def _some_labels(records: Sequence[Record], room: Room) -> str:
+    most = room.names and 1
+    shown = records if most is None else records[: most + 1]
+    return some_of([*(record.label for record in shown), *[""] * (len(records) - len(shown))], most)

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from tdgen.base.diagnostics import Note
-from tdgen.base.wording import counted, suggest
-from tdgen.model.collisions import Collision, find_collisions
-from tdgen.model.encodings import Encoding
+from tdgen.base.wording import suggest
+from tdgen.model.collisions import Collision
+from tdgen.model.encodings import Encoding, size_warnings
 from tdgen.model.instructions import Instruction
 from tdgen.model.target import Target
 from tdgen.records import UNSET, Bits, Hole
+from tdgen.review.collisions import real_collisions
 from tdgen.review.grouping import grouped
 from tdgen.review.lint.registers import shared_encodings
 from tdgen.review.lint.rules import Finding, warn_of
 from tdgen.review.tracing import Tracer, written_bits
 from tdgen.review.wording import bits_named, mask_of
-from tdgen.runtime import Field
 
 RULES = frozenset(
     {
@@ -31,7 +31,6 @@ RULES = frozenset(
     }
 )
 _LIST_LENGTH = 3
-_MOST_TWINS = 32
 _USUAL = 2
 """So many instructions that agree, for each that differs, make a custom."""
 
@@ -43,12 +42,14 @@ def check(target: Target, encodings: Sequence[Encoding], tracer: Tracer) -> Iter
         usual = _usually_defined(family)
         for encoding in family:
             yield from _undefined_bits(target, encoding, usual, tracer)
-            yield from _bits_beyond_size(target, encoding)
+    yield from map(Finding, size_warnings(encodings))
     yield from shared_encodings(target, encodings)
     lists = {stem for encoding in plain for stem in _operand_lists(encoding)}
     for versions in grouped(plain, lambda encoding: encoding.name).values():
         yield from _unencoded_operands(target, versions, lists, tracer)
-    yield from map(_collision, _collisions(target, encodings))
+    # One for each instruction that the decoder passes over.
+    by_loser = grouped(real_collisions(target, encodings), lambda collision: collision.second.name)
+    yield from (_collision(collisions[0]) for collisions in by_loser.values())
 
 
 def _usually_defined(family: Sequence[Encoding]) -> int:
@@ -115,24 +116,6 @@ def _field_of(hole: Hole) -> str | None:
     return hole.source if hole.source is None or isinstance(hole.source, str) else hole.source.field
 
 
-def _bits_beyond_size(target: Target, encoding: Encoding) -> Iterator[Finding]:
-    inst, names = encoding.record["Inst"], encoding.instruction.operand_list.names
-    if not isinstance(inst, Bits) or inst.width <= encoding.size * 8:
-        return
-    used = inst.value
-    for hole in inst.holes:
-        if _field_of(hole) in names:
-            used |= (1 << hole.width) - 1 << hole.offset
-    written = (1 << encoding.size * 8) - 1 << (inst.width - encoding.size * 8 if target.mirrored_encodings else 0)
-    if lost := used & ~written:
-        message = (
-            f"'{encoding.name}' uses {bits_named(lost)} of Inst, past its Size of {counted(encoding.size, 'byte')}"
-        )
-        help = "those bits are never written; raise the Size, or move them"
-        diagnostic = warn_of(encoding.record, "bits-beyond-size", message, field="Size", help=help)
-        yield Finding(diagnostic, diagnostic.notes[0].span, encoding.name)
-
-
 def _operand_lists(encoding: Encoding) -> list[str]:
     """Where `a0` is encoded and `a1`, `a2` and `a3` are not, `a` is a list that code writes after the word."""
     missing = Counter(map(_stem, encoding.unencoded))
@@ -177,35 +160,6 @@ def _needs_bits(target: Target, instruction: Instruction, name: str) -> bool:
         return False
     spellings = "|".join(map(re.escape, {name.partition(".")[0], whole.name}))
     return "$" not in instruction.asm or bool(re.search(rf"\$\{{?(?:{spellings})\b", instruction.asm))
-
-
-def _collisions(target: Target, encodings: Sequence[Encoding]) -> Iterable[Collision]:
-    """One for each instruction that the decoder passes over."""
-    plain = (each for each in encodings if each.decodable and not each.decoder)
-    twins = grouped(plain, lambda each: (each.namespace, each.mode, each.size, each.mask, each.value)).values()
-    found: dict[str, Collision] = {}
-    # Pairs grow with the square of the instructions that share a word, and a few tell the story.
-    for collision in find_collisions(target, [each for group in twins for each in group[:_MOST_TWINS]]):
-        if _allows(target, collision.first, collision.second) and _allows(target, collision.second, collision.first):
-            found.setdefault(collision.second.name, collision)
-    return found.values()
-
-
-def _allows(target: Target, encoding: Encoding, other: Encoding) -> bool:
-    """Whether each register operand has a register that agrees with the fixed bits of `other`."""
-    for name, fields in grouped(encoding.fields, lambda field: field.operand).items():
-        operand_type = encoding.instruction.operand_list.by_name[name].type
-        register_class = target.register_classes.get(operand_type.register_class or "")
-        if register_class and not operand_type.encoder:
-            numbers = [target.registers[member].encoding for member in register_class.members]
-            if not any(all(_agrees(field, number, other) for field in fields) for number in numbers):
-                return False
-    return True
-
-
-def _agrees(field: Field, number: int, other: Encoding) -> bool:
-    mask = (1 << field.width) - 1 << field.offset & other.mask
-    return (number >> field.start << field.offset) & mask == other.value & mask
 
 
 def _collision(collision: Collision) -> Finding:

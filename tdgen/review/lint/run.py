@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +15,7 @@ from tdgen.evaluate import read_roots
 from tdgen.evaluate.reading import evaluation_settings
 from tdgen.model.model import Model
 from tdgen.records import RecordSet
-from tdgen.review.grouping import grouped
+from tdgen.review.grouping import grouped, paired
 from tdgen.review.lint import assembly, encodings, pattern_operands, patterns, registers, spelling, statements
 from tdgen.review.lint.rules import Finding
 from tdgen.review.lint.silencing import Silencer
@@ -123,8 +122,8 @@ def _findings(
 
 def _from_job(model: Model, config: Config) -> Iterator[Finding]:
     said = trial_run(model, config)
-    dropped = set(model.selection.warnings if "selection" in vars(model) else ())  # They have a rule of their own.
-    return (Finding(each) for each in said if each not in dropped)
+    ruled = set(model.warnings)  # The rules report these.
+    return (Finding(each) for each in said if each not in ruled)
 
 
 def _wanted(findings: Iterable[Finding], files: Iterable[SourceFile], enabled: frozenset[str]) -> Iterator[Finding]:
@@ -153,13 +152,8 @@ def _without(findings: list[Finding], known: list[Finding]) -> list[Finding]:
         return finding.diagnostic.message, finding.subject, _place(finding.diagnostic)[0]
 
     for key in (by_line, by_file):
-        findings, known = _surplus(findings, known, key), _surplus(known, findings, key)
+        _, known, findings = paired(known, findings, key)
     return findings
-
-
-def _surplus(ours: list[Finding], theirs: list[Finding], key: Callable[[Finding], Hashable]) -> list[Finding]:
-    counts = Counter(map(key, theirs))
-    return [finding for each, group in grouped(ours, key).items() for finding in group[counts[each] :]]
 
 
 def _folded(findings: Iterable[Finding]) -> Iterator[Diagnostic]:

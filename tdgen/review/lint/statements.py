@@ -14,7 +14,7 @@ from tdgen.records.history import Body, Edit
 from tdgen.review.grouping import grouped
 from tdgen.review.lint.rules import Finding, warn
 from tdgen.review.tracing import Tracer, surviving, variables, written_bits
-from tdgen.review.wording import bits_named, record_label, shortened, value_label
+from tdgen.review.wording import bits_named, shortened, value_label
 
 RULES = frozenset(
     {"duplicate-field", "duplicate-let", "overlapping-bits", "overridden-let", "redundant-let", "value-too-wide"}
@@ -102,7 +102,7 @@ def _overridden_lets(records: Collection[Record], tracer: Tracer) -> Iterator[Fi
             # What every def sets, and other defms keep, is a default that has no other way to be changed.
             is_default = lost[defm, inner.field] >= made[defm] and made[record.bodies[0]] > len(group)
             rule = "redundant-let" if is_convention or is_default else "overridden-let"
-            yield Finding(_overridden(rule, record, inner, outer), outer.span, record_label(record))
+            yield Finding(_overridden(rule, record, inner, outer), outer.span, record.label)
 
 
 def _overrides(bodies: tuple[Body, ...], tracer: Tracer) -> Iterator[_Override]:
@@ -119,7 +119,7 @@ def _overridden(rule: str, record: Record, inner: Assignment, outer: Assignment)
     lost = shortened(value_label(inner.value), _VALUE_WIDTH)
     return warn(
         rule,
-        f"this let replaces the '{inner.field}' that the body of {record_label(record)} sets",
+        f"this let replaces the '{inner.field}' that the body of {record.label} sets",
         outer.span,
         Note(f"so the value {lost} is lost", inner.span),
         help="a let around a defm wins over the bodies of its defs, unlike a let around a def",
@@ -135,9 +135,9 @@ def _too_wide(records: Iterable[Record], tracer: Tracer) -> Iterator[Finding]:
         for name in lenient[id(fields)]:
             for bits, width, number in _failed_casts(record[name]):
                 span = next(each.span for each, kept in surviving(tracer.history(record, name)) if kept & bits)
-                message = f"{number} does not fit in bits<{width}>, so '{name}' of {record_label(record)} has no value"
+                message = f"{number} does not fit in bits<{width}>, so '{name}' of {record.label} has no value"
                 notes = [Note("in this record", record.span), *record.error(message).notes]
-                yield Finding(warn("value-too-wide", message, span, *notes), (span, number), record_label(record))
+                yield Finding(warn("value-too-wide", message, span, *notes), (span, number), record.label)
 
 
 def _failed_casts(value: object) -> Iterator[tuple[int, str, str]]:

@@ -11,8 +11,8 @@ from itertools import pairwise
 
 from tdgen.base.source import SourceFile, Span
 from tdgen.records import RecordSet
-from tdgen.review.diff.alignment import equal_lines
-from tdgen.review.diff.sides import Side
+from tdgen.review.diff.alignment import equal_items
+from tdgen.review.diff.versions import Version
 
 _COMMENT = re.compile(r'^((?:[^"/]|"(?:[^"\\]|\\.)*"|/(?!/))*+)//.*')
 _DEFINITION = re.compile(r"\s*(defvar|def|class)\s+(\w+)")
@@ -35,10 +35,9 @@ class EditedLine:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Some lines of one version's file, counted from 1. `name` is the file's, as the user knows it."""
+    """Some lines of one version's file, counted from 1."""
 
     file: SourceFile
-    name: str
     numbers: range
 
     @cached_property
@@ -59,9 +58,9 @@ class Hunk:
         twin = index if len(here.numbers) == len(there.numbers) else _most_alike(here.texts[index], there.texts)
         if twin is None:
             texts = (None, here.texts[index]) if is_new else (here.texts[index], None)
-            return EditedLine(here.name, number, *texts)
+            return EditedLine(here.file.name, number, *texts)
         old, new = (twin, index) if is_new else (index, twin)
-        return EditedLine(self.new.name, self.new.numbers[new], self.old.texts[old], self.new.texts[new])
+        return EditedLine(self.new.file.name, self.new.numbers[new], self.old.texts[old], self.new.texts[new])
 
     @property
     def first_line(self) -> EditedLine:
@@ -77,29 +76,29 @@ def _most_alike(text: str, others: list[str]) -> int | None:
 class Edits:
     """Changes to blanks and `//` comments do not count."""
 
-    def __init__(self, old_side: Side, old: RecordSet, new_side: Side, new: RecordSet) -> None:
+    def __init__(self, old_version: Version, old: RecordSet, new_version: Version, new: RecordSet) -> None:
         self.hunks: list[Hunk] = []
         self._hunk_at: dict[SourceFile, dict[int, Hunk]] = {}
         self._new_line: dict[SourceFile, dict[int, int]] = {}
         self._new_file: dict[SourceFile, SourceFile] = {}
-        for old_file, new_file in _file_pairs(old_side, old, new_side, new):
+        for old_file, new_file in _file_pairs(old_version, old, new_version, new):
             self._new_file[old_file] = new_file
             if old_file.text != new_file.text:
-                self._compare(old_file, old_side.shown(old_file.name), new_file, new_side.shown(new_file.name))
+                self._compare(old_file, new_file)
         deleted = {_code(text) for hunk in self.hunks for text in hunk.old.texts}
         self._moved = deleted.intersection(_code(text) for hunk in self.hunks for text in hunk.new.texts)
         self._moved.add("")
 
-    def _compare(self, old: SourceFile, old_name: str, new: SourceFile, new_name: str) -> None:
+    def _compare(self, old: SourceFile, new: SourceFile) -> None:
         old_code, new_code = _code_lines(old), _code_lines(new)
         old_numbers, new_numbers = list(old_code), list(new_code)
-        pairs = list(equal_lines(list(old_code.values()), list(new_code.values())))
+        pairs = list(equal_items(list(old_code.values()), list(new_code.values())))
         self._new_line[old] = {old_numbers[i]: new_numbers[j] for i, j in pairs}
         for (i, j), (next_i, next_j) in pairwise([(-1, -1), *pairs, (len(old_numbers), len(new_numbers))]):
             olds, news = old_numbers[i + 1 : next_i], new_numbers[j + 1 : next_j]
             if not olds and not news:
                 continue
-            hunk = Hunk(Lines(old, old_name, _covering(olds)), Lines(new, new_name, _covering(news)))
+            hunk = Hunk(Lines(old, _covering(olds)), Lines(new, _covering(news)))
             self.hunks.append(hunk)
             self._hunk_at.setdefault(old, {}).update(dict.fromkeys(olds, hunk))
             self._hunk_at.setdefault(new, {}).update(dict.fromkeys(news, hunk))
@@ -146,17 +145,17 @@ def _covering(numbers: list[int]) -> range:
     return range(numbers[0], numbers[-1] + 1) if numbers else range(0)
 
 
-def _key(file: SourceFile, records: RecordSet, side: Side) -> Hashable:
+def _key(file: SourceFile, records: RecordSet, version: Version) -> Hashable:
     """The two roots belong together whatever they are called."""
-    return None if file is records.files[0] else side.key(file)
+    return None if file is records.files[0] else version.key(file, records)
 
 
 def _file_pairs(
-    old_side: Side, old: RecordSet, new_side: Side, new: RecordSet
+    old_version: Version, old: RecordSet, new_version: Version, new: RecordSet
 ) -> Iterator[tuple[SourceFile, SourceFile]]:
     """By name, or else by sharing most lines. A file that only one version has is paired with an empty one."""
-    by_key = {_key(file, old, old_side): file for file in old.files}
-    pairs = {file: by_key.pop(_key(file, new, new_side), None) for file in new.files}
+    by_key = {_key(file, old, old_version): file for file in old.files}
+    pairs = {file: by_key.pop(_key(file, new, new_version), None) for file in new.files}
     gone = {file: set(file.text.split("\n")) for file in by_key.values()}
     for file, twin in pairs.items():
         if twin is None and gone:

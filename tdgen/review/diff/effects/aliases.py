@@ -1,0 +1,74 @@
+"""The effects of a change on the other spellings that an assembler takes for an instruction, a mnemonic or a token."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import starmap
+from typing import NamedTuple
+
+from tdgen.records import Record
+from tdgen.review.diff.effects.effect import Effect, Renames, list_change
+from tdgen.review.diff.effects.models import Models
+from tdgen.review.grouping import paired
+from tdgen.review.wording import value_label
+
+# The field that has the spelling, and the one that has what it stands for.
+_KINDS = {
+    "InstAlias": ("AsmString", "ResultInst"),
+    "MnemonicAlias": ("FromMnemonic", "ToMnemonic"),
+    "TokenAlias": ("FromToken", "ToToken"),
+}
+_VARIABLE = re.compile(r"\$\{?(\w+)\}?")
+
+
+class _Alias(NamedTuple):
+    text: str
+    meaning: str
+    conditions: tuple[str, ...]
+
+    @property
+    def plain(self) -> _Alias:
+        """The same for aliases that differ only in blanks, and in the names of their operands."""
+        numbers: dict[str, str] = {}
+        text, meaning = (
+            _VARIABLE.sub(lambda match: numbers.setdefault(match[1], f"${len(numbers)}"), each) for each in self[:2]
+        )
+        return _Alias(" ".join(text.split()), meaning, self.conditions)
+
+    @property
+    def name(self) -> str:
+        return f'"{self.text}" = {self.meaning}' + (f" if {', '.join(self.conditions)}" if self.conditions else "")
+
+
+def alias_effects(models: Models) -> Iterator[Effect]:
+    old, new = _aliases(models.old.touched, models.renames), _aliases(models.new.touched, Renames({}))
+    _, gone, come = paired(old, new, lambda alias: alias.plain)
+    # One that still means the same has only got other conditions, so it is the better match.
+    for key in (lambda alias: alias.plain[:2], lambda alias: alias.plain.text):
+        pairs, gone, come = paired(gone, come, key)
+        yield from starmap(_changed, pairs)
+    yield from (Effect("alias", "added", alias.name) for alias in come)
+    yield from (Effect("alias", "removed", alias.name, category="aliases") for alias in gone)
+
+
+def _aliases(records: Iterable[Record], renames: Renames) -> list[_Alias]:
+    found = []
+    for record in records:
+        for kind, (text, meaning) in _KINDS.items():
+            if record.is_a(kind) and isinstance(spelling := record.get(text), str):
+                listed, variant = record.get("Predicates"), record.get("AsmVariantName")
+                conditions = [renames.text(value_label(each)) for each in (listed if isinstance(listed, tuple) else ())]
+                conditions += [f"the syntax is {variant}"] if isinstance(variant, str) and variant else []
+                result = record.get(meaning)
+                result = value_label(result) if isinstance(result, str) else renames.text(value_label(result))
+                found.append(_Alias(spelling, result, tuple(sorted(conditions))))
+    return found
+
+
+def _changed(old: _Alias, new: _Alias) -> Effect:
+    if old.plain.meaning != new.plain.meaning:
+        return Effect("alias", "changed", f'"{new.text}"', f"{old.meaning} -> {new.meaning}", category="aliases")
+    category = None if set(new.conditions) <= set(old.conditions) else "aliases"
+    detail = f"predicates: {list_change(old.conditions, new.conditions)}"
+    return Effect("alias", "changed", f'"{new.text}"', detail, category=category)

@@ -1,0 +1,110 @@
+"""Telling quickly which records a change does not reach at all, as nearly all of a large target's are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import compress
+from operator import is_not, itemgetter
+from typing import Any, NamedTuple
+
+from tdgen.records import BIT, INT, STRING, Bits, Dag, Record, Unresolved, is_numbered, numbered_name, without_serials
+from tdgen.records.record import Layout
+from tdgen.review.diff.content import unresolved_text
+
+_Picker = Callable[[Sequence[Any]], tuple[Any, ...]]
+
+
+class _Fields(NamedTuple):
+    """Each picks some of a record's values. Plain ones can be compared without a step in Python."""
+
+    plain: _Picker
+    others: _Picker
+
+
+class Sameness:
+    """Two values are the same if they are equal, serial numbers apart, and so is each record in them, to any depth.
+
+    It may say no of values that `Content` finds equal, as when a class was renamed, but never the other way round.
+    """
+
+    def __init__(self) -> None:
+        # Each maps the id of an old value to a new one. The values outlive this object, so their ids stay theirs.
+        self._same: dict[int, object] = {}
+        self._different: dict[int, object] = {}
+        self._fields: dict[tuple[Layout, Layout], _Fields | None] = {}
+
+    def holds(self, old: Any, new: Any) -> bool:
+        same, key, kind = self._same, id(old), type(old)
+        if same.get(key, old) is new:
+            return True
+        if self._different.get(key, old) is new:
+            return False
+        if kind is Dag:
+            answer = type(new) is Dag and old.names == new.names and old.name == new.name
+            answer = answer and self.holds(old.operator, new.operator) and self._each(old.args, new.args)
+        elif kind is Record:
+            answer = type(new) is Record and self._records(old, new)
+        elif isinstance(old, tuple):
+            answer = isinstance(new, tuple) and len(old) == len(new) and self._each(old, new)
+        elif kind is Bits:
+            answer = type(new) is Bits and old.value == new.value and old.width == new.width
+            answer = answer and (old.holes == new.holes or self.holds(old.holes, new.holes))
+        elif isinstance(old, str):
+            answer = isinstance(new, str) and without_serials(old) == without_serials(new)
+        elif isinstance(old, Unresolved):
+            answer = isinstance(new, Unresolved) and unresolved_text(old) == unresolved_text(new)
+        else:
+            answer = old == new
+        (same if answer else self._different)[key] = new
+        return answer
+
+    def _each(self, olds: Sequence[object], news: Sequence[object]) -> bool:
+        known = self._same.get
+        for old, new in zip(olds, news, strict=True):  # A generator would double the time.
+            if known(id(old), old) is not new and not self.holds(old, new):
+                return False
+        return True
+
+    def _records(self, old: Record, new: Record) -> bool:
+        layouts = old._layout, new._layout
+        fields = (
+            self._fields[layouts] if layouts in self._fields else self._fields.setdefault(layouts, _common(*layouts))
+        )
+        if fields is None or (old.name != new.name and not _are_named_alike(old, new)):
+            return False
+        # A record may hold itself, so it counts as the same until it is known not to be.
+        same, size = self._same, len(self._same)
+        same[id(old)] = new
+        before, after = fields.plain(old._values), fields.plain(new._values)
+        answer = before == after or self._each(before, after)
+        before, after = fields.others(old._values), fields.others(new._values)
+        unknown = map(is_not, map(same.get, map(id, before), before), after)
+        for pair in compress(zip(before, after, strict=True), unknown) if answer else ():
+            if not self.holds(*pair):
+                answer = False
+                break
+        if not answer:
+            same.pop(id(old), None)
+            while len(same) > size:
+                same.popitem()
+        return answer
+
+
+def _are_named_alike(old: Record, new: Record) -> bool:
+    if old.anonymous and new.anonymous:
+        return True
+    names = (without_serials(numbered_name(record)) for record in (old, new))
+    return is_numbered(old) and is_numbered(new) and len(set(names)) == 1
+
+
+def _common(old: Layout, new: Layout) -> _Fields | None:
+    """None unless the two have the same classes, and the same fields in the same order."""
+    if old.classes != new.classes or list(old.fields) != list(new.fields):
+        return None
+    is_plain = [field.type is BIT or field.type is INT or field.type is STRING for field in old.fields.values()]
+    return _Fields(*(_picker([slot for slot, each in enumerate(is_plain) if each is kind]) for kind in (True, False)))
+
+
+def _picker(slots: list[int]) -> _Picker:
+    """`itemgetter` gives a tuple only of two or more."""
+    return itemgetter(*slots) if len(slots) > 1 else lambda values: tuple([values[slot] for slot in slots])

@@ -5,12 +5,12 @@ from selection_testing import BASE
 
 from tdgen.base.diagnostics import TdgenError
 from tdgen.model.model import Model
-from tdgen.model.value_types import read_value_type
+from tdgen.model.value_types import read_value_types
 
 OLD = """
 class ValueType<int size, int value> { int Size = size; int Value = value; }
-def i32 : ValueType<32, 1>; def f32 : ValueType<32, 2>; def v2i16 : ValueType<32, 3>; def ppcf128 : ValueType<128, 4>;
-def nxv4bf16 : ValueType<64, 5>; def i64x8 : ValueType<512, 6>; def iPTR : ValueType<0, 7>;
+def i32 : ValueType<32, 1>; def f32 : ValueType<32, 3>; def ppcf128 : ValueType<128, 4>; def v2i16 : ValueType<32, 9>;
+def nxv4bf16 : ValueType<64, 10>; def i64x8 : ValueType<512, 20>; def iPTR : ValueType<0, 21>;
 def ops; def node; def outs; def ins; def add;
 class Register { string AsmName = NAME; }
 class RegisterClass<list<ValueType> types, dag members> { list<ValueType> RegTypes = types; dag MemberList = members; }
@@ -27,6 +27,7 @@ def minus : PatFrag<(ops node:$x), (fneg node:$x)>;
 def NEG : Instruction { let OutOperandList = (outs Any:$d); let InOperandList = (ins Any:$a); }
 def : Pattern<(minus Any:$a), (NEG $a)>;
 """
+PORTED = "def acc40 : ValueType<40, 2>; def e4m3 : ValueType<8, 5>; def v4e4m3 : ValueType<32, 11>;"
 MODES = """
 def Is64 : Predicate<"wide">;
 def Wide : HwMode<[Is64]>;
@@ -43,12 +44,14 @@ def Other : ValueTypeByHwMode<[DefaultMode, Wide], [i64, i32]>;
         ("v2i16", (2, "i16", True, False, False)),
         ("nxv4bf16", (4, "bf16", False, True, True)),
         ("i64x8", (None, "i64x8", False, False, False)),
+        ("acc40", (None, "acc40", True, True, False)),
+        ("v4e4m3", (4, "e4m3", False, True, False)),
         ("iPTR", (None, "iPTR", False, False, False)),
     ],
 )
 def test_a_type_with_only_a_size_and_a_number_is_what_its_name_says(load, name, facts):
-    """The facts are those of MachineValueType.h in LLVM 14."""
-    type = read_value_type(load(OLD)[name])
+    """The facts are those of MachineValueType.h in LLVM 14, and of a port that adds to its ranges."""
+    (type,) = [type for type in read_value_types(load(OLD + PORTED)).values() if type.name == name]
     assert (type.lanes, type.element, type.is_integer, type.is_float, type.is_scalable) == facts
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from tdgen.model.features import DEFAULT_MODE, by_mode
 from tdgen.model.target import Target
-from tdgen.model.value_types import ValueType, identity, read_value_type
+from tdgen.model.value_types import ValueType, identity, read_value_types
 from tdgen.records import Record
 
 POINTER = "iPTR"
@@ -22,12 +22,9 @@ class TypeSets:
     def __init__(self, target: Target) -> None:
         records = target.records
         # A def such as `PtrValueType<i64, 1>` is another name for the first type with its identity.
-        self._indexes: dict[object, int] = {}
-        self.types: list[ValueType] = []
-        for record in sorted(records.of_class("ValueType"), key=lambda record: record.order):
-            if not record.is_a("HwModeSelect") and identity(record) not in self._indexes:
-                self._indexes[identity(record)] = len(self.types)
-                self.types.append(read_value_type(record))
+        types = read_value_types(records)
+        self._indexes = {key: index for index, key in enumerate(types)}
+        self.types = list(types.values())
         self.by_name = {type.name: type for type in self.types}
 
         varying = records.of_class("ValueTypeByHwMode") + records.of_class("RegClassByHwMode")

@@ -6,14 +6,18 @@ import re
 from collections.abc import Iterator
 
 _WIDTH = 160
-# An indented line is a comment, or has its commas inside brackets.
-_LONG_LINE = re.compile(rf"^(?= .{{{_WIDTH}}})( +)(# )?(.*)", re.MULTILINE)
+_PARTS = re.compile(r"( +)(# )?(.*)")
 _ESCAPE = re.compile(r"\\.")
 
 
 def folded(module: str) -> str:
     """Breaks only after a comma, in a string too. A line with none stays long."""
-    return _LONG_LINE.sub(lambda line: "\n".join(_lines(line[1], line[2] or "", line[3])), module)
+    return "\n".join([line if len(line) <= _WIDTH else _folded(line) for line in module.split("\n")])
+
+
+def _folded(line: str) -> str:
+    parts = _PARTS.match(line)  # An indented line is a comment, or has its commas inside brackets.
+    return "\n".join(_lines(*parts.groups(""))) if parts else line
 
 
 def _lines(indent: str, mark: str, text: str) -> Iterator[str]:
@@ -24,7 +28,7 @@ def _lines(indent: str, mark: str, text: str) -> Iterator[str]:
         if end < 0:
             break
         line = f"{lead}{text[start:end]},"
-        in_string = not mark and _ESCAPE.sub("", line).count('"') % 2
+        in_string = not mark and (_ESCAPE.sub("", line) if "\\" in line else line).count('"') % 2
         yield f'{line} "' if in_string else line
         lead, start = f"{indent}{mark}    " + '"' * in_string, end + 2
     yield lead + text[start:]

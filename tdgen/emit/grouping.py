@@ -149,7 +149,23 @@ def _spelt_indices(row: runtime.Register) -> tuple[str, ...]:
 
 
 def rule_groups(rules: Iterable[tuple[str, runtime.Rule]]) -> list[Group]:
-    """Their order is their priority, so only neighbours share. A row is a comment, a source and a result."""
-    runs = (list(run) for _, run in groupby(rules, key=lambda rule: rule[1][2:]))
-    further = runtime.Rule._fields[2:]
-    return [Group(_keywords(run[0][1], further), [(written, *row[:2]) for written, row in run]) for run in runs]
+    """Their order is their priority, so only neighbours share.
+
+    A row is the pattern as written unless the row above has the same, a source, a result, and its other fields if any.
+    """
+    shared = ("complexity", "predicates")
+    further = [name for name in runtime.Rule._fields[2:] if name not in shared]
+    key_of, further_of = attrgetter(*shared), attrgetter(*further)
+    others: dict[object, Name | None] = {}  # Thousands of rules are for the same modes.
+    groups = []
+    for _, run in groupby(rules, key=lambda rule: key_of(rule[1])):
+        rows: list[object] = []
+        above = None
+        for written, row in run:
+            if (own := further_of(row)) not in others:
+                keywords = dict(_keywords(row, further))
+                others[own] = Name(literal(keywords)) if keywords else None
+            rows.append((None if written == above else written, row.source, row.result, others[own]))
+            above = written
+        groups.append(Group(_keywords(row, shared), rows))
+    return groups

@@ -38,7 +38,8 @@ class Hex(int):
 def literal(value: object) -> str:
     """A `NamedTuple` is written as a call: fields with no default by position, and others only if they differ."""
     if isinstance(value, str):
-        return f'"{value}"' if value.isidentifier() and value.isascii() else _string(value)
+        is_plain = value.isascii() and value.isprintable() and '"' not in value and "\\" not in value
+        return f'"{value}"' if is_plain else _string(value)
     if isinstance(value, Name):
         return value.text
     if isinstance(value, Hex):
@@ -85,7 +86,9 @@ def _string(text: str) -> str:
 
 def comment(text: object) -> str:
     """Text that stays inside a `#` comment: one line of printable ASCII."""
-    line = " ".join(str(text).split())
+    line = str(text)
+    if "  " in line or not line.isprintable() or line != line.strip():
+        line = " ".join(line.split())
     return line if line.isascii() and line.isprintable() else _UNPRINTABLE.sub(lambda c: ascii(c[0])[1:-1], line)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -44,6 +44,7 @@ class Enum:
 
 Cell: TypeAlias = "bool | int | str | Member | tuple[Cell, ...] | None"
 """A def is its name, a dag its text, and bits that are not all known are None."""
+_Row: TypeAlias = tuple[Record, "tuple[Cell, ...]"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,10 +171,7 @@ class _TableReader:
         cells = read_each(entries, read, self._records.limits)
         order = [(column, list(enums).index(column), column in code) for column in (*key, *enums)]
 
-        def rank(row: tuple[Record, tuple[Cell, ...]]) -> list[tuple[int, str, str]]:
-            return [_rank(row[0][column], row[1][place], is_code) for column, place, is_code in order]
-
-        return dict(sorted(zip(entries, cells, strict=True), key=rank))
+        return dict(_in_order(list(zip(entries, cells, strict=True)), order))
 
     def _index(self, record: Record, columns: tuple[str, ...], entries: list[Record]) -> Index:
         key = _key(record, "Key", columns)
@@ -242,6 +240,21 @@ def _key(record: Record, field: str, columns: tuple[str, ...]) -> tuple[str, ...
 
 def _strings(columns: tuple[str, ...], entries: list[Record]) -> tuple[str, ...]:
     return tuple(column for column in columns if any(isinstance(entry[column], str) for entry in entries))
+
+
+def _in_order(rows: list[_Row], order: Sequence[tuple[str, int, bool]]) -> list[_Row]:
+    """By each column, with its place and whether it is code. Later ones are looked at only where the first ones tie."""
+    runs = [rows]
+    for column, place, is_code in order:
+        tied, runs = runs, []
+        for run in tied:
+            ranks: dict[tuple[int, str, str], list[_Row]] = {}
+            for row in run if len(run) > 1 else ():
+                ranks.setdefault(_rank(row[0][column], row[1][place], is_code), []).append(row)
+            runs += [ranks[rank] for rank in sorted(ranks)] or [run]
+        if len(runs) >= len(rows):
+            break
+    return [row for run in runs for row in run]
 
 
 def _rank(value: Value, cell: Cell, is_code: bool) -> tuple[int, str, str]:

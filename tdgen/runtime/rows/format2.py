@@ -109,9 +109,14 @@ def registers_in(*items: Register | _Group) -> dict[str, Register]:
 
 
 def rows_in(row_type: type[_Row], *groups: _Group) -> tuple[_Row, ...]:
-    """In the order given, from rows of the type's first fields."""
+    """In the order given, from rows of the type's first fields, which may end in a dict of further ones."""
     found: list[_Row] = []
     for shared, rows in _leaves(groups, row_type._field_defaults):
-        rest = _fields_from(row_type, shared, len(rows[0]))
-        found += [_new(row_type, row + rest) for row in rows]
+        rests: dict[object, tuple[Any, ...]] = {}
+        for row in rows:
+            own, further = (row[:-1], row[-1]) if type(row[-1]) is dict else (row, {})
+            key = (len(own), *further.items())
+            if key not in rests:
+                rests[key] = _fields_from(row_type, {**shared, **further}, len(own))
+            found.append(_new(row_type, own + rests[key]))
     return tuple(found)

@@ -9,15 +9,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tdgen.base.diagnostics import TdgenError, error
-from tdgen.cli.options import add_read_options, read_options
+from tdgen.base.providers import read_stream
+from tdgen.cli.options import add_read_options, configuration
 from tdgen.cli.report import Reporter
 from tdgen.emit.depfile import depfile_text
 from tdgen.emit.json_dump import dump_json
 from tdgen.emit.record_dump import print_records
 from tdgen.emit.single_file import write_file
 from tdgen.evaluate import ReadOptions, read_file, read_text
+from tdgen.evaluate.reading import evaluation_settings
 from tdgen.records import RecordSet
-from tdgen.syntax.files import read_stream
 
 _MODES = {
     "dump-json": (dump_json, "write every record as JSON"),
@@ -42,15 +43,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, reporter: Reporter) -> int:
     if args.depfile and args.output == "-":
         args.parser.error("-d needs -o")
-    records = _read(args.file, dataclasses.replace(read_options(args, reporter), search_working_dir=True))
+    config = configuration(args)
+    options = dataclasses.replace(config.read_options(reporter.progress), search_working_dir=True)
+    records = _read(args.file, options)
     reporter.report(records.diagnostics)
-    sources = [Path(file.name) for file in records.files]
-    dependencies = depfile_text([args.output], sorted(file.name for file in records.files[1:])) if args.depfile else ""
+    names = [file.name for file in (*records.files, config.file) if file]
+    sources = list(map(Path, names))
+    dependencies = depfile_text([args.output], sorted(names[1:])) if args.depfile else ""
     text: Iterable[str] = _MODES[args.mode][0](records)
-    if args.output == "-":
-        sys.stdout.buffer.writelines(part.encode() for part in text)
-    else:
-        write_file(Path(args.output), text, sources, only_if_changed=args.write_if_changed)
+    with evaluation_settings(options.limits):  # a class's values are worked out as they are printed
+        if args.output == "-":
+            sys.stdout.buffer.writelines(part.encode() for part in text)
+        else:
+            write_file(Path(args.output), text, sources, only_if_changed=args.write_if_changed)
     if args.depfile:
         write_file(args.depfile, [dependencies], sources)
     return 0

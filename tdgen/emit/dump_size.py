@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.limits import Limits
+from tdgen.base.source import Span
 
-from tdgen.base.diagnostics import TdgenError
-from tdgen.records import Record, RecordSet
 
+class DumpSize:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._room = limits.dump_size
 
-def texts_by_name(records: RecordSet, text_of: Callable[[Record], str]) -> Iterator[str]:
-    room = records.limits.dump_size
-    for name in sorted(records):
-        text = text_of(records[name])
-        room -= len(text)
-        if room < 0:
-            raise TdgenError([records[name].error(records.limits.message("dump_size"))])
-        yield text
+    def counted(self, text: str, span: Span) -> str:
+        self._room -= len(text)
+        if self._room < 0:
+            raise TdgenError([error(self._limits.message("dump_size"), span)])
+        return text

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from tdgen.base.source import Span
-from tdgen.emit.dump_size import texts_by_name
+from tdgen.emit.dump_size import DumpSize
 from tdgen.records import UNSET, Bits, Dag, Hole, Record, RecordSet, Value, value_text
 from tdgen.records.record import Layout
-from tdgen.records.text import bit_text, joined_text
+from tdgen.records.values import bit_text, joined_text
 
 _CACHE_SIZE = 20_000_000
 _quote = json.JSONEncoder(ensure_ascii=False).encode
@@ -25,7 +25,9 @@ def dump_json(records: RecordSet) -> Iterator[str]:
             members[parent].append(name)
     instances = json.dumps(members, ensure_ascii=False, separators=(",", ":"))
     yield f'{{"!instanceof":{instances},"!tablegen_json_version":1'
-    yield from texts_by_name(records, _RecordWriter().text)
+    size, writer = DumpSize(records.limits), _RecordWriter()
+    for name in names:
+        yield size.counted(writer.text(records[name]), records[name].span)
     yield "}\n"
 
 
@@ -96,7 +98,10 @@ class _RecordWriter:
             self._formats[layout] = _format(layout)
         marked, body, slots = self._formats[layout]
         texts: Any = map(self._texts.__getitem__, map(record._values.__getitem__, slots))
-        spans = [record.span, *(origin.span for origin in record.origins if origin.kind == "defm")]
+        spans = [
+            record.span,
+            *(origin.span for origin in record.origins if origin.kind == "defm" and not origin.is_parent),
+        ]
         name, places = _quote(record.name), ",".join(map(self._place, spans))
         head = f'"!anonymous":{_quote(record.anonymous)},"!fields":{marked},"!locs":[{places}],"!name":{name}'
         return f",{name}:{{{head},{body % tuple(texts)}}}"

@@ -1,9 +1,7 @@
-"""From syntax tree to records.
+"""From syntax trees to records.
 
-`statements`, `bodies`, `analysis` and `bangs` check each statement once and turn its values into typed `expressions`.
-A class becomes a flat `Draft`. `expansion` unfolds loops and multiclasses, and `building` makes each record from a
-`Shape` that it shares with others, by running `closures` on concrete values. What those cannot finish goes to
-`slow_path`.
+`analyse/` checks each statement once and turns its values into typed `expressions`, by the rules in `operators/`.
+`expand/` unfolds classes, multiclasses and loops into records, whose fields the closures of `compile/` work out.
 """
 
 from tdgen.evaluate.options import PRELUDE_DIR, ReadOptions

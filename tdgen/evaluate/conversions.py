@@ -26,6 +26,18 @@ def to_int(value: Any) -> int:
     raise Stuck
 
 
+def to_string(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    raise Stuck
+
+
+def to_list(value: Any) -> tuple[Any, ...]:
+    if type(value) is tuple:
+        return value
+    raise Stuck
+
+
 def brief(value: Any) -> str:
     """A value's text, short enough for a message."""
     if isinstance(value, str) and len(value) > 60:
@@ -42,10 +54,7 @@ def convert(run: Run, value: Any, to: Type) -> Any:
         if to is INT or (to is BIT and 0 <= value <= 1):
             return value
         if type(to) is BitsType:
-            try:
-                return run.known_bits(to.width)[value]
-            except KeyError:
-                pass
+            return run.known_bits(to.width)[value]
         raise Stuck(f"{value} does not fit in {'a bit' if to is BIT else to}")
     if kind is Bits:
         return _convert_bits(value, to)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+from tdgen.evaluate.failures import Stuck
 from tdgen.evaluate.type_rules import holds_numbers
 from tdgen.records import BIT, Bits, BitsType, Dag, Hole, Type, Unresolved, Value, value_text
 
@@ -22,6 +23,15 @@ VOLATILE = "!"
 
 BINDERS = frozenset({"foreach", "filter", "foldl", "sort"})
 _NOTHING: frozenset[str] = frozenset()
+
+
+class PartialFrame(dict[str, Any]):
+    """A frame that may lack a variable which a closure reads. A plain one, which is quicker to read, never does."""
+
+    __slots__ = ()
+
+    def __missing__(self, name: str) -> Any:
+        raise Stuck
 
 
 class Expr(Unresolved):
@@ -123,6 +133,8 @@ def _text(expr: Operation) -> str:
     match expr.op:
         case "fit" | "adapt":
             return args[0]
+        case "refused":
+            return "?"
         case "bit":
             return f"{args[0]}{{{expr.data}}}"
         case "field":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tdgen.base.diagnostics import Note
+from tdgen.records import Field, Record
 
 
 class Failure(Exception):
@@ -37,6 +38,9 @@ class Stuck(Exception):
     """
 
 
-# Compiled closures do not check what they can leave to Python: an absent variable, or `?` in place of a string or a
-# record, raises one of these. The slow path then finds out exactly what happened.
-CANNOT_FINISH = (Stuck, LookupError, TypeError, AttributeError)
+def defined_here(record: Record) -> Note:
+    return Note(f"'{record.label}' is defined here", record.span)
+
+
+def declared_here(field: Field) -> Note:
+    return Note(f"'{field.name}' is declared here", field.span)

@@ -12,13 +12,13 @@ from pathlib import Path
 from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
 from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile
+from tdgen.evaluate.analyse.index import Index
+from tdgen.evaluate.evaluator import Evaluator
 from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.run import Run
-from tdgen.evaluate.statements import Statements
 from tdgen.records import RecordSet
 from tdgen.syntax.preprocessor import Preprocessor
-from tdgen.syntax.program import Program, Trees
-from tdgen.syntax.tree import Statement
+from tdgen.syntax.program import Trees
 
 _FRAMES_PER_LEVEL = 12
 
@@ -32,6 +32,7 @@ class Evaluation:
     """Each path at which a file was looked for. A change to any other cannot matter."""
     records: RecordSet | None = None
     """Without those that an error cost; None if one ended the run."""
+    evaluator: Evaluator | None = None
 
     def result(self) -> RecordSet:
         """Raises `TdgenError` with every error found."""
@@ -49,7 +50,7 @@ def read_text(file: SourceFile, options: ReadOptions) -> RecordSet:
     return evaluate_root(file, options).result()
 
 
-def evaluate_root(file: SourceFile, options: ReadOptions) -> Evaluation:
+def evaluate_root(file: SourceFile, options: ReadOptions, index: Index | None = None) -> Evaluation:
     path, limits = Path(file.name), options.limits
     preprocessor = Preprocessor(options.provider, options.folders(path), options.defines, limits)
     evaluation = Evaluation(preprocessor.diagnostics, preprocessor.sought)
@@ -58,32 +59,15 @@ def evaluate_root(file: SourceFile, options: ReadOptions) -> Evaluation:
             program = (options.trees or Trees()).program(preprocessor.read(file), limits, options.progress)
             evaluation.diagnostics += program.errors
             run = Run(options, program.places, evaluation.diagnostics, options.folders(path))
-            Statements(run).read(_used_up(program.statements))
-            if options.lint:
-                _lint_leftovers(run, program)
+            evaluation.evaluator = evaluator = Evaluator(run, index)
+            evaluator.read(program.statements)
+            for pos, message, help in dict.fromkeys(program.old_syntax) if options.lint else ():
+                run.warn(message, pos, "old-syntax", help=help)
     except TdgenError as failure:
         evaluation.diagnostics += failure.diagnostics
         return evaluation
-    classes = {name: each.template for name, each in run.classes.items()}
-    multiclasses = {name: each.template for name, each in run.multiclasses.items()}
-    files = tuple(run.places.files)
-    evaluation.records = RecordSet(path, run.defs, classes, files, tuple(run.diagnostics), multiclasses, limits)
+    evaluation.records = evaluator.records(path)
     return evaluation
-
-
-def _used_up(statements: list[Statement]) -> Iterator[Statement]:
-    """Empties the list as it goes, so that the memory of trees that nobody keeps is free for records."""
-    statements.reverse()
-    while statements:
-        yield statements.pop()
-
-
-def _lint_leftovers(run: Run, program: Program) -> None:
-    for pos, message, help in dict.fromkeys(program.old_syntax):
-        run.warn(message, pos, "old-syntax", help=help)
-    for multiclass in run.multiclasses.values():
-        if not multiclass.is_used:
-            run.warn(f"multiclass '{multiclass.name}' is never used", multiclass.pos, "unused-multiclass")
 
 
 @contextmanager

@@ -4,29 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tdgen.base.diagnostics import Diagnostic, Note, Severity, TdgenError, error
 from tdgen.base.wording import counted, suggest
 from tdgen.evaluate.expressions import Expr
-from tdgen.evaluate.failures import Failure, LimitPassed, Silenced
+from tdgen.evaluate.failures import Failure, LimitPassed, Silenced, Stuck
 from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.shadowing import Shadowing
 from tdgen.evaluate.type_rules import Types
 from tdgen.records import Bits, ListType, Record, RecordType, Type
 from tdgen.syntax.places import Places
 
-if TYPE_CHECKING:
-    from tdgen.evaluate.templates import Class, Multiclass
-
 _MOST_REPEATS = 10_000
 _MOST_NOTES = 24
 _MOST_NAMES_COMPARED = 300_000
 _LONGEST_PREFIX = 200
+_WORK_BETWEEN_REPORTS = 200_000
 
 
 class _KnownBits(dict[int, Bits]):
-    """The values of one width, each made once. An integer that does not fit is a KeyError."""
+    """The values of one width, each made once. An integer that does not fit is stuck."""
 
     def __init__(self, width: int) -> None:
         self.width = width
@@ -34,7 +31,7 @@ class _KnownBits(dict[int, Bits]):
     def __missing__(self, number: int) -> Bits:
         width = self.width
         if width < 64 and number >> width != 0 and (width == 0 or number >> width - 1 != -1):
-            raise KeyError(number)
+            raise Stuck(f"{number} does not fit in bits<{width}>")
         bits = self[number] = Bits(width, number & (1 << min(width, 64)) - 1)
         return bits
 
@@ -55,9 +52,10 @@ class Run:
         """The records that are finished."""
         self.globals: dict[str, Expr] = {}
         self.global_places: dict[str, int] = {}
-        self.classes: dict[str, Class] = {}
-        self.multiclasses: dict[str, Multiclass] = {}
-        self.type_aliases: dict[str, Type] = {}
+        self.order = 0
+        """How many records have been begun."""
+        self.ambiguous: set[str] = {"NAME"}
+        """The names that have meant something local, or that the prelude has too. Any other can only be global."""
         self.shadowing = Shadowing(places)
         self.literal_booleans: set[str] = set()
         """Which of `true` and `false` have been used as numbers. Until then a file may define them, as for LLVM 11."""
@@ -68,12 +66,23 @@ class Run:
         """While set, `!exists` does not see the records from this one onward."""
         self.in_untaken_arm = False
         """While an arm of `!cond` that cannot be chosen is analysed, a constant that fails to fold is no error."""
-        self.work = self.limits.work
+        self.work = 0
+        """What may be spent before `allow_work` is due."""
+        self._work_left = self.limits.work
         self._anonymous = -1
         self._known_bits: dict[int, _KnownBits] = {}
         self._reported: set[tuple[int, str]] = set()
         self._repeats = 0
         self._names_compared = 0
+
+    def restart(self, options: ReadOptions, places: Places) -> None:
+        """Forgets the messages and the work so far. What it changes it replaces, so that a copy keeps the old."""
+        self.options, self.places, self.diagnostics = options, places, []
+        self.shadowing = Shadowing(places, self.shadowing.names)
+        self.failed_names, self.failed_prefixes = self.failed_names.copy(), self.failed_prefixes.copy()
+        self.literal_booleans, self.global_places = self.literal_booleans.copy(), self.global_places.copy()
+        self.work, self._work_left = 0, self.limits.work
+        self._reported, self._repeats, self._names_compared = set(), 0, 0
 
     def known_bits(self, width: int) -> dict[int, Bits]:
         if width not in self._known_bits:
@@ -95,6 +104,7 @@ class Run:
         if self.shadowing.is_prelude(first.file) == is_prelude:
             return None
         renamed = self.shadowing.add("value", name)
+        self.ambiguous.add(name)
         if renamed in self.defs or renamed in self.globals:
             return None
         if is_prelude:
@@ -108,6 +118,11 @@ class Run:
     def has_failed(self, name: str) -> bool:
         prefixes = (name[:length] for length in range(min(len(name), _LONGEST_PREFIX) + 1))
         return name in self.failed_names or not self.failed_prefixes.isdisjoint(prefixes)
+
+    def missing_record(self, name: str, pos: int) -> Failure:
+        if self.has_failed(name):
+            return Silenced()
+        return Failure(f"there is no record named '{name}'", pos, help=self.suggest(name, self.defs))
 
     def suggest(self, name: str, candidates: Iterable[str]) -> str | None:
         """Comparing names is slow, so among very many only the first errors get a suggestion."""
@@ -123,12 +138,24 @@ class Run:
     def spend(self, amount: int, pos: int) -> None:
         self.work -= amount
         if self.work < 0:
+            self.allow_work(pos)
+
+    def allow_work(self, pos: int) -> None:
+        """Hands out work a little at a time, so that a caller hears of progress and can cancel."""
+        self._work_left += self.work
+        if self._work_left < 0:
             raise self.past_limit("work", pos)
+        self.work = min(self._work_left, _WORK_BETWEEN_REPORTS)
+        self._work_left -= self.work
+        if self.options.progress:
+            self.options.progress(f"{self.order:,} records")
 
     def allow_list(self, size: int, pos: int) -> None:
         if size > self.limits.list_size:
             raise self.past_limit("list_size", pos)
-        self.spend(size * 2, pos)
+        self.work -= size * 2
+        if self.work < 0:
+            self.allow_work(pos)
 
     def allow_string(self, size: int, pos: int) -> None:
         if size > self.limits.string_size:

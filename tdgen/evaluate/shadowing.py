@@ -5,7 +5,7 @@ The file's definition takes the name. The prelude's becomes `tdgen.NAME`, which 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -18,8 +18,8 @@ Namespace: TypeAlias = Literal["type", "multiclass", "value"]
 
 
 class Shadowing:
-    def __init__(self, places: Places) -> None:
-        self.names: dict[str, set[Namespace]] = {}
+    def __init__(self, places: Places, names: Set[tuple[Namespace, str]] = frozenset()) -> None:
+        self.names = set(names)
         """The names that both define."""
         self._places = places
         self._is_prelude: dict[SourceFile, bool] = {}
@@ -29,25 +29,24 @@ class Shadowing:
             self._is_prelude[file] = Path(file.name).resolve().is_relative_to(PRELUDE_DIR.resolve())
         return self._is_prelude[file]
 
-    def has_prelude(self) -> bool:
-        return any(map(self.is_prelude, self._places.files))
-
     def in_prelude(self, pos: int) -> bool:
         return self.is_prelude(self._places.span(pos, 0).file)
 
     def meant(self, namespace: Namespace, name: str, pos: int) -> str:
         """The name under which to look up, or to define, one that is written at `pos`."""
-        if name in self.names and namespace in self.names[name] and self.in_prelude(pos):
+        if self.names and (namespace, name) in self.names and self.in_prelude(pos):
             return f"tdgen.{name}"
         return name
 
     def add(self, namespace: Namespace, name: str) -> str:
         """Notes that both define a name, and returns the prelude's new one."""
-        self.names.setdefault(name, set()).add(namespace)
+        self.names.add((namespace, name))
         return f"tdgen.{name}"
 
     def scan(self, statements: Sequence[tree.Statement]) -> None:
         """Finds the shared names of types and multiclasses before any is in use. A value's can change later."""
+        if not any(map(self.is_prelude, self._places.files)):
+            return
         first: dict[tuple[Namespace, str], int] = {}
         for node in _definitions(statements):
             namespace: Namespace = "multiclass" if type(node) is tree.Multiclass else "type"

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
+from copy import copy
 
 from tdgen.records import BIT, INT, BitsType, ListType, RecordType, Type
 
@@ -18,6 +19,15 @@ class Types:
         self._records: dict[tuple[str, ...], RecordType] = {(): ANY_RECORD}
         self._parents: dict[str, tuple[str, ...]] = {}
         self._ancestors: dict[str, set[str]] = {}
+        self._common: dict[tuple[int, int], RecordType] = {}
+
+    def up_to(self, classes: Set[str]) -> Types:
+        """A copy that knows only some of the classes, so that the others can be defined anew."""
+        types = copy(self)
+        types._records = {key: each for key, each in self._records.items() if classes >= each.ancestors}
+        types._records |= {(name,): self._records[name,] for name in classes}
+        types._parents, types._ancestors, types._common = self._parents.copy(), self._ancestors.copy(), {}
+        return types
 
     def bits(self, width: int) -> BitsType:
         return self._bits.get(width) or self._bits.setdefault(width, BitsType(width))
@@ -31,6 +41,7 @@ class Types:
         return self._records.setdefault((name,), RecordType((name,), self._ancestors[name]))
 
     def add_parent(self, name: str, parent: str) -> None:
+        self._common.clear()
         self._parents[name] += (parent,)
         self._ancestors[name] |= self._ancestors[parent]
 
@@ -45,7 +56,8 @@ class Types:
         if first is second:
             return first
         if type(first) is RecordType and type(second) is RecordType:
-            return self._common_classes(first, second)
+            key = id(first), id(second)
+            return self._common.get(key) or self._common.setdefault(key, self._common_classes(first, second))
         if converts(first, second):
             return second
         if converts(second, first):
@@ -75,7 +87,7 @@ def is_a(have: Type | None, want: Type) -> bool:
         if type(have) is not RecordType:
             return False
         classes = want.classes
-        return classes[0] in have.ancestors if len(classes) == 1 else all(name in have.ancestors for name in classes)
+        return classes[0] in have.ancestors if len(classes) == 1 else have.ancestors >= set(classes)
     return type(want) is ListType and type(have) is ListType and is_a(have.element, want.element)
 
 

@@ -1,11 +1,12 @@
 """Types, values and records: what evaluating a `.td` file gives."""
 
-from tdgen.records.history import Assignment, Inheritance, Origin, Parameter, Template
-from tdgen.records.record import Field, Record, RecordSet, is_numbered, numbered_name
-from tdgen.records.serials import without_serials
-from tdgen.records.text import record_label, value_text
+from tdgen.records.history import Assignment, Field, Inheritance, Origin, Parameter, Template
+from tdgen.records.record import Record, is_numbered, numbered_name
+from tdgen.records.record_set import RecordSet
+from tdgen.records.strings import Code, without_serials
+from tdgen.records.text import record_label
 from tdgen.records.types import BIT, DAG, INT, STRING, BitsType, ListType, RecordType, Type
-from tdgen.records.values import UNSET, Bits, Code, Dag, Hole, Unresolved, Unset, Value
+from tdgen.records.values import UNSET, Bits, Dag, Hole, Unresolved, Unset, Value, value_text
 
 __all__ = [
     "BIT",

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tdgen.records.history import Inheritance
-from tdgen.records.record import Record, RecordSet
+from tdgen.records.record import Record
+from tdgen.records.record_set import RecordSet
 from tdgen.records.values import Dag, Value
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def record_graph(records: RecordSet) -> networkx.DiGraph[Node]:
 def _dependencies(record: Record, defs: dict[Record, Node]) -> Iterator[tuple[str, list[Node]]]:
     yield INHERITS, [Node("class", name) for name in record.parents]
     yield INSTANTIATED_BY, [Node("multiclass", origin.name) for origin in record.origins if origin.kind == "defm"]
-    yield REFERS_TO, [defs[other] for other in references(record.values)]
+    yield REFERS_TO, [defs[other] for other in references(record._values)]
     if record.is_a("Pattern"):
         yield SELECTS, [defs[other] for other in references([record.get("ResultInstrs")]) if other.is_a("Instruction")]
 

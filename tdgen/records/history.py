@@ -12,6 +12,16 @@ from tdgen.records.values import Value
 
 
 @dataclass(frozen=True, slots=True)
+class Field:
+    """A field's declaration. `may_stay_unresolved` is the `field` keyword."""
+
+    name: str
+    type: Type
+    may_stay_unresolved: bool
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
 class Assignment:
     """A declaration or a `let`. `owner` is the class that holds it, or None in a def or around a defm."""
 
@@ -46,6 +56,11 @@ class Body(Protocol):
     def history(self) -> tuple[Edit, ...]: ...
 
 
+class ClassBody(Body, Protocol):
+    def flattened(self) -> tuple[tuple[str, ...], list[tuple[Field, Value]]]:
+        """All its classes, and all its fields in terms of its own template arguments."""
+
+
 @dataclass(frozen=True, slots=True)
 class Parameter:
     name: str
@@ -61,7 +76,7 @@ class Template:
     name: str
     span: Span
     parameters: tuple[Parameter, ...]
-    body: Body | None
+    body: ClassBody | None
 
     @property
     def edits(self) -> tuple[Edit, ...]:
@@ -79,6 +94,8 @@ class Origin(NamedTuple):
     body: Body | None
     """A defm's classes and the lets around it."""
     outer: Origin | None
+    is_parent: bool = False
+    """Whether it is a multiclass's parent, which works as a `defm` at the start of its body."""
 
     @property
     def arguments(self) -> tuple[tuple[str, Value], ...]:

@@ -1,36 +1,22 @@
-"""Records, where they came from, and the set of them that one root file defines."""
+"""A record: its classes, its fields' values, and where they came from."""
 
 from __future__ import annotations
 
-import dataclasses
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from types import MappingProxyType
 from typing import TypeVar
 
 from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error
-from tdgen.base.limits import Limits
-from tdgen.base.source import SourceFile, Span
+from tdgen.base.source import Span
 from tdgen.base.wording import suggest
-from tdgen.records.history import Assignment, Body, Edit, Origin, Template, assignments
-from tdgen.records.serials import marked, serial, serials_of
-from tdgen.records.types import RecordType, Type
-from tdgen.records.values import UNSET, Bits, Dag, Value
+from tdgen.records.history import Assignment, Body, Edit, Field, Inheritance, Origin, assignments
+from tdgen.records.strings import marked, serial, serials_of, without_serials
+from tdgen.records.types import RecordType
+from tdgen.records.values import UNSET, Bits, Dag, Named, Value, short_text, text_starts
 
 _T = TypeVar("_T")
 _NUMBER = re.compile(r"([0-9]{1,600})")  # `int` may refuse more digits
-
-
-@dataclass(frozen=True, slots=True)
-class Field:
-    """A field's declaration. `may_stay_unresolved` is the `field` keyword."""
-
-    name: str
-    type: Type
-    may_stay_unresolved: bool
-    span: Span
 
 
 class Layout:
@@ -47,36 +33,34 @@ class Layout:
         """Leaves out the fields that kept an unresolved expression, which other records cannot read."""
 
 
-class Record:
+class Record(Named):
     """One def. `record["Size"]` is a field's value; the `get_*` methods also check its type.
 
     Those raise a `TdgenError` that points at the record where the field is missing, unset or of another type,
     unless a `default` is given for the first two cases.
     """
 
-    __slots__ = ("_body", "_layout", "_origin", "_source", "_values", "anonymous", "name", "order", "span")
+    __slots__ = ("_body", "_layout", "_origin", "_source", "_values", "order", "span")
 
     def __init__(
         self,
         name: str,
         layout: Layout,
-        values: Sequence[Value],
         span: Span,
         origin: Origin | None,
         order: int,
-        anonymous: bool,
-        body: Body | None = None,
+        body: Body,
+        source: tuple[Value, ...] | str | None,
     ) -> None:
         self.name = name
         self.span = span
         self.order = order
         """Grows in the order in which the source defines records."""
-        self.anonymous = anonymous
         self._layout = layout
-        self._values = values
+        self._values: Sequence[Value] = ()
         self._origin = origin
         self._body = body
-        self._source: tuple[Value, ...] | str | None = () if anonymous else None
+        self._source = source
         """If anonymous, the arguments for its first parent. Otherwise its name, if that holds a serial number."""
 
     def __repr__(self) -> str:
@@ -85,9 +69,26 @@ class Record:
     @property
     def label(self) -> str:
         """What to call it in front of a person: its name, or if it is anonymous what it is, as `Variadic<Index>`."""
-        from tdgen.records.text import record_label
+        return self.name if self._source is None else short_text(self, 100)
 
-        return record_label(self)
+    def _text_start(self, room: int) -> str:
+        source = self._source
+        if source is None:
+            return self.name
+        if isinstance(source, str):
+            for origin in reversed(self.origins):
+                if origin.kind == "defm" and isinstance(name := origin.values[0], str) and serials_of(name):
+                    return without_serials(source, _call_start(origin.name, origin.values[1:], room))
+            return without_serials(source)
+        parent = next((edit.parent for edit in self._body.history() if isinstance(edit, Inheritance)), None)
+        if parent is None:
+            fields = zip(self.fields, text_starts(self._values, room - 6), strict=False)
+            return "def {" + "".join([f" {name} = {text};" for name, text in fields]) + " }"
+        return _call_start(parent.name, source, room)
+
+    @property
+    def anonymous(self) -> bool:
+        return type(self._source) is tuple
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -101,12 +102,12 @@ class Record:
 
     @property
     def fields(self) -> Mapping[str, Field]:
-        return self._layout.fields
+        return MappingProxyType(self._layout.fields)
 
     @property
-    def values(self) -> Sequence[Value]:
+    def values(self) -> tuple[Value, ...]:
         """The value of each field, in order."""
-        return self._values
+        return tuple(self._values)
 
     @property
     def origins(self) -> tuple[Origin, ...]:
@@ -207,6 +208,10 @@ class Record:
         return error(message, self.span, *notes, *origin_notes(self._origin), help=help)
 
 
+def _call_start(name: str, arguments: Iterable[Value], room: int) -> str:
+    return f"{name}<{', '.join(text_starts(arguments, room - len(name) - 1))}>"
+
+
 def numbered_name(record: Record) -> str:
     """Its name, as a string that knows which of its parts are serial numbers."""
     source = record._source
@@ -219,8 +224,6 @@ def is_numbered(record: Record) -> bool:
 
 
 def origin_notes(origin: Origin | None) -> Iterator[Note]:
-    from tdgen.records.text import short_text
-
     while origin:
         if origin.kind == "defm":
             yield Note(f"in multiclass '{origin.name}', instantiated here", origin.span)
@@ -237,46 +240,3 @@ def natural_order(name: str) -> tuple[str | int, ...]:
     parts: list[str | int] = _NUMBER.split(name)
     parts[1::2] = map(int, parts[1::2])
     return tuple(parts)
-
-
-@dataclass(frozen=True, eq=False)
-class RecordSet(Mapping[str, Record]):
-    """The defs of one root file, by name, in source order."""
-
-    path: Path
-    defs: Mapping[str, Record]
-    classes: Mapping[str, Template]
-    files: tuple[SourceFile, ...]
-    """The root and every file that it includes."""
-    diagnostics: tuple[Diagnostic, ...]
-    """The warnings and `dump` notes of the run."""
-    multiclasses: Mapping[str, Template] = dataclasses.field(default_factory=dict)
-    limits: Limits = dataclasses.field(default_factory=Limits)
-
-    @property
-    def class_names(self) -> tuple[str, ...]:
-        return tuple(self.classes)
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} records of {self.path}>"
-
-    def __getitem__(self, name: str) -> Record:
-        return self.defs[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.defs)
-
-    def __len__(self) -> int:
-        return len(self.defs)
-
-    @cached_property
-    def _by_type(self) -> dict[RecordType, list[Record]]:
-        groups: dict[RecordType, list[Record]] = {}
-        for record in self.defs.values():
-            groups.setdefault(record._layout.type, []).append(record)
-        return groups
-
-    def of_class(self, class_name: str) -> list[Record]:
-        """The defs that derive from a class, in LLVM's order: by name, with numbers by value."""
-        found = [record for type, group in self._by_type.items() if class_name in type.ancestors for record in group]
-        return sorted(found, key=lambda record: natural_order(record.name))

@@ -1,16 +1,22 @@
-"""The values that a field can hold.
+"""The values that a field can hold, and their text in the language's own notation.
 
 `bit` and `int` are ints, `string` is str, `list` is a tuple, and a reference to a def is the `Record` itself.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
+from tdgen.base.wording import one_line
+from tdgen.records.strings import Code, without_serials
+
 if TYPE_CHECKING:
     from tdgen.records.record import Record
+
+SERIAL = re.compile(r"anonymous_[0-9]+")
 
 
 class Unset(Enum):
@@ -26,16 +32,14 @@ class Unset(Enum):
 UNSET: Final = Unset.UNSET
 
 
-class Code(str):
-    """A string that was written as `[{ ... }]`, or joined to one that was."""
+class Named:
+    """The base of `Record`: what the values that hold one need to know of it."""
 
-    __slots__ = ()
+    __slots__ = ("name",)
+    name: str
 
-    def __add__(self, other: str) -> Code:
-        return Code(str.__add__(self, other)) if type(other) in (str, Code) else NotImplemented
-
-    def __radd__(self, other: str) -> Code:
-        return Code(str.__add__(other, self))
+    def _text_start(self, room: int) -> str:
+        raise NotImplementedError
 
 
 class Unresolved:
@@ -114,7 +118,7 @@ class Bits:
 class Dag:
     """`(operator:$name args[0]:$names[0], ...)`. Names come without their `$`, and are None where absent."""
 
-    __slots__ = ("_hash", "_weight", "args", "name", "names", "operator")
+    __slots__ = ("_hash", "_size", "args", "name", "names", "operator")
 
     def __init__(
         self, operator: Value, args: tuple[Value, ...], names: tuple[str | None, ...], name: str | None = None
@@ -124,7 +128,7 @@ class Dag:
         self.names: Final = names
         self.name: Final = name
         self._hash: int | None = None
-        self._weight: tuple[int, int] | None = None
+        self._size: tuple[int, int] | None = None
 
     def __hash__(self) -> int:
         if self._hash is None:
@@ -147,9 +151,105 @@ class Dag:
         return True
 
     def __repr__(self) -> str:
-        from tdgen.records.text import record_label, value_text
-
-        return f"<dag {value_text(self, record_label)}>"
+        return f"<dag {value_text(self, _label)}>"
 
 
 Value: TypeAlias = "int | str | Unset | Bits | Dag | Record | Unresolved | tuple[Value, ...]"
+
+
+def value_text(value: Value, name_of: Callable[[Record], str] | None = None) -> str:
+    """The text of a value. With `name_of` to choose how a record is called, it holds no serial number."""
+    if isinstance(value, Named):
+        return name_of(value) if name_of else value.name
+    if isinstance(value, str):
+        text = without_serials(value) if name_of else value
+        return f"[{{{text}}}]" if isinstance(value, Code) else f'"{text}"'
+    if isinstance(value, (tuple, Dag)):
+        return _tree_text(value, name_of)
+    if isinstance(value, Bits):
+        text = "{ " + ", ".join(reversed([bit_text(bit) for bit in value])) + " }"
+    else:
+        text = "?" if value is UNSET else str(value)
+    return SERIAL.sub("anonymous", text) if name_of and "anonymous_" in text else text  # in an unresolved expression
+
+
+def _tree_text(tree: tuple[Value, ...] | Dag, name_of: Callable[[Record], str] | None) -> str:
+    """Keeps its own stack, as a dag may be deeper than Python's."""
+    outer: list[tuple[tuple[Value, ...] | Dag, Iterator[Value], list[str]]] = []
+    parts = parts_of(tree)
+    texts: list[str] = []
+    while True:
+        for part in parts:
+            if isinstance(part, (tuple, Dag)):
+                outer.append((tree, parts, texts))
+                tree, parts, texts = part, parts_of(part), []
+                break
+            texts.append(value_text(part, name_of))
+        else:
+            text = joined_text(tree, texts)
+            if not outer:
+                return text
+            tree, parts, texts = outer.pop()
+            texts.append(text)
+
+
+def parts_of(tree: tuple[Value, ...] | Dag) -> Iterator[Value]:
+    return iter(tree if isinstance(tree, tuple) else (tree.operator, *tree.args))
+
+
+def joined_text(tree: tuple[Value, ...] | Dag, texts: Sequence[str]) -> str:
+    """The text of a list from those of its elements, or of a dag from those of its operator and arguments."""
+    if isinstance(tree, tuple):
+        return f"[{', '.join(texts)}]"
+    head, *args = [
+        text if name is None else f"{text}:${name}" for text, name in zip(texts, (tree.name, *tree.names), strict=False)
+    ]
+    return f"({head} {', '.join(args)})" if args else f"({head})"
+
+
+def short_text(value: Value, width: int) -> str:
+    """A value for a person to read: one line, cut to `width`, with each anonymous record shown as what it is."""
+    text = text_start(value, width + 1)
+    return text if len(text) <= width else text[: max(0, width - 4)].rstrip() + " ..."
+
+
+def text_start(value: Value, room: int) -> str:
+    """The start of a value's text, without the cost of the rest."""
+    if room <= 0:
+        return ""
+    if isinstance(value, Named):
+        return value._text_start(room)[:room]
+    if isinstance(value, Bits) and value.width and not value.holes:
+        return f"0b{value.value:0{value.width}b}"[:room]
+    if not isinstance(value, (tuple, Dag)):
+        return one_line(value_text(value, _label)[:room])
+    texts = text_starts(parts_of(value), room - 1)
+    if isinstance(value, tuple):
+        return joined_text(value, texts)[:room]
+    head, *args = [
+        text if name is None else f"${name}" if text == "?" else f"{text}:${name}"
+        for text, name in zip(texts, (value.name, *value.names), strict=False)
+    ]
+    return (f"({head} {', '.join(args)})" if args else f"({head})")[:room]
+
+
+def text_starts(values: Iterable[Value], room: int) -> list[str]:
+    texts = []
+    for value in values:
+        texts.append(text_start(value, room))
+        room -= len(texts[-1]) + 1
+        if room < 0:
+            break
+    return texts
+
+
+def bit_text(bit: int | Hole) -> str:
+    if not isinstance(bit, Hole):
+        return str(bit)
+    if bit.source is None:
+        return "?"
+    return str(bit.source) if bit.start is None else f"{bit.source}{{{bit.start}}}"
+
+
+def _label(record: Record) -> str:
+    return record.label

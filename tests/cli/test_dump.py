@@ -33,9 +33,9 @@ def test_flags_have_llvms_spellings(tdgen, flags):
     assert (record["N"], record["!locs"]) == ([0, 1, 0, 1], ["top.td:3"])
 
 
-def test_classes_print_as_they_were_written(tdgen):
+def test_classes_print_as_in_llvm(tdgen):
     text = tdgen("top.td", "-Iinc", "-print-records").stdout
-    assert "class Base<int n> {\n  bits<4> N = Base:n;\n  let N{3} = 1;\n}\n" in text
+    assert "class Base<int Base:n = ?> {\n  bits<4> N = { 1, !cast<bits<4>>(Base:n){2}, " in text  # from llvm-tblgen
 
 
 def test_standard_input_is_read_and_includes_start_from_the_working_directory(tdgen):
@@ -48,6 +48,12 @@ def test_a_depfile_names_the_includes(tdgen, tmp_path):
     assert tdgen("top.td", "-Iinc", "--dump-json", "-o", "out.json", "-d", "out.d").returncode == 0
     assert (tmp_path / "out.d").read_text() == "out.json: inc/base.td\n"
     assert tdgen("top.td", "-Iinc", "--dump-json", "-d", "out.d").returncode == 2
+
+
+def test_a_depfile_names_the_settings_that_were_read(tdgen, tmp_path):
+    (tmp_path / "pyproject.toml").write_text('[tool.tdgen]\ndefines = ["ON"]\n')
+    tdgen("top.td", "-Iinc", "--dump-json", "-o", "out.json", "-d", "out.d")
+    assert (tmp_path / "out.d").read_text() == "out.json: inc/base.td pyproject.toml\n"
 
 
 def test_write_if_changed_leaves_an_equal_output_alone(tdgen, tmp_path):

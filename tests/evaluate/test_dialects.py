@@ -108,3 +108,10 @@ def test_a_record_may_be_named_true_unless_that_was_a_number_before(load):
     assert [diagnostic.rule for diagnostic in load(text, lint=True).diagnostics] == ["old-syntax"]
     with pytest.raises(TdgenError, match="a record's name must be a string"):
         load("defvar yes = true; def true;")
+
+
+def test_a_cast_to_the_wrong_class_passes_only_as_a_dags_operator(load):
+    text = 'class Node; class Frag; def f : Frag; class C<string n> { dag d = %s; } def X : C<"f">;'
+    assert value_text(load(text % "(!cast<Node>(n) 1)")["X"]["d"]) == "(f 1)"
+    with pytest.raises(TdgenError, match="record 'f' is not of type Node"):
+        load(text % "(f !cast<Node>(n))")

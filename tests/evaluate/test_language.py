@@ -75,3 +75,24 @@ def test_json_equals_llvm_tblgens(oracle, path):
 
     theirs = records_in(tblgen(oracle, path, "--dump-json"))
     assert_same_records(records_in("".join(dump_json(read_file(path, ReadOptions(INCLUDES))))), theirs)
+
+
+def test_a_class_prints_as_llvm_tblgen_prints_it(oracle, tmp_path):
+    path = tmp_path / "classes.td"
+    path.write_text("""
+        class A<bits<4> x, int n = 2, string s = "a"> {
+          bits<2> low = x {1...0} /* low, half */;
+          int twice = !mul(n, 2);
+          string name = NAME # s;
+          field bits<2> Inst;
+          code body = [{ return; }];
+        }
+        class B<int m> : A<5, !add(m, 1)> { list<int> l = [m, twice]; let Inst{0} = 1; }
+    """)
+    theirs = tblgen(oracle, path, "--print-records")
+    assert "".join(print_records(read_file(path, ReadOptions()))) == theirs
+
+
+def test_locations_are_the_def_and_each_defm_but_no_parent_multiclass(load):
+    records = load("multiclass A { def _a; }\nmulticlass B : A;\nmulticlass C {\ndefm _b : B; }\ndefm X : C;")
+    assert json.loads("".join(dump_json(records)))["X_b_a"]["!locs"] == ["test.td:1", "test.td:4", "test.td:5"]

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from tdgen.evaluate.operators import OPERATORS
+from tdgen.evaluate.operators.folding import MEANINGS
 
 from .differential import compare
 from .mutation import mutated
@@ -23,7 +23,7 @@ def test_generated_programs_agree_with_llvm_tblgen(oracle):
 
 
 def test_the_comparison_sees_a_wrong_value(oracle, monkeypatch):
-    monkeypatch.setitem(OPERATORS, "logtwo", lambda run, expr, value: 7)
+    monkeypatch.setitem(MEANINGS, "logtwo", lambda run, expr, value: 7)
     outcome = compare("class C { int n = !logtwo(8); } def X { C c = C<>; }", oracle("llvm-tblgen"))
     assert outcome.kind == "records differ"
 

@@ -1,0 +1,1 @@
+"""Resolves names and checks types, once for each statement however many records it makes."""

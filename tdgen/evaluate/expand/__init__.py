@@ -1,0 +1,1 @@
+"""Unfolds classes, multiclasses and loops into records."""

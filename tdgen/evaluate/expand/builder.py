@@ -1,0 +1,233 @@
+"""Makes records: finds the plan, runs its steps, and falls back to the slow path for what they leave."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tdgen.base.diagnostics import Note
+from tdgen.base.source import Span
+from tdgen.evaluate.compile.closures import compiled
+from tdgen.evaluate.compile.environments import NOTHING_DEFERRED, Deferred, Environment
+from tdgen.evaluate.conversions import brief, to_int
+from tdgen.evaluate.expand.fields import FieldTable
+from tdgen.evaluate.expand.items import Check, Inherit, Item
+from tdgen.evaluate.expand.plans import Plan
+from tdgen.evaluate.expand.record_bodies import RecordBody
+from tdgen.evaluate.expand.slow_path import SlowPath
+from tdgen.evaluate.expressions import RECORD_NAME, Expr, Frame, PartialFrame
+from tdgen.evaluate.failures import Failure, Silenced, Stuck, defined_here
+from tdgen.evaluate.run import Run
+from tdgen.evaluate.type_rules import is_a
+from tdgen.records import Origin, Record, numbered_name
+from tdgen.records.record import Layout
+
+
+@dataclass(slots=True)
+class Def:
+    """A statement that makes records. `name` is None if they are anonymous."""
+
+    name: Expr | None
+    body: RecordBody
+    span: Span
+    pos: int
+
+
+@dataclass(slots=True)
+class Surroundings:
+    """What the `defm`s around a def add to its records: their bodies, innermost first, and those bodies' inputs."""
+
+    key: int
+    bodies: tuple[RecordBody, ...]
+    inputs: Environment
+
+
+class Builder:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.nowhere = Surroundings(-1, (), Environment(run, {}))
+        self.depth = 0
+        """How many records of the form `Class<...>` are being made inside one another."""
+        self.misfits: tuple[Note, ...] = ()
+        """The arguments of the wrong class that the `defm`s being expanded were given."""
+        self._keys: dict[Hashable, int] = {}
+        self._plans: dict[tuple[int, int], Plan] = {}
+        self._layouts: dict[tuple[int, tuple[str, ...]], Layout] = {}
+        self._partial_layouts: dict[tuple[Layout, tuple[str, ...]], Layout] = {}
+
+    def body(self, items: Sequence[Item]) -> RecordBody:
+        return RecordBody(items, self._keys, self.run.places)
+
+    def surround(self, body: RecordBody, environment: Environment, outer: Surroundings) -> Surroundings:
+        """The surroundings inside a defm. The outer lets win, so their inputs replace those of the same name."""
+        inputs = Environment(self.run, body.constants.copy())
+        if body.inputs:
+            inputs.bind(
+                {name: expr for name, expr in body.inputs.items() if name not in outer.inputs.frame}, environment
+            )
+        inputs.frame.update(outer.inputs.frame)
+        for name, later in outer.inputs.deferred.items():
+            inputs.defer(name, later)
+        key = self._keys.setdefault((body.key, outer.key), len(self._keys))
+        return Surroundings(key, (body, *outer.bodies), inputs)
+
+    def plan(self, body: RecordBody, around: Surroundings) -> Plan:
+        plan = self._plans.get((body.key, around.key))
+        if plan is None:
+            table = self._table(body, around)
+            if table.is_broken:
+                raise Silenced
+            key = id(table.fields), table.parents
+            layout = self._layouts.get(key)
+            if layout is None or len(layout.slots) != len(table.fields) or layout.classes != table.classes:
+                layout = self._layouts[key] = Layout(table.classes, self.run.types.record(table.parents), table.fields)
+            plan = self._plans[body.key, around.key] = Plan(table, layout)
+        return plan
+
+    def _table(self, body: RecordBody, around: Surroundings) -> FieldTable:
+        table = FieldTable(self.run)
+        for each in (body, *around.bodies):
+            for item in each.shared_items():
+                table.apply(item)
+        return table
+
+    def define(
+        self, name: str | None, statement: Def, environment: Environment, around: Surroundings, origin: Origin | None
+    ) -> Record:
+        """The record of a `def`."""
+        body = statement.body
+        plan = self._plans.get((body.key, around.key)) or self.plan(body, around)
+        record = self.begin(name, statement, plan, origin)
+        try:
+            frame, deferred, outside = plan.constants | body.constants, NOTHING_DEFERRED, environment.frame
+            if plan.reads_name:
+                frame[RECORD_NAME] = numbered_name(record)
+            for key, expr in body.inputs.items():
+                try:
+                    frame[key] = (expr.closure or compiled(self.run, expr))(outside)
+                except Stuck:
+                    frame.pop(key, None)
+                    deferred = {**deferred, key: Deferred(expr, environment)}
+            if name is None and body.items and type(first := body.items[0]) is Inherit:
+                shown: tuple[Any, ...] = tuple(map(frame.get, first.arguments, first.arguments.values()))
+                record._source = shown
+            if around.bodies:
+                frame.update(around.inputs.frame)
+                if deferred or around.inputs.deferred:
+                    deferred = _retry(around.inputs, frame, deferred)
+            self.finish(record, plan, frame, deferred, around)
+            if self.misfits:
+                self._check_classes(record, statement.pos)
+        except Failure:
+            del self.run.defs[record.name]
+            raise
+        return record
+
+    def begin(self, name: str | None, statement: Def, plan: Plan, origin: Origin | None) -> Record:
+        """A record that has its name and no values yet, so that its own fields can refer to it."""
+        run = self.run
+        source: tuple[()] | str | None = None
+        if name is None:
+            name, source = run.anonymous_name(), ()
+        else:
+            if name in run.defs or name in run.globals:
+                name = self._claim(name, statement, plan.layout, origin)
+            if type(name) is not str:
+                name, source = str(name), name
+        run.order += 1
+        if run.order > run.limits.records:
+            raise run.past_limit("records", statement.pos)
+        run.work -= plan.cost + len(statement.body.inputs)
+        if run.work < 0:
+            run.allow_work(statement.pos)
+        record = run.defs[name] = Record(name, plan.layout, statement.span, origin, run.order, statement.body, source)
+        return record
+
+    def _claim(self, name: str, statement: Def, layout: Layout, origin: Origin | None) -> str:
+        """The name for a record whose own is taken."""
+        run, other, span, pos = self.run, self.run.defs.get(name), statement.span, statement.pos
+        while origin:
+            span, origin = origin.span, origin.outer
+        claimed = run.claim(name, run.shadowing.is_prelude(span.file))
+        if other is None:  # a record may hide a global variable
+            return claimed or name
+        if claimed is None:
+            raise Failure(f"a record named '{name}' already exists", pos, defined_here(other), token_only=True)
+        if run.options.lint and claimed == name and other.classes != layout.classes:
+            run.warn(f"this record hides the prelude's '{name}'", pos, "hides-prelude", defined_here(other))
+        return claimed
+
+    def finish(
+        self,
+        record: Record,
+        plan: Plan,
+        frame: Frame,
+        deferred: Mapping[str, Deferred],
+        around: Surroundings,
+        is_def: bool = True,
+    ) -> None:
+        values = plan.values.copy()
+        unfinished = []
+        if not frame.keys() >= plan.inputs:
+            frame = PartialFrame(frame)
+        for name, step in plan.arguments:
+            try:
+                frame[name] = step(frame)
+            except Stuck:
+                frame = frame if type(frame) is PartialFrame else PartialFrame(frame)
+        for name, slot, step in plan.steps:
+            try:
+                frame[name] = values[slot] = step(frame)
+            except Stuck:
+                frame = frame if type(frame) is PartialFrame else PartialFrame(frame)
+                unfinished.append(slot)
+        for slot, step in plan.last_steps:
+            try:
+                values[slot] = step(frame)
+            except Stuck:
+                unfinished.append(slot)
+        for slot, name in plan.copies:
+            try:
+                values[slot] = frame[name]
+            except Stuck:
+                unfinished.append(slot)
+        if unfinished or (plan.checks and not self._checks_pass(plan.checks, frame)):
+            assert isinstance(record._body, RecordBody)
+            table = self._table(record._body, around)  # afresh from its own statements, so that errors point at those
+            if unresolved := SlowPath(table, frame, deferred).finish(values, unfinished, is_def):
+                record._layout = self._partial_layout(record._layout, unresolved)
+        record._values = values
+        plan.siblings.append(record)
+
+    def _checks_pass(self, checks: tuple[Check, ...], frame: Frame) -> bool:
+        """False also where there is something to print, which the slow path does."""
+        try:
+            return all([c.condition and to_int(compiled(self.run, c.condition)(frame)) for c in checks])  # noqa: C419
+        except Stuck:
+            return False
+
+    def _partial_layout(self, layout: Layout, unresolved: tuple[str, ...]) -> Layout:
+        if (layout, unresolved) not in self._partial_layouts:
+            partial = self._partial_layouts[layout, unresolved] = Layout(layout.classes, layout.type, layout.fields)
+            partial.resolved_slots = {name: slot for name, slot in layout.slots.items() if name not in unresolved}
+        return self._partial_layouts[layout, unresolved]
+
+    def _check_classes(self, record: Record, pos: int) -> None:
+        for field, value in zip(record.fields.values(), record._values, strict=False):
+            if type(value) is Record and not is_a(value._layout.type, field.type):
+                message = f"field '{field.name}' is {field.type}, but gets {brief(value)}"
+                raise Failure(message, pos, *self.misfits, token_only=True)
+
+
+def _retry(inputs: Environment, frame: Frame, own: Mapping[str, Deferred]) -> dict[str, Deferred]:
+    """Adds the deferred inputs of a record's surroundings to its frame, and returns all that is still deferred."""
+    deferred = {name: later for name, later in own.items() if name not in inputs.frame}
+    for name, later in inputs.deferred.items():
+        try:
+            frame[name] = later.environment.evaluate(later.expr)
+            deferred.pop(name, None)
+        except Stuck:
+            frame.pop(name, None)
+            deferred[name] = later
+    return deferred

@@ -9,10 +9,10 @@ from tdgen.runtime import check_format
 FORMAT = 2
 check_format(__name__, FORMAT)
 
-__all__ = ("encodings", "features", "instructions", "registers", "selection", "tables")
+__all__ = ("assembly", "encodings", "features", "instructions", "registers", "selection", "tables")
 
 if TYPE_CHECKING:
-    from . import encodings, features, instructions, registers, selection, tables
+    from . import assembly, encodings, features, instructions, registers, selection, tables
 else:
     # Hidden from type checkers, which would then take any name for a module.
     def __getattr__(name):

@@ -28,8 +28,8 @@ COMMANDS = {
     "explain": "show where a record came from, and why a field has its value",
     "graph": "show what a record depends on, or what an edit reaches",
     "lint": "warn of mistakes that the language lets pass",
-    "asm": "assemble GPU instructions",
-    "disasm": "disassemble GPU instructions",
+    "asm": "assemble a program, for any target",
+    "disasm": "disassemble bytes or an ELF file, for any target",
     "compile": "compile shaders in LLVM's IR to GPU assembly",
 }
 _DUMP_MODE = re.compile(r"--?(dump-json|print-records|null-backend)")

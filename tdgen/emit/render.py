@@ -10,6 +10,7 @@ from importlib.resources.abc import Traversable
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tdgen.base.diagnostics import Diagnostic, TdgenError, error
+from tdgen.emit.assembly import assembly_variables
 from tdgen.emit.folding import folded
 from tdgen.emit.literals import arguments, comment, literal
 from tdgen.emit.output import HEADER
@@ -22,6 +23,7 @@ from tdgen.runtime import FORMAT
 
 # Each module of a package, and what makes the variables of its template, `MODULE.py.jinja`, given the skipped parts.
 _MODULES: Mapping[str, Callable[[Model, frozenset[str]], Mapping[str, object]]] = {
+    "assembly": lambda model, _: assembly_variables(model),
     "encodings": lambda model, _: encoding_variables(model),
     "features": lambda model, _: feature_rows(model.target),
     "instructions": lambda model, skip: instruction_variables(model, infer="selection" not in skip),

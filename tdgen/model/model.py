@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from tdgen.base.diagnostics import Diagnostic
+from tdgen.model.assembly import Assembly, read_assembly
 from tdgen.model.collisions import Collision, find_collisions
 from tdgen.model.encodings import Encoding, read_encodings, size_warnings
 from tdgen.model.mappings import InstrMapping, read_mappings
@@ -52,6 +53,10 @@ class Model:
     def patterns(self) -> Patterns:
         """For the rules of some patterns, without the cost of the others."""
         return Patterns(self.target)
+
+    @part
+    def assembly(self) -> Assembly:
+        return read_assembly(self.target, self.encodings)
 
     @part
     def selection(self) -> Selection:

@@ -11,7 +11,7 @@ from tdgen.records import Record, Value, is_numbered, numbered_name, value_text,
 
 _LIKE_A_SERIAL_NUMBER = re.compile(r"anonymous_[0-9]+")
 # What the prelude's classes have gained since format 1. Programs know the names, so these must not change them.
-_LATER_FIELDS = frozenset({"TuneFeatures"})
+_LATER_FIELDS = frozenset({"RegAltNameIndices", "TuneFeatures"})
 
 
 def digest(text: str) -> str:

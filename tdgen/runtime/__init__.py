@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "FORMAT",
+    "AssemblyError",
     "Check",
     "Codec",
     "CodecError",
@@ -25,6 +26,7 @@ __all__ = [
     "Instruction",
     "Layout",
     "Lookup",
+    "Machine",
     "MachineNode",
     "Member",
     "Memory",
@@ -37,6 +39,7 @@ __all__ = [
     "Operator",
     "Predicate",
     "Processor",
+    "Program",
     "RangeLookup",
     "Register",
     "RegisterClass",
@@ -46,6 +49,7 @@ __all__ = [
     "SelectionError",
     "Selector",
     "Site",
+    "Statement",
     "SubRegIndex",
     "SubRegisters",
     "Value",
@@ -57,6 +61,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from .asm.machine import Machine
+    from .asm.program import AssemblyError, Program, Statement
     from .codec.codec import Codec, Decoded
     from .codec.operand_coding import Site
     from .rows.encodings import (
@@ -80,17 +86,17 @@ if TYPE_CHECKING:
     from .select.near_misses import NearMiss, SelectionError
     from .select.selector import MissingHooksError, Selector
 else:
+    _ROWS = ("package", "instructions", "registers", "encodings", "features", "tables", "selection")
     _HOMES = (
-        *(f".rows.{module}" for module in ("package", "instructions", "registers", "encodings", "features")),
-        *(".rows.tables", ".rows.selection"),
-        *(".codec.operand_coding", ".codec.codec"),
+        *(f".rows.{module}" for module in _ROWS),
+        *(".codec.operand_coding", ".codec.codec", ".asm.program"),
         *(".select.dag", ".select.near_misses", ".select.cover", ".select.selector"),
     )
 
     def __getattr__(name):
         # Loaded on first use, so that importing a table does not wait for the codec or the selector.
         if name in __all__:
-            for module in _HOMES:
+            for module in (".asm.machine",) if name == "Machine" else _HOMES:
                 if hasattr(home := import_module(module, __name__), name):
                     return globals().setdefault(name, getattr(home, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,4 +1,5 @@
 // Operand types. Each `...Method` field names a hook: a Python function that the consumer supplies.
+// Most operands need none: add AsmSyntax, of assembly.td, to declare how one is written and stored.
 
 // The heads of operand lists: `(outs GPR:$dst)`, `(ins GPR:$a, i32imm:$b)`, `(ops GPR, i32imm)`.
 def outs;

@@ -17,10 +17,17 @@ class ComposedSubRegIndex<SubRegIndex outer, SubRegIndex inner>
   let ComposedOf = [outer, inner];
 }
 
+// A set of alternative names for registers, which an AsmSyntax or an AsmDialect can choose to print.
+class RegAltNameIndex {
+  string Namespace = "";
+}
+
 class Register<string name, list<string> altNames = []> {
   string Namespace = "";
   string AsmName = name;
   list<string> AltNames = altNames;
+  // The set that each of those belongs to.
+  list<RegAltNameIndex> RegAltNameIndices = [];
   // What goes into an instruction's field.
   bits<16> HWEncoding = 0;
   // The registers that it is made of, and the index of each.

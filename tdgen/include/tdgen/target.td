@@ -12,6 +12,8 @@ include "tdgen/features.td"
 include "tdgen/registers.td"
 include "tdgen/operands.td"
 include "tdgen/instructions.td"
+include "tdgen/assembly.td"
+include "tdgen/assembly_aliases.td"
 include "tdgen/tables.td"
 include "tdgen/selection.td"
 

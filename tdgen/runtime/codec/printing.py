@@ -22,7 +22,7 @@ _TOKEN = re.compile(
 _ESCAPES = {"t": "\t", "n": "\n"}
 
 
-def _tokens(asm: str, variant: int) -> Iterator[re.Match[str]]:
+def variant_tokens(asm: str, variant: int) -> Iterator[re.Match[str]]:
     """The tokens of one variant: of `{a|b}`, variant 0 has `a` and variant 1 has `b`."""
     depth = choice = 0
     for token in _TOKEN.finditer(asm):
@@ -33,6 +33,10 @@ def _tokens(asm: str, variant: int) -> Iterator[re.Match[str]]:
         elif depth == 0 or choice == variant:
             yield token
         depth -= mark == "}" and depth > 0
+
+
+def fixed_text(token: re.Match[str]) -> str:
+    return _ESCAPES.get(token["escaped"], token["escaped"]) or token["dollar"] or token["other"] or ""
 
 
 class Printer:
@@ -49,7 +53,7 @@ class Printer:
         self._coding = coding
         self._hooks = hooks
         self._values = OperandValues(instruction, coding)
-        self._pieces = [self._piece(token) for token in _tokens(instruction.asm, variant)]
+        self._pieces = [self._piece(token) for token in variant_tokens(instruction.asm, variant)]
 
     def format(self, operands: Mapping[str, Any]) -> str:
         values = self._values.from_caller(operands)
@@ -58,7 +62,7 @@ class Printer:
     def _piece(self, token: re.Match[str]) -> str | _Piece:
         name = token["name"] or token["braced"]
         if not name:  # Plain text, or a request such as `${:comment}` that only LLVM's own printer can answer.
-            return _ESCAPES.get(token["escaped"], token["escaped"]) or token["dollar"] or token["other"] or ""
+            return fixed_text(token)
         instruction = self._instruction
         operand = instruction.operand(name)
         if operand is None:

@@ -1,0 +1,1 @@
+"""What `tdgen asm` and `tdgen disasm` share."""

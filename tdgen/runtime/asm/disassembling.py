@@ -1,0 +1,212 @@
+"""From bytes, raw or written as numbers, to instructions and to a listing like objdump's."""
+
+from __future__ import annotations
+
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+
+from ..rows.encodings import DecodeError
+from .instruction_set import InstructionSet, Printed
+from .line import Line
+from .program import Problem, Program, Statement, normalised, too_large, too_many_errors
+
+_TOKEN = re.compile(r"(?:[#;]|//).*+|[\[\]]|[^\s,\[\]#;]++")
+_BYTES_SHOWN = 8
+_ALL_64 = (1 << 64) - 1
+
+
+class Scanner:
+    """Programs repeat themselves, so it remembers each instruction by its bytes."""
+
+    def __init__(self, machine: InstructionSet) -> None:
+        self._machine = machine
+        self._known: dict[bytes, Printed] = {}
+        self._sizes: list[int] = []
+        self._may_continue = cache(machine.may_continue)
+
+    def scan(self, data: bytes) -> Iterator[Printed]:
+        """Bytes that are no instruction have no name, and their text says why. If their length cannot be told,
+        they reach to the end, since whatever was read from their middle would be invented.
+        """
+        known, sizes, offset, end = self._known, self._sizes, 0, len(data)
+        while offset < end:
+            for size in sizes:
+                if printed := known.get(data[offset : offset + size]):
+                    break
+            else:
+                printed = self._read(data, offset)
+            yield printed
+            offset += len(printed.data)
+
+    def _read(self, data: bytes, offset: int) -> Printed:
+        try:
+            form, _, printed = self._machine.find(data, offset)
+        except DecodeError as failure:
+            size = None if failure.truncated else self._machine.skip(data, offset)
+            return Printed("", str(failure), data[offset : offset + size] if size else data[offset:])
+        if not self._may_continue(form):
+            self._known[printed.data] = printed
+            if len(printed.data) not in self._sizes:
+                self._sizes.append(len(printed.data))
+        return printed
+
+
+class Disassembler:
+    def __init__(self, machine: InstructionSet, origin: int, max_size: int, max_errors: int) -> None:
+        self._machine = machine
+        self._scanner = Scanner(machine)
+        self._origin = self._address = origin
+        self._max_size, self._max_errors = max_size, max_errors
+        self._statements: list[Statement] = []
+        self._problems: list[Problem] = []
+
+    def of_bytes(self, data: bytes) -> Program:
+        if len(data) > self._max_size:
+            return Program(tuple, b"", [too_large(self._max_size)])
+        self._read(data, lambda _: (None, None), lambda _: 0)
+        return self._program("")
+
+    def of_text(self, text: str) -> Program:
+        """Each group of bytes that no bracket or bad word interrupts is read apart."""
+        if len(text) > self._max_size:
+            return Program(tuple, b"", [too_large(self._max_size)])
+        source = normalised(text)
+        values = {f"{value:#04x}": value for value in range(256)}
+        data, starts, lines = bytearray(), array("Q"), array("Q")
+
+        def span(offset: int) -> tuple[int, int]:
+            token = _TOKEN.match(source, starts[offset])
+            return starts[offset], token.end() if token else starts[offset]
+
+        def flush() -> None:
+            self._read(bytes(data), span, lines.__getitem__)
+            del data[:], starts[:], lines[:]
+
+        start = 0
+        for number, line in enumerate(source.split("\n"), 1):
+            for token in _TOKEN.finditer(line):
+                word = token[0]
+                if word in "[]":
+                    flush()
+                elif not word.startswith(("#", ";", "//")):
+                    value = values[word] if word in values else _byte(word)
+                    if isinstance(value, str):
+                        # What else is on its line belongs to an instruction that cannot be read.
+                        while lines and lines[-1] == number:
+                            del data[-1], starts[-1], lines[-1]
+                        flush()
+                        self._problems.append(Problem(value, start + token.start(), start + token.end()))
+                        break
+                    data.append(value)
+                    starts.append(start + token.start())
+                    lines.append(number)
+            if len(self._problems) >= self._max_errors:
+                break
+            start += len(line) + 1
+        flush()
+        return self._program(source)
+
+    def _read(
+        self, data: bytes, span: Callable[[int], tuple[int | None, int | None]], line: Callable[[int], int]
+    ) -> None:
+        offset = 0
+        for name, text, code, _, _ in self._scanner.scan(data):
+            if len(self._problems) >= self._max_errors:
+                return
+            if name:
+                self._statements.append(Statement(name, text, code, self._address + offset, line(offset)))
+            else:
+                shown = code[:_BYTES_SHOWN].hex(" ") + " ..." * (len(code) > _BYTES_SHOWN)
+                message = f"the bytes at offset {self._address - self._origin + offset} ({shown}) {text}"
+                self._problems.append(Problem(message, *span(offset)))
+            offset += len(code)
+        self._address += len(data)
+
+    def _program(self, source: str) -> Program:
+        gave_up = len(self._problems) >= self._max_errors
+        return Program(
+            lambda: self._statements,
+            b"".join([statement.data for statement in self._statements]),
+            self._problems + [too_many_errors(self._max_errors)] * gave_up,
+            origin=self._origin,
+            source=source,
+            comment=(*self._machine.dialect.comments, ";")[0],
+        )
+
+
+def _byte(word: str) -> int | str:
+    """Its value, or what is wrong with it."""
+    line = Line(word)
+    found = line.number(0)
+    if found is None or found[1] < len(word):
+        return str(line.refusal or f"expected a number, not '{word[:40]}'")
+    return found[0] if 0 <= found[0] <= 255 else f"a byte must be from 0 to 255, not {found[0]}"
+
+
+class Dumper:
+    """Prints code with its addresses, its symbols, and where its branches lead."""
+
+    def __init__(self, machine: InstructionSet) -> None:
+        self.unknown = 0
+        """How many times it has met bytes that are no instruction."""
+        self.first_unknown = ""
+        """Where that first was, and why."""
+        self._scanner = Scanner(machine)
+        self._symbols: Mapping[int, str] = {}
+        self._addresses: list[int] = []
+        self._tails: dict[bytes, str] = {}
+
+    def name_addresses(self, symbols: Mapping[int, str]) -> None:
+        if symbols is not self._symbols:
+            self._symbols, self._addresses = symbols, sorted(symbols)
+
+    def runs(self, data: bytes, address: int) -> Iterator[tuple[int, Iterator[Printed]]]:
+        """The address and the instructions of each stretch from one symbol to the next."""
+        first, last = (bisect_right(self._addresses, each) for each in (address, address + len(data) - 1))
+        starts = [address, *self._addresses[first:last]]
+        for start, end in zip(starts, [*starts[1:], address + len(data)], strict=True):
+            yield start, self._scanner.scan(data[start - address : end - address])
+
+    def text(self, printed: Printed, address: int) -> str:
+        if not printed.name:
+            self.unknown += 1
+            self.first_unknown = self.first_unknown or f"are at {address:#x}, and {printed.text}"
+            return "<unknown>"
+        if not printed.targets:
+            return printed.text
+        places = [self._place(kind.target(value, address) & _ALL_64) for kind, value in printed.targets]
+        return "".join(map(str.__add__, printed.around, (*places, "")))
+
+    def dump(self, data: bytes, origin: int) -> Iterator[str]:
+        """The listing, in pieces."""
+        tails = self._tails
+        for address, instructions in self.runs(data, origin):
+            lines = [f"\n{address:016x} <{self._symbols[address]}>:\n"] if address in self._symbols else []
+            for printed in instructions:
+                code = printed.data
+                if (tail := tails.get(code)) is None:
+                    tail = self._tail(printed, address)
+                lines.append(f"{address:8x}{tail}")
+                address += len(code)
+            yield "".join(lines)
+
+    def _tail(self, printed: Printed, address: int) -> str:
+        code = printed.data
+        if not printed.name:
+            text = self.text(printed, address)
+            rows = [(at, code[at : at + _BYTES_SHOWN].hex(" ")) for at in range(0, len(code), _BYTES_SHOWN)]
+            return "".join(f"{f'{address + at:8x}' * bool(at)}: {row:<12}\t{text}\n" for at, row in rows)
+        tail = f": {code.hex(' '):<12}\t{self.text(printed, address)}\n"
+        if not printed.targets:
+            self._tails[code] = tail
+        return tail
+
+    def _place(self, address: int) -> str:
+        place = bisect_right(self._addresses, address)
+        if not place:
+            return hex(address)
+        start = self._addresses[place - 1]
+        return f"{address:#x} <{self._symbols[start]}{f'+{address - start:#x}' if address > start else ''}>"

@@ -1,0 +1,397 @@
+"""One statement to its instructions, and one instruction's bytes to its text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from ..codec.codec import Codec
+from ..codec.dispatch import ByteOrder
+from ..codec.operand_coding import Hook
+from ..rows.assembly import Adjustment, Alias, Dialect
+from ..rows.encodings import DecodeError, Encoding
+from ..wording import hint, suggest
+from .aliases import AliasForm, Rewriting
+from .declarations import Declarations, assembly_of
+from .equations import Equations, Values
+from .expressions import AsmError, Grammar, declared
+from .forms import MNEMONIC, Encoded, Form, InstructionForm, headed
+from .kinds import Kind
+from .line import Line
+from .matching import Match, Matcher, complaint, summary
+from .templates import split
+
+_STEM = re.compile(r"\s*+(\w*+)", re.ASCII)
+_LONGEST_STEM = 64
+_MARK = "\0"
+
+
+class Printed(NamedTuple):
+    """An instruction's text. That has a relative operand between each two of `around`, and `targets` has those."""
+
+    name: str
+    text: str
+    data: bytes
+    around: Sequence[str] = ()
+    targets: Sequence[tuple[Kind, Any]] = ()
+
+
+class InstructionSet:
+    """A subclass with operands of its own overrides `mnemonics`, `spelt`, `form`, `unknown`, `summary` and `skip`."""
+
+    def __init__(
+        self,
+        package: ModuleType,
+        features: Iterable[str] = (),
+        *,
+        processor: str | None = None,
+        byte_order: ByteOrder | None = None,
+        variant: int | str | None = None,
+        aliases: bool = True,
+        hooks: Mapping[str, Hook] | None = None,
+        dialect: Dialect | None = None,
+    ) -> None:
+        self.package = package
+        self._rows: Any = assembly_of(package)
+        self.dialect = dialect = dialect or (self._rows.DIALECT if self._rows else Dialect())
+        self.byte_order: ByteOrder = byte_order or ("big" if dialect.byte_order == "big" else "little")
+        # Units that are stored highest first are turned round on the way in and out, and make a big-endian word.
+        self._unit = dialect.unit if self.byte_order == "little" else 0
+        order: ByteOrder = "big" if self._unit else self.byte_order
+        self.codec = Codec(package, features, processor=processor or dialect.processor, byte_order=order, hooks=hooks)
+        self.declarations = Declarations(package, self.codec, dialect, hooks or {})
+        self.variant = _variant(dialect, variant)
+        self.grammar = _grammar(dialect)
+        self._prints_aliases = aliases and dialect.prints_aliases and bool(self._rows)
+        self._read_variants = [self.variant, *range(len(dialect.variants) * dialect.reads_all_variants)]
+        self._form = cache(self.form)
+        self._own_form = cache(self._new_form)
+        self._spelt = cache(self.spelt)
+        self._matcher = cache(self._new_matcher)
+        self._with_stem = cache(self._new_with_stem)
+        self._printed_aliases = cache(self._new_printed_aliases)
+        self._rewritings = cache(self._new_rewritings)
+
+    @cached_property
+    def mnemonics(self) -> Collection[str]:
+        """To suggest in place of a misspelt one."""
+        found = {mnemonic for stem in self._stems for mnemonic, _, _, _ in self._with_stem(stem)}
+        return found | self._mnemonic_aliases.keys()
+
+    def spelt(self, mnemonic: str) -> Sequence[Form]:
+        """The forms that a statement with this first word may be, in the order in which to try them."""
+        meant = self._mnemonic_aliases.get(mnemonic, mnemonic)
+        forms: list[Form] = []
+        for length in range(min(len(meant), _LONGEST_STEM), -1, -1):
+            for head, is_glued, variant, row in (
+                self._with_stem(meant[:length]) if meant[:length] in self._stems else ()
+            ):
+                if (meant == mnemonic and meant.startswith(head)) if is_glued else meant == head:
+                    forms.append(self._alias(row, variant) if isinstance(row, Alias) else self._own_form(row, variant))
+        return sorted(forms, key=_rank)
+
+    def form(self, name: str) -> Form:
+        """The form in which an instruction is decoded and printed."""
+        return self._own_form(name, self.variant)
+
+    def unknown(self, mnemonic: str) -> str:
+        return f"unknown instruction '{mnemonic}'"
+
+    def summary(self, expected: list[str]) -> str:
+        """What would have fitted, in words."""
+        return summary(expected)
+
+    def skip(self, data: bytes, offset: int) -> int | None:
+        """The size of an unknown instruction, or None if it cannot be told."""
+        window = self._turned(data[offset : offset + self._sizes[0]]) if self._sizes else b""
+        first = int.from_bytes(window, self.codec._byte_order)
+        if self.dialect.lengths:
+            return next((size or None for mask, value, size in self.dialect.lengths if first & mask == value), None)
+        if len(self._sizes) == 1:
+            return self._sizes[0]
+        # It is as long as all that begin with the same opcode, which is what every instruction has fixed.
+        mask, sizes = self._sizes_by_opcode
+        return min(sizes[first & mask]) if len(sizes.get(first & mask, ())) == 1 else None
+
+    def suggestion(self, mnemonic: str) -> str | None:
+        return suggest(mnemonic, self.mnemonics)
+
+    def least_size(self, mnemonic: str) -> int:
+        """0 if there is no such instruction."""
+        return min((form.size for form in self._spelt(mnemonic.lower())), default=0)
+
+    def read(self, line: Line, least: int = 0) -> tuple[list[Encoded], Match]:
+        """The instructions that a statement stands for: of at least `least` bytes if it can be, else the longest.
+
+        Raises an `AsmError` that has a place.
+        """
+        head = MNEMONIC.match(line.text)
+        start, end = head.span(1) if head else (0, 0)
+        mnemonic = line.text[start:end].lower()
+        best: tuple[int, list[Encoded], Match] | None = None
+        failure = None
+        for match in self._matcher(mnemonic, False).matches(line, start, end):
+            try:
+                plain = match.form.assemble(match.values())
+            except AsmError as error:
+                where = match.place(line, error.operand) if error.start is None else (error.start, error.end)
+                failure = failure or AsmError(str(error), None, *(where or (start, end)), error.help)
+                continue
+            for encoded in (self._compressed(plain), plain):
+                size = sum([len(each.data) for each in encoded]) if least else 0
+                if size >= least:
+                    return encoded, match
+                if best is None or size > best[0]:
+                    best = size, encoded, match
+        if best:
+            return best[1:]
+        raise failure or self._complaint(line, mnemonic, start, end)
+
+    def stored(self, encoded: Encoded) -> bytes:
+        return self._turned(encoded.data) if self._unit else encoded.data
+
+    def find(self, data: bytes, offset: int) -> tuple[Form, Values, Printed]:
+        """The instruction at `offset`. Raises a `DecodeError`, whose message goes on from "the bytes"."""
+        window, start = (self._turned(data[offset : offset + self._sizes[-1]]), 0) if self._unit else (data, offset)
+        cause = "are no instruction"
+        candidates = self.codec.candidates(window, start)
+        if self._namespace_ranks:
+            ranks = self._namespace_ranks
+            candidates = [each for each in candidates if ranks[each.namespace] is not None]
+            if len(candidates) > 1:
+                candidates.sort(key=lambda each: ranks[each.namespace] or 0)
+        for encoding in candidates:
+            form = self._additional(encoding) if encoding.decode_only else self._form(encoding.name)
+            try:
+                if found := form.decode(window, start):
+                    form, values, size = found
+                    if printed := self.printed(form, values, data[offset : offset + size]):
+                        return form, values, printed
+            except AsmError as failure:
+                cause = f"would be {form.mnemonic}, but {failure}"
+        left = len(data) - offset
+        if self._sizes and left < (self.skip(data, offset) or self._sizes[0]):
+            raise DecodeError("are cut short in the middle of an instruction", offset, truncated=True)
+        raise DecodeError(cause, offset)
+
+    def printed(self, form: Form, values: Values, data: bytes) -> Printed | None:
+        """As an alias if one fits, or None if the values cannot be written."""
+        name, text = form.name, None
+        if self._prints_aliases:
+            for rewrite in self._rewritings(name, 1):
+                if long := rewrite(values):
+                    form, values, _ = long
+                    break
+            for alias in self._printed_aliases(form.name):
+                if (own := alias.match(values)) is not None and (text := alias.text(own)) is not None:
+                    form, values = alias, own
+                    break
+        if text is None and (text := form.text(values)) is None:
+            return None
+        if not form.relative:
+            return Printed(name, text, data)
+        marked = form.text(values, {slot.name: _MARK for slot in form.relative}) or ""
+        return Printed(name, text, data, marked.split(_MARK), [(s.kind, s.getter(values)) for s in form.relative])
+
+    def may_continue(self, form: Form) -> bool:
+        """Whether an instruction's bytes can also be the start of a longer one."""
+        if self.dialect.lengths or form.size >= self._sizes[-1]:
+            return False
+        mask, value = self._leading(form.encoding, form.size)
+        longer = (self._leading(each, form.size) for each in self._encodings if each.size > form.size)
+        return any(not (value ^ other_value) & mask & other_mask for other_mask, other_value in longer)
+
+    def _complaint(self, line: Line, mnemonic: str, start: int, end: int) -> AsmError:
+        forms = self._spelt(mnemonic)
+        others = Line.cut(line, len(line.text))
+        unusable = self._matcher(mnemonic, True).matches(others, start, end)
+        exact = [form for form in forms if not form.is_glued]
+        if unusable or (exact and all(form.problem for form in forms)):
+            problems = [match.form.problem for match in unusable] or [form.problem for form in exact]
+            problem = min(problems, key=lambda text: not text.startswith("needs"))
+            return AsmError(
+                f"{mnemonic} {'with these operands ' * any(not form.problem for form in exact)}{problem}",
+                None,
+                start,
+                end,
+            )
+        if not exact and line.furthest < end and not line.refusal:
+            shown = line.text[start:end] or line.text[start : start + 1]
+            return AsmError(self.unknown(mnemonic or shown), "mnemonic", start, start + len(shown))
+        return complaint(line, self.declarations.register_words, self.summary)
+
+    def _new_matcher(self, mnemonic: str, unusable: bool) -> Matcher:
+        forms = [form for form in self._spelt(mnemonic) if bool(form.problem) == unusable]
+        return Matcher(forms, self.dialect.number_prefix)
+
+    def _compressed(self, plain: list[Encoded]) -> list[Encoded]:
+        # The distances inside a sequence hold only for the sizes that it was written for.
+        if not self._compressions or (len(plain) > 1 and any(each.form.relative for each in plain)):
+            return plain
+        return [
+            next(filter(None, (rewrite(each.values) for rewrite in self._rewritings(each.form.name, 0))), each)
+            for each in plain
+        ]
+
+    def _turned(self, data: bytes) -> bytes:
+        unit = self._unit
+        return b"".join([data[at : at + unit][::-1] for at in range(0, len(data), unit)]) if unit else data
+
+    def _new_form(self, name: str, variant: int, encoding: Encoding | None = None) -> InstructionForm:
+        instruction = self.package.instructions.INSTRUCTIONS[name]
+        encoding = encoding or self.codec.encoding(name) or Encoding(name)
+        return InstructionForm(self.declarations, instruction, encoding, self._adjustments.get(name, ()), variant)
+
+    def _additional(self, encoding: Encoding) -> InstructionForm:
+        return self._own_form(encoding.name, self.variant, encoding)
+
+    def _encodable(self, name: str) -> InstructionForm | None:
+        encoding = self.codec.encoding(name)
+        return self._own_form(name, self.variant) if encoding and (encoding.mask or encoding.fields) else None
+
+    def _alias(self, row: Alias, variant: int) -> AliasForm:
+        return AliasForm(self.declarations, row, self._encodable, variant)
+
+    def _new_printed_aliases(self, name: str) -> list[AliasForm]:
+        rows = sorted(self._aliases_of.get(name, ()), key=lambda row: -row.priority)
+        forms = [self._alias(row, self.variant) for row in rows if not self.declarations.lacking(row.predicates)]
+        return [form for form in forms if not form.problem]
+
+    def _new_rewritings(self, name: str, source: int) -> list[Rewriting]:
+        """Those from an instruction as the long one of a compression (source 0), or as the short one (1)."""
+        rewritings = []
+        for row in self._compressions.get((name, source), ()):
+            forms = [form for step in row[:2] if (form := self._encodable(step[0])) and not form.problem]
+            if len(forms) == 2 and not self.declarations.lacking(row.predicates):
+                rewritings.append(Rewriting(self.declarations, row, forms, source))
+        return rewritings
+
+    def _new_with_stem(self, stem: str) -> list[tuple[str, bool, int, str | Alias]]:
+        """The mnemonic, whether an operand is glued to it, the variant and the source of each form."""
+        found = []
+        for text, variants, row in self._stems[stem]:
+            seen = []
+            for variant in self._read_variants:
+                if (variants is None or variant in variants) and (pieces := split(text, variant)) not in seen:
+                    seen.append(pieces)
+                    mnemonic, _, is_glued = headed(pieces)  # type: ignore[arg-type]
+                    found.append((mnemonic.lower(), is_glued, variant, row))
+        return found
+
+    @cached_property
+    def _stems(self) -> dict[str, list[tuple[str, Sequence[int] | None, str | Alias]]]:
+        """Instructions and aliases by the first letters of their text, so that only those in use are taken apart."""
+        entries: list[tuple[str, Sequence[int] | None, str | Alias]] = []
+        instructions = self.package.instructions.INSTRUCTIONS
+        for instruction in [instructions[each.name] for each in self._encodings if each.mask or each.fields]:
+            text, variants = instruction.asm, None
+            for row in self._adjustments.get(instruction.name, ()):
+                text = text if row.text is None else row.text
+                variants = () if row.hidden else variants if row.variants is None else row.variants
+            if text and "isCodeGenOnly" not in instruction.flags:
+                entries.append((text, variants, instruction.name))
+        aliases = (row for row in (self._rows.ALIASES if self._rows else ()) if row.read)
+        entries += [(row.text, None if row.variant is None else (row.variant,), row) for row in aliases]
+        stems: dict[str, list[tuple[str, Sequence[int] | None, str | Alias]]] = {}
+        for entry in entries:
+            stem = _STEM.match(entry[0])
+            stems.setdefault(stem[1].lower()[:_LONGEST_STEM] if stem else "", []).append(entry)
+        return stems
+
+    @cached_property
+    def _mnemonic_aliases(self) -> dict[str, str]:
+        rows = self._rows.MNEMONIC_ALIASES if self._rows else ()
+        usable = (row for row in rows if row.variant in (None, *self._read_variants))
+        ranked = sorted(usable, key=lambda row: len(row.predicates))
+        return {
+            row.text.lower(): row.mnemonic.lower() for row in ranked if not self.declarations.lacking(row.predicates)
+        }
+
+    @cached_property
+    def _aliases_of(self) -> dict[str, list[Alias]]:
+        found: dict[str, list[Alias]] = {}
+        for row in self._rows.ALIASES:
+            if row.priority > 0 and len(row.steps) == 1 and row.variant in (None, self.variant):
+                found.setdefault(row.steps[0][0], []).append(row)
+        return found
+
+    @cached_property
+    def _compressions(self) -> dict[tuple[str, int], list[Any]]:
+        found: dict[tuple[str, int], list[Any]] = {}
+        for row in self._rows.COMPRESSIONS if self._rows else ():
+            for source in range(1 if row.one_way else 2):
+                found.setdefault((row[source][0], source), []).append(row)
+        return found
+
+    @cached_property
+    def _adjustments(self) -> dict[str, list[Adjustment]]:
+        found: dict[str, list[Adjustment]] = {}
+        for name, row in self._rows.ADJUSTMENTS if self._rows else ():
+            found.setdefault(name, []).append(row)
+        return found
+
+    @cached_property
+    def _namespace_ranks(self) -> dict[str, int | None]:
+        """None for one that is not decoded. Those that the dialect does not list come at its "*", or else last."""
+        listed: dict[str, int | None] = {}
+        for rank, (name, condition) in enumerate(self.dialect.namespaces):
+            solve = Equations(self.declarations.scope, {}, condition).solver((), ())
+            listed[name] = rank if solve and solve({}) is not None else None
+        if not listed:
+            return {}
+        rows = (*self._encodings, *self.package.encodings.ALTERNATIVES)
+        return dict.fromkeys({row.namespace for row in rows}, listed.get("*", len(listed))) | listed
+
+    @cached_property
+    def _encodings(self) -> list[Encoding]:
+        return list(self.codec._encodings.values())
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        return sorted({each.size for each in self._encodings if each.decodable})
+
+    @cached_property
+    def _sizes_by_opcode(self) -> tuple[int, dict[int, set[int]]]:
+        starts = [(*self._leading(each, self._sizes[0]), each.size) for each in self._encodings if each.decodable]
+        common = -1
+        for mask, _, _ in starts:
+            common &= mask
+        sizes: dict[int, set[int]] = {}
+        for _, value, size in starts:
+            sizes.setdefault(value & common, set()).add(size)
+        return common, sizes
+
+    def _leading(self, encoding: Encoding, size: int) -> tuple[int, int]:
+        """The mask and the value of an encoding's first bytes."""
+        shift, room = 8 * (encoding.size - size) * (self.codec._byte_order == "big"), (1 << 8 * size) - 1
+        return encoding.mask >> shift & room, encoding.value >> shift & room
+
+
+def _rank(form: Form) -> tuple[int, int, int]:
+    """The shortest first; then instructions, and of those the one with more registers; then aliases."""
+    registers = sum(bool(kind.registers) for kind in form.kinds.values()) if isinstance(form, InstructionForm) else -1
+    return form.count, form.size, -registers
+
+
+def _variant(dialect: Dialect, chosen: int | str | None) -> int:
+    if isinstance(chosen, str) and not chosen.isdecimal():
+        if chosen not in dialect.variants:
+            raise ValueError(f"unknown syntax variant '{chosen}'{hint(chosen, dialect.variants)}")
+        return dialect.variants.index(chosen)
+    if chosen is not None and dialect.variants and not 0 <= int(chosen) < len(dialect.variants):
+        raise ValueError(f"there is no syntax variant {chosen}")
+    return dialect.variant if chosen is None else int(chosen)
+
+
+def _grammar(dialect: Dialect) -> Grammar:
+    functions = [(*text.lower().partition("$x")[::2], declared(meaning)) for text, meaning in dialect.functions]
+    return Grammar(
+        blank_ends=dialect.blank_ends_operand,
+        prefixes=tuple([(before, tree) for before, _, tree in functions if before]),
+        suffixes=tuple(
+            sorted([(after, tree) for before, after, tree in functions if not before], key=lambda f: -len(f[0]))
+        ),
+    )

@@ -19,6 +19,7 @@ from tdgen.cli.options import (
     add_source_argument,
     configuration,
     sources,
+    start_from_root,
     usage_error,
 )
 from tdgen.cli.report import Reporter
@@ -105,7 +106,13 @@ def _generate(
     from tdgen.emit.writer import check_output, write_output
 
     config, folder = _settings(args)
-    generated = job.render(config, reporter.progress, workspace)
+    try:
+        generated = job.render(config, reporter.progress, workspace)
+    except TdgenError:
+        # Only now, so that a good run does not pay for the search.
+        if not start_from_root(args, reporter):
+            raise
+        return _generate(args, reporter, workspace)
     reporter.report(generated.diagnostics)
     output = generated.output
     if _shares_the_folder(config.sources, folder, configuration(args)):

@@ -17,6 +17,7 @@ from tdgen.base.limits import TOO_LONG_A_CHAIN
 from tdgen.base.wording import suggest
 from tdgen.cli import generate
 from tdgen.cli.arguments import Parser, with_response_files
+from tdgen.cli.options import start_from_root
 from tdgen.cli.report import Reporter, add_report_options
 
 # Each is a module of this package with `configure(parser)` and `run(args, reporter) -> int`.
@@ -68,6 +69,8 @@ def main(arguments: Sequence[str]) -> int:
         reporter = Reporter(args.diagnostics)
         if args.parser.prog == "tdgen" and args.run is generate.run and generate.has_no_action(args):
             args = parse(["--print-records", *arguments])
+        if args.run is not generate.run and "include_dirs" in args:
+            start_from_root(args, reporter)
         status: int = args.run(args, reporter)
     except TdgenError as failure:
         reporter.report(failure.diagnostics)

@@ -96,6 +96,23 @@ def sources(args: argparse.Namespace) -> tuple[Path, ...]:
     return paths
 
 
+def start_from_root(args: argparse.Namespace, reporter: Reporter) -> bool:
+    """Replaces each PATH that is only a piece of a root by that root. Returns whether it replaced any."""
+    from tdgen.driver.entry import entry_file  # Loaded here, so that `--help` need not wait for the evaluator.
+
+    def root(path: Path) -> Path:
+        found, notes = entry_file(path, configuration(args))
+        reporter.report(notes)
+        return found
+
+    given = dict(vars(args))
+    if given.get("path"):
+        args.path = root(args.path)
+    if given.get("paths"):
+        args.paths = list(map(root, args.paths))
+    return vars(args) != given
+
+
 def usage_error(args: argparse.Namespace, message: str) -> NoReturn:
     parser: argparse.ArgumentParser = args.parser
     parser.error(message)

@@ -28,6 +28,7 @@ COMMANDS = {
     "diff": "say what a change to .td files does",
     "explain": "show where a record came from, and why a field has its value",
     "graph": "show what a record depends on, or what an edit reaches",
+    "query": "choose records, and list or count their fields",
     "lint": "warn of mistakes that the language lets pass",
     "asm": "assemble a program, for any target",
     "disasm": "disassemble bytes or an ELF file, for any target",

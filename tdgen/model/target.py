@@ -119,13 +119,6 @@ class Target:
         return _choice(self.records, "noNamedPositionallyEncodedOperands", default=False)
 
 
-def read_target(records: RecordSet) -> Target:
-    """A target whose registers and instructions are known to be sound."""
-    target = Target(records)
-    _ = target.processors, target.modes, target.registers, target.instructions
-    return target
-
-
 def _instruction_set(records: RecordSet) -> Record | None:
     """The `InstrInfo` that the `Target` names."""
     infos = (optional_record(target, "InstructionSet") for target in generic_defs(records, "Target"))

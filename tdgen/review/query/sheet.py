@@ -1,0 +1,57 @@
+"""The columns that a query asks for, and their cells."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from tdgen.records import Value
+from tdgen.review.query.expressions import Asker, Found, field_names, no_such_field
+
+_LIST_OF_FIELDS = re.compile(r"[\w.*?, ]+")
+
+
+class Sheet(NamedTuple):
+    """A cell is None where the record has no such field."""
+
+    columns: list[str]
+    rows: list[tuple[Value | None, ...]]
+
+
+def sheet_of(asker: Asker, found: Sequence[Found], fields: Sequence[str], *, count: bool) -> Sheet:
+    """A row for each record; or with `count` for each different choice of values, the most frequent first."""
+    columns: dict[str, Sequence[Value | None]] = {}
+    if len(asker.roots) > 1 and not count:
+        columns["ROOT"] = [records.path.name for records, _ in found]
+    if not count:
+        columns["NAME"] = [record for _, record in found]
+    for text in fields:
+        columns.update(_columns(text, asker, found))
+    rows = list(zip(*columns.values(), strict=True))
+    if not count:
+        return Sheet(list(columns), rows)
+    counts = [(number, *row) for row, number in Counter(rows).most_common()] if fields else [(len(found),)]
+    return Sheet(["COUNT", *columns], list(counts))
+
+
+def _columns(text: str, asker: Asker, found: Sequence[Found]) -> Iterator[tuple[str, Sequence[Value | None]]]:
+    """`text` is one expression, or fields and globs of them between commas."""
+    for item in filter(None, map(str.strip, text.split(","))) if _LIST_OF_FIELDS.fullmatch(text) else [text]:
+        if item == "NAME":
+            yield item, [record for _, record in found]
+        elif not re.fullmatch(r"[\w*?]+", item):
+            yield item, asker.values(item, "--fields", found)
+        else:
+            for name in _fields_named(item, found):
+                yield name, [record[name] if name in record else None for _, record in found]  # noqa: SIM401
+
+
+def _fields_named(pattern: str, found: Sequence[Found]) -> list[str]:
+    if not found or any(pattern in record for _, record in found):
+        return [pattern]
+    if names := [name for name in field_names(found) if fnmatchcase(name, pattern)]:
+        return names
+    raise no_such_field(pattern, found, None)

@@ -30,6 +30,7 @@ class TypedPattern:
     """The variables of one pattern. Its alternatives share their names and their result, and so inform each other."""
 
     def __init__(self, pattern: Pattern, context: Context) -> None:
+        self._loose = pattern.loose
         self._context, self._parameter = context, context.parameters.get
         self.constraints = constraints = Constraints()
         self._named: dict[str, Variable] = {}
@@ -71,8 +72,7 @@ class TypedPattern:
         kind, head = tree.kind, tree.head
         if kind is Kind.NUMBER:
             constraints.learn(variables[0], facts.number)
-        elif head and kind is Kind.COMPLEX and head.get_record("Ty").name == "untyped":
-            # Such a complex pattern takes any type.
+        elif head and kind is Kind.COMPLEX and self._takes_any_type(tree, head):
             constraints.hints.append((variables[0], facts.of_cast(head.get_record("Ty"))))
         elif head and (kind is Kind.LEAF or kind is Kind.COMPLEX):
             only_spelt = tree.name is None and head.is_a("ValueType")
@@ -83,6 +83,10 @@ class TypedPattern:
             if first != variables[0]:
                 constraints.unify(first, variables[0], "they have the same name")
         return variables
+
+    def _takes_any_type(self, tree: Tree, complex: Record) -> bool:
+        is_operator = bool(tree.operands) or not tree.name
+        return complex.get_record("Ty").name == "untyped" or (is_operator and complex in self._loose)
 
     def _source(self, tree: Tree) -> Typed:
         if tree.kind is Kind.INSTRUCTION or tree.kind is Kind.TRANSFORM:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,7 +19,8 @@ from tdgen.model.patterns.signatures import Signature
 from tdgen.model.patterns.sources import read_own_pattern, read_pat
 from tdgen.model.patterns.templates import Template
 from tdgen.model.patterns.terms import Term, escaped
-from tdgen.model.patterns.trees import Kind, PatternError, TooLargeError
+from tdgen.model.patterns.trees import Kind, PatternError, TooLargeError, defined_here
+from tdgen.model.patterns.types.messages import ConflictError
 from tdgen.records import Dag, Record, Value, record_label, value_text
 from tdgen.runtime.rows import selection as selection_rows
 
@@ -128,12 +130,34 @@ class RuleMaker:
         written = _written(record)
         if not written.dags or self._context.expander.mentions_null(written.dags[0]):
             return []
-        shape = self._read_shape(written, escaped(value_text(written.dags[0], record_label)), 0)
+        text = escaped(value_text(written.dags[0], record_label))
         try:
-            return self._rules(record, shape, ())
+            return self._rules(record, self._read_shape(written, text, 0), ())
         except UntypedResultError as fault:
             self.warnings[record] = [_warning(record, f"{_LEFT_OUT}: {fault.message}", fault.help)]
             return []
+        except ConflictError as fault:
+            with suppress(PatternError):
+                return self._with_loose_types(record, written, text, (), fault)
+            raise
+
+    def _with_loose_types(
+        self, record: Record, written: Written, text: str, loose: tuple[Record, ...], fault: ConflictError
+    ) -> list[Rule]:
+        """Up to LLVM 13 the type of a complex pattern meant nothing where it was an operator, and is often wrong."""
+        more = [one for one in dict.fromkeys(fault.records) if one.is_a("ComplexPattern") and one not in loose]
+        if not more:
+            raise fault
+        loose = (*loose, *more)
+        try:
+            rules = self._rules(record, self._read_shape(written, text, 0, loose), ())
+        except ConflictError as another:
+            return self._with_loose_types(record, written, text, loose, another)
+        names = " and ".join(f"'{one.label}'" for one in loose)
+        message = f"the type declared for {names} does not suit this pattern, so it is ignored"
+        warning = Diagnostic(Severity.WARNING, message, record.span, tuple(map(defined_here, loose)))
+        self.warnings.setdefault(record, []).append(warning)
+        return rules
 
     def predicates(self, record: Record) -> tuple[str, ...]:
         """Sorted, and without those that ask nothing."""
@@ -158,7 +182,9 @@ class RuleMaker:
             self._alternatives.append(self._shapes.alternatives(split[0]))
         return number, split[1]
 
-    def _read_shape(self, written: Written, written_format: str, parameters: int) -> _Shape | None:
+    def _read_shape(
+        self, written: Written, written_format: str, parameters: int, loose: tuple[Record, ...] = ()
+    ) -> _Shape | None:
         context, (dags, instruction) = self._context, written
         if instruction:
             pattern = read_own_pattern(instruction, dags, context.expander, context.signatures)
@@ -169,7 +195,7 @@ class RuleMaker:
         result = pattern.result
         heads = [tree.head for tree in result.walk() if tree.head and tree.kind is Kind.INSTRUCTION]
         return _Shape(
-            Instantiator(pattern, parameters, context, self._choices),
+            Instantiator(replace(pattern, loose=loose) if loose else pattern, parameters, context, self._choices),
             written_format,
             [(head, context.parameters.get(head)) for head in heads],
             (result.label, context.parameters.get(result.head or result.number)),

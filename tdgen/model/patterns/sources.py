@@ -21,6 +21,8 @@ class Pattern:
     result: Tree
     destinations: tuple[tuple[int, Tree], ...] = ()
     """For the leading results of the source, the instruction's result that `set` gives each to, and how it says so."""
+    loose: tuple[Record, ...] = ()
+    """The complex patterns whose own type may be overruled where they are operators."""
 
 
 def read_pat(written: Dag, dags: Sequence[Dag], expander: Expander) -> Pattern | None:

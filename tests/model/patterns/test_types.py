@@ -104,3 +104,14 @@ def test_an_address_in_several_parts_fills_an_operand_of_any_type(rows_of):
         "(ld:f32[unindexedload,load] (@address:iPTR $m.0, $m.1):$m) -> (LD:f32 $m.0, $m.1)",
         "(fneg:f32 (@loaded:f32 $m.0, $m.1):$m) -> (LD:f32 $m.0, $m.1)",
     ]
+
+
+def test_a_complex_pattern_of_the_wrong_type_passes_as_an_operator_only(selection_of, errors_of):
+    """As in the AArch64 and the AMDGPU of LLVM 10."""
+    text = 'def U : Unary; def Wide : ComplexPattern<i64, 1, "wide">;'
+    selection = selection_of(text + "def : Pat<(i32 (abs (Wide GPR:$a))), (U $a)>;")
+    assert [rule.row.source for rule in selection.rules] == ["(abs:i32 (@Wide:i32 $a))"]
+    assert [warning.message for warning in selection.warnings] == [
+        "the type declared for 'Wide' does not suit this pattern, so it is ignored"
+    ]
+    assert "cannot be both i64 and i32" in errors_of(BASE + text + "def : Pat<(i32 (abs Wide:$a)), (U $a)>;")

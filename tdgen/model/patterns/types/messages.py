@@ -9,18 +9,31 @@ from tdgen.base.diagnostics import Note
 from tdgen.model.patterns.trees import PatternError
 from tdgen.model.patterns.types.facts import Fact
 from tdgen.model.patterns.types.solver import ContradictionError, Solution, Step, Variable
+from tdgen.records import Record
 
 _MOST_LINKS = 4
 
 
-def contradiction(fault: ContradictionError) -> PatternError:
+class ConflictError(PatternError):
+    records: tuple[Record, ...] = ()
+    """Those that have a say in the types that conflict."""
+
+
+def contradiction(fault: ContradictionError) -> ConflictError:
+    error = _in_words(fault)
+    variables = (fault.related.first, fault.related.second) if fault.related else (fault.variable,)
+    error.records = tuple(fact.record for one in variables for _, fact in fault.solution.history(one) if fact.record)
+    return error
+
+
+def _in_words(fault: ContradictionError) -> ConflictError:
     solution, related = fault.solution, fault.related
     if related is None:
         claim, reasons = _conflict(solution, fault.variable, solution.solver.sets.anything)
-        return PatternError(f"type contradiction: {claim}", *reasons)
+        return ConflictError(f"type contradiction: {claim}", *reasons)
     first, second = _text(solution, related.first), _text(solution, related.second)
     one, other = (solution.solver.sets.text(solution.of(variable)) for variable in (related.first, related.second))
-    return PatternError(
+    return ConflictError(
         f"type contradiction: '{related.operator.label}' needs {first} to {related.relation.phrase} {second}, "
         f"but the first is {one} and the second {other}",
         *notes(solution, related.first, related.second),

@@ -14,7 +14,7 @@ from tdgen.base.wording import counted
 from tdgen.cli.options import add_part_options, add_read_options, add_source_argument, configuration, sources
 from tdgen.cli.report import Reporter, print_result
 from tdgen.driver.settings import Config
-from tdgen.review.lint import LintOptions, lint
+from tdgen.review.lint import lint
 from tdgen.review.lint.annotations import as_github, as_sarif
 from tdgen.review.lint.rules import DEFAULT_RULES, OPT_IN_RULES, RULES, rule_help
 
@@ -50,11 +50,8 @@ def _rule_names(text: str) -> list[str]:
 
 
 def run(args: argparse.Namespace, reporter: Reporter) -> int:
-    config = dataclasses.replace(configuration(args), sources=sources(args))
-    # To ask for a rule by name runs it even where the project ignores it.
-    chosen = LintOptions(tuple(args.select)) if args.select else LintOptions.of(config)
-    enabled = chosen.enabled().union(args.extend_select).difference(args.ignore)
-    diagnostics = lint(config, enabled, None if args.base is None else _base(args, config), reporter.progress)
+    config = dataclasses.replace(_with_rules(configuration(args), args), sources=sources(args))
+    diagnostics = lint(config, None if args.base is None else _base(args, config), reporter.progress)
     _print(diagnostics, args.format, config, reporter)
     rules = Counter(each.rule or "other" for each in diagnostics if each.severity is Severity.WARNING)
     if rules and args.diagnostics == "text":
@@ -62,6 +59,17 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
         print(f"{counted(rules.total(), 'warning' if args.base is None else 'new warning')}: {tally}", file=sys.stderr)
     is_strict = config.lint_strict if args.strict is None else args.strict
     return int(any(each.severity is Severity.ERROR for each in diagnostics) or bool(rules and is_strict))
+
+
+def _with_rules(config: Config, args: argparse.Namespace) -> Config:
+    """To ask for a rule by name runs it even where the project ignores it."""
+    if args.select:
+        config = dataclasses.replace(config, lint_select=tuple(args.select), lint_extend_select=(), lint_ignore=())
+    return dataclasses.replace(
+        config,
+        lint_extend_select=(*config.lint_extend_select, *args.extend_select),
+        lint_ignore=(*(name for name in config.lint_ignore if name not in args.extend_select), *args.ignore),
+    )
 
 
 def _base(args: argparse.Namespace, config: Config) -> Config:

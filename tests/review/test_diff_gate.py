@@ -16,8 +16,10 @@ def SP : Register<"sp"> { let HWEncoding = 9; let DwarfNumbers = [9]; }
 def Special : RegisterClass<"T", [i32], 32, (add SP, R0)>;
 def MUL : Op<8, "mul", (ins GPR:$b)>, Requires<[HasMul]>;
 def NOP : Op<9, "nop", (ins GPR:$b)>;
-class InstAlias<string text, dag result> { string AsmString = text; dag ResultInst = result; }
-class MnemonicAlias<string from, string to> { string FromMnemonic = from; string ToMnemonic = to; }
+def : AsmMacro<"dec $r", ["ADD_i $r, $r, 255"]>;
+def Mode : Operand<i32>, AsmSyntax { let Names = ["up", "down"]; let Shift = 0; }
+def SET : Op<12, "set", (ins Mode:$b)>;
+def : AsmDialect { let Comments = [";"]; }
 def : InstAlias<"inc $r", (ADD_i GPR:$r, GPR:$r, 1)>;
 def : MnemonicAlias<"plus", "add">;
 class Cost<int id, int n> { int Id = id; int Cycles = n; }
@@ -38,6 +40,12 @@ CHANGES = [
     ("collisions", END, END + 'def TWIN : Op<9, "twin", (ins GPR:$b)>;'),
     ("syntax", '" $d, $a, $b"', '" $d, $b, $a"'),
     ("syntax", "def Imm : Operand<i32>;", 'def Imm : Operand<i32> { let PrintMethod = "hex"; }'),
+    ("encodings", "Shift = 0", "Shift = 1"),
+    ("syntax", '"up", "down"', '"down", "up"'),
+    ("syntax", '[";"]', '["!"]'),
+    ("syntax", END, END + 'def : AsmInstructions<["SET"]> { let Where = "$d != $a"; }'),
+    (None, '"up", "down"', '"up", "down", "near"'),
+    ("aliases", "def : AsmMacro", "// def : AsmMacro"),
     ("aliases", "def : InstAlias", "// def : InstAlias"),
     ("aliases", "GPR:$r, 1)", "GPR:$r, 2)"),
     ("aliases", "GPR:$r, 1)>", "GPR:$r, 1)>, Requires<[HasMul]>"),

@@ -140,6 +140,12 @@ def Cut : Raw<(ins), ""> { let Inst = 0x01f2; let Size = 1; } //~ bits-beyond-si
 def Fine : Raw<(ins GPR:$x), "a ${x:mod}, $$y, {b|$x} ${:comment}">;
 def Wrong : Raw<(ins GPR:$x), "a ${y}">; //~ unknown-operand
 }""",
+    "undeclared-operand": """let PrintMethod = "hex" in {
+def Known : Operand<i32>;
+def Coded : Operand<i32>; //~ undeclared-operand
+}
+def : AsmOperands<["Known"]> { let Notation = "hex"; }
+def K : Op<8, "k", (ins Known:$b)>; def C : Op<9, "c", (ins Coded:$b)>;""",
     "shared-encoding": """def A : Register<"a"> { let HWEncoding = 1; }
 def View : Register<"view"> { let HWEncoding = 1; let Aliases = [A]; }
 def B : Register<"b"> { let HWEncoding = 1; } //~ shared-encoding
@@ -201,6 +207,11 @@ def test_each_rule_warns_where_it_should_and_can_be_silenced(warnings, cpu, rule
     assert sorted(warnings(text)) == marks
     assert warnings(text, "--ignore", rule) == []
     assert not set(marks) & set(warnings(text.replace(f"//~ {rule}", f"// tdgen: ignore[{rule}]")))
+
+
+def test_definitions_that_declare_nothing_for_an_assembler_are_checked_only_on_request(warnings, cpu):
+    text = cpu.replace("Operand<i32>;", 'Operand<i32> { let PrintMethod = "hex"; }')
+    assert (warnings(text), warnings(text, "--select", "undeclared-operand")) == ([], [(4, "undeclared-operand")])
 
 
 def test_each_rule_has_a_section_in_the_manual():

@@ -48,7 +48,7 @@ class Causes:
     def of_field(self, old: Record, new: Record, field: str, changed: Collection[str]) -> EditedLine | None:
         """`changed` has all the fields in which the two differ: the others cannot have carried the change."""
         bits = differing_bits(old.get(field), new.get(field))
-        key = (old.bodies, new.bodies, *[id(origin.span) for origin in new.origins], field, bits, *changed)
+        key = (old.bodies, new.bodies, *[origin.span for origin in new.origins], field, bits, *changed)
         if key not in self._known:
             self._known[key] = self._search((new, old), field, bits, changed)
         return self._known[key]

@@ -9,6 +9,7 @@ from operator import attrgetter, ne
 
 from tdgen.base.source import Span
 from tdgen.records import Bits, Record, RecordSet, Value, is_numbered, value_text
+from tdgen.records.record import Layout
 from tdgen.records.text import record_label
 from tdgen.review.diff.alignment import equal_items
 from tdgen.review.diff.content import Content
@@ -33,7 +34,7 @@ class Matching:
     def __init__(self, old: RecordSet, new: RecordSet, edits: Edits) -> None:
         self._edits = edits
         self._sameness = Sameness()
-        self._same_fields: dict[tuple[int, int], bool] = {}
+        self._same_fields: dict[tuple[Layout, Layout], bool] = {}
         (old_named, old_unnamed, old_values), (new_named, new_unnamed, new_values) = _split(old), _split(new)
         self._values = old_values, new_values
         self.pairs = {record: new_named[name] for name, record in old_named.items() if name in new_named}
@@ -99,7 +100,8 @@ class Matching:
 
     def moved(self, is_meant: Callable[[Record], bool]) -> list[Record]:
         """The fewest old records of a kind that account for how their order has changed."""
-        news = [self.pairs[record].order for record in _in_order(self.pairs)]
+        order = attrgetter("order")
+        news = list(map(order, map(self.pairs.__getitem__, sorted(self.pairs, key=order))))
         if news == sorted(news):
             return []
         olds = _in_order(filter(is_meant, self.pairs))
@@ -109,13 +111,13 @@ class Matching:
 
     def _differences(self, old: Record, new: Record) -> list[str]:
         """The fields that differ, or that only one has."""
-        key, layouts = self.content.key, (id(old.fields), id(new.fields))
+        key, layouts = self.content.key, (old._layout, new._layout)
         if layouts not in self._same_fields:
             self._same_fields[layouts] = list(old.fields) == list(new.fields)
         if self._same_fields[layouts]:
             # Most fields are plain values, which this compares without a step in Python.
-            triples = zip(new.fields, old.values, new.values, strict=False)
-            doubtful = compress(triples, map(ne, old.values, new.values))
+            olds, news = old.values, new.values
+            doubtful = compress(zip(new.fields, olds, news, strict=False), map(ne, olds, news))
             fields = [name for name, before, after in doubtful if key(before) != key(after)]
         else:
             fields = [name for name, after in new.items() if name not in old or key(old[name]) != key(after)]

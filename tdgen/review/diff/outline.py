@@ -19,7 +19,7 @@ from tdgen.review.wording import place, some_of
 
 _T = TypeVar("_T")
 _VERBS = ("added", "removed", "renamed", "with changed operands", "with a changed encoding")
-_ONE_A_LINE = ("error", "collision", "alias", "pattern", "input")
+_ONE_A_LINE = ("error", "collision", "dialect setting", "alias", "pattern", "input")
 _SHORT = 40
 _LONGEST_LABEL = 10_000
 _PLURALS = {"alias": "aliases", "register class": "register classes"}

@@ -32,16 +32,16 @@ RULES = frozenset(
 )
 _LIST_LENGTH = 3
 _USUAL = 2
-"""So many instructions that agree, for each that differs, make a custom."""
+"""So many instructions with no gap, for each that has one, make a custom."""
 
 
 def check(target: Target, encodings: Sequence[Encoding], tracer: Tracer) -> Iterator[Finding]:
     # A hook that sees the whole word may fill in or read anything.
     plain = [each for each in encodings if each.decodable and not each.post_encoder]
     for family in grouped(plain, lambda each: (each.record.parents, each.size)).values():
-        usual = _usually_defined(family)
+        is_usually_whole = _is_usually_whole(family)
         for encoding in family:
-            yield from _undefined_bits(target, encoding, usual, tracer)
+            yield from _undefined_bits(target, encoding, is_usually_whole, tracer)
     yield from map(Finding, size_warnings(encodings))
     yield from shared_encodings(target, encodings)
     lists = {stem for encoding in plain for stem in _operand_lists(encoding)}
@@ -52,14 +52,13 @@ def check(target: Target, encodings: Sequence[Encoding], tracer: Tracer) -> Iter
     yield from (_collision(collisions[0]) for collisions in by_loser.values())
 
 
-def _usually_defined(family: Sequence[Encoding]) -> int:
-    """The bits that most instructions of a class define, where there are enough of them to tell."""
-    gaps = Counter(encoding.undefined for encoding in family)
-    commonest, count = gaps.most_common(1)[0]
-    return ~commonest if count >= _USUAL * (len(family) - count) else 0
+def _is_usually_whole(family: Sequence[Encoding]) -> bool:
+    """Whether most instructions of a class define every bit."""
+    with_gaps = sum(bool(encoding.undefined) for encoding in family)
+    return len(family) - with_gaps >= _USUAL * with_gaps
 
 
-def _undefined_bits(target: Target, encoding: Encoding, usual: int, tracer: Tracer) -> Iterator[Finding]:
+def _undefined_bits(target: Target, encoding: Encoding, is_usually_whole: bool, tracer: Tracer) -> Iterator[Finding]:
     inst = encoding.record["Inst"]
     if not encoding.undefined or not isinstance(inst, Bits):
         return
@@ -75,7 +74,7 @@ def _undefined_bits(target: Target, encoding: Encoding, usual: int, tracer: Trac
     if forgotten := undefined & ~written:
         message = f"nothing defines {bits_named(forgotten)} of the encoding of '{encoding.name}'"
         help = "they are written as 0 and ignored when decoding; set them, or say so with `let Inst{...} = ?;`"
-        slip = _sign_of_a_slip(encoding, forgotten.bit_count(), usual)
+        slip = _sign_of_a_slip(encoding, is_usually_whole)
         notes = [Note("'Inst' is last set here", history[-1].span), *([Note(slip)] if slip else [])]
         diagnostic = warn_of(encoding.record, "undefined-bits" if slip else "reserved-bits", message, *notes, help=help)
         # The first let after the declaration stands for the format.
@@ -89,18 +88,21 @@ def _undefined_bits(target: Target, encoding: Encoding, usual: int, tracer: Trac
         yield Finding(warn_of(encoding.record, "undefined-bits", message, note, help=near), note.span, encoding.name)
 
 
-def _sign_of_a_slip(encoding: Encoding, gap: int, usual: int) -> str | None:
+def _sign_of_a_slip(encoding: Encoding, is_usually_whole: bool) -> str | None:
     """Most gaps are bits that the hardware reserves. One is a slip if something is there that would fill it."""
-    record = encoding.record
     if not encoding.mask:
         return "it has no fixed bit at all"
-    if encoding.undefined & usual:
-        return "most other instructions with the same parents define them"
+    if is_usually_whole:
+        return "most other instructions with the same parents define every bit"
+    gap = encoding.undefined
     for name in encoding.instruction.operand_list.by_name:
-        if isinstance(declared := record.get(name), Bits) and not declared.known_mask:
-            used = {field.start + i for field in encoding.fields if field.operand == name for i in range(field.width)}
-            if declared.width - len(used) == gap:
-                return f"Inst lacks just as many bits of '{name}'"
+        if isinstance(declared := encoding.record.get(name), Bits) and not declared.known_mask:
+            fields = [field for field in encoding.fields if field.operand == name]
+            lacking = (1 << declared.width) - 1 - sum({(1 << field.width) - 1 << field.start for field in fields})
+            # Had one of its ranges been longer, it would have taken just the bits that it lacks to just the gap.
+            fits = any(lacking << field.offset == gap << field.start for field in fields)
+            if fits or (not fields and gap.bit_count() == declared.width):
+                return f"Inst lacks {bits_named(lacking)} of '{name}', which would fill that"
     return None
 
 

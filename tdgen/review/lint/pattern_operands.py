@@ -75,9 +75,11 @@ class _SubRegisters:
             if name == "REG_SEQUENCE" and (whole := term.operands[0].head):
                 yield from self._missing(rule, f"'{whole.name}'", [whole.name], term.operands[2::2])
             elif name in _PART_OPERATIONS and term.operands:
-                holder = term.operands[0] if name == "EXTRACT_SUBREG" else term
-                if holder.name:
-                    holder = next((each for each in rule.source.walk() if each.name == holder.name), holder)
+                holder = term
+                if name == "EXTRACT_SUBREG":
+                    # The class of an inner instruction's result counts for more than its type, so that is passed over.
+                    bound = (each for each in rule.source.walk() if each.name and each.name == term.operands[0].name)
+                    holder = next(bound, Term(Kind.LEAF, None))
                 if holder.types and (classes := self._classes_of_type.get(holder.types[0])):
                     yield from self._missing(rule, f"the type {holder.types[0]}", classes, term.operands[-1:])
 

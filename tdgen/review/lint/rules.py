@@ -33,6 +33,7 @@ DEFAULT_RULES = {
     "bits-beyond-size": "Inst has opcode or operand bits past its Size",
     "encoding-collision": "a decoder cannot tell two instructions apart",
     "unknown-operand": "assembly text names an operand that is not there",
+    "undeclared-operand": "the assembler lacks a declaration for an operand's or an instruction's hooks",
     "shared-encoding": "an encoding cannot tell two registers of a class apart",
     "shared-dwarf-number": "two separate registers of a class have one DWARF number",
     "oversized-sub-register": "a part ends beyond its register",

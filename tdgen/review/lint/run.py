@@ -17,37 +17,34 @@ from tdgen.model.model import Model
 from tdgen.records import RecordSet
 from tdgen.review.grouping import grouped, paired
 from tdgen.review.lint import assembly, encodings, pattern_operands, patterns, registers, spelling, statements
-from tdgen.review.lint.rules import Finding
+from tdgen.review.lint.rules import Finding, LintOptions
 from tdgen.review.lint.silencing import Silencer
 from tdgen.review.tracing import Tracer
 from tdgen.review.trial import trial_run
 from tdgen.review.wording import some_of
 
 _MOST_NOTES = 4
-_RULES_OF_PART = {"selection": patterns.RULES | pattern_operands.RULES, "encodings": encodings.RULES}
+_RULES_OF_PART = {
+    "selection": patterns.RULES | pattern_operands.RULES,
+    "encodings": encodings.RULES | assembly.DECLARATION_RULES,
+    "assembly": assembly.DECLARATION_RULES,
+}
 
 
-def lint(
-    config: Config,
-    enabled: frozenset[str],
-    base: Config | None = None,
-    progress: Callable[[str], None] | None = None,
-) -> list[Diagnostic]:
+def lint(config: Config, base: Config | None = None, progress: Callable[[str], None] | None = None) -> list[Diagnostic]:
     """The warnings for a project's sources, and all that the main job would refuse, in order of place.
 
     `base` is an earlier version, whose warnings are left out.
     """
+    enabled = LintOptions.of(config).enabled()
     enabled = enabled.difference(*(_RULES_OF_PART.get(part, ()) for part in config.skipped_parts()))
     findings = _of_sources(config, enabled, progress, tries_job=True)
-    if base and any(map(_is_warning, findings)):
-        rules = enabled.intersection(finding.diagnostic.rule for finding in findings)
-        has_others = any(_is_warning(finding) and not finding.diagnostic.rule for finding in findings)
-        known = _of_sources(base, rules, progress, tries_job=has_others)
+    if base and (rules := {finding.diagnostic.rule for finding in findings if _is_warning(finding)}):
+        base = dataclasses.replace(base, lint_select=config.lint_select, lint_extend_select=config.lint_extend_select)
+        known = _of_sources(base, enabled & rules, progress, tries_job=None in rules)
         findings = _without(findings, list(filter(_is_warning, known)))
-        if findings and not all(map(_is_warning, known)):
-            findings.append(
-                Finding(Diagnostic(Severity.NOTE, "the base has errors, so not all of this may be new", None))
-            )
+        if any(map(_is_warning, findings)) and not all(map(_is_warning, known)):
+            findings.append(Finding(Diagnostic(Severity.NOTE, "the base has errors, so not all may be new", None)))
     return sorted(_folded(findings), key=_place)
 
 
@@ -56,7 +53,7 @@ def lint_records(records: RecordSet, enabled: frozenset[str], model: Model | Non
 
     The rules on instructions, registers and patterns run only with a `model`, whose errors are then reported too.
     """
-    found = [*_findings(records, model, enabled, DISK)]
+    found = [*_findings(records, model, enabled, Config())]
     found += [Finding(each) for failure in model.failures.values() for each in failure] if model else []
     return sorted(_folded(_wanted(found, records.files, enabled)), key=_place)
 
@@ -89,7 +86,7 @@ def _of_sources(
             with evaluation_settings(config.limits):
                 for records in read_roots(path, options):
                     model = Model(records)
-                    keep(_wanted(_findings(records, model, enabled, provider), records.files, enabled))
+                    keep(_wanted(_findings(records, model, enabled, config), records.files, enabled))
                     if tries_job:
                         keep(_wanted(_from_job(model, config), records.files, enabled))
         except TdgenError as failure:
@@ -97,10 +94,9 @@ def _of_sources(
     return list(found.values())
 
 
-def _findings(
-    records: RecordSet, model: Model | None, enabled: frozenset[str], provider: Provider
-) -> Iterator[Finding]:
-    tracer = Tracer()
+def _findings(records: RecordSet, model: Model | None, enabled: frozenset[str], config: Config) -> Iterator[Finding]:
+    tracer, provider = Tracer(), config.provider
+    is_asked_for = not assembly.DECLARATION_RULES.isdisjoint((*config.lint_select, *config.lint_extend_select))
     checks: list[tuple[frozenset[str], Callable[[], Iterator[Finding]]]] = [
         (spelling.RULES, lambda: spelling.hyphen_ranges(records, provider)),
         (statements.RULES, lambda: statements.check(records, tracer)),
@@ -109,6 +105,7 @@ def _findings(
         checks += [
             (registers.RULES, lambda: registers.check(model.target)),
             (assembly.RULES, lambda: assembly.check(model.target)),
+            (assembly.DECLARATION_RULES, lambda: assembly.undeclared(model.assembly, is_asked_for=is_asked_for)),
             (encodings.RULES, lambda: encodings.check(model.target, model.encodings, tracer)),
             (patterns.RULES, lambda: patterns.check(model.selection)),
             (pattern_operands.RULES, lambda: pattern_operands.check(model.target, model.selection)),

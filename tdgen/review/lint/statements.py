@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tdgen.base.diagnostics import Diagnostic, Note
 from tdgen.records import Assignment, Bits, Record, RecordSet, Unresolved, value_text
 from tdgen.records.history import Body, Edit
+from tdgen.records.record import Layout
 from tdgen.review.grouping import grouped
 from tdgen.review.lint.rules import Finding, warn
 from tdgen.review.tracing import Tracer, surviving, variables, written_bits
@@ -127,12 +128,11 @@ def _overridden(rule: str, record: Record, inner: Assignment, outer: Assignment)
 
 
 def _too_wide(records: Iterable[Record], tracer: Tracer) -> Iterator[Finding]:
-    lenient: dict[int, list[str]] = {}
+    lenient: dict[Layout, list[str]] = {}
     for record in records:
-        fields = record.fields
-        if id(fields) not in lenient:
-            lenient[id(fields)] = [name for name, field in fields.items() if field.may_stay_unresolved]
-        for name in lenient[id(fields)]:
+        if (layout := record._layout) not in lenient:
+            lenient[layout] = [name for name, field in layout.fields.items() if field.may_stay_unresolved]
+        for name in lenient[layout]:
             for bits, width, number in _failed_casts(record[name]):
                 span = next(each.span for each, kept in surviving(tracer.history(record, name)) if kept & bits)
                 message = f"{number} does not fit in bits<{width}>, so '{name}' of {record.label} has no value"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tdgen.review.diff.effects.aliases import alias_effects
+from tdgen.review.diff.effects.assembly import assembly_effects
 from tdgen.review.diff.effects.effect import CATEGORIES, Effect
 from tdgen.review.diff.effects.instructions import instruction_effects
 from tdgen.review.diff.effects.machine import feature_effects, register_effects
@@ -18,6 +19,7 @@ def find_effects(models: Models, *, tries_job: bool) -> Iterator[Effect]:
     for find in (
         package_effects,
         instruction_effects,
+        assembly_effects,
         alias_effects,
         register_effects,
         feature_effects,

@@ -16,6 +16,7 @@ from tdgen.review.wording import value_label
 # The field that has the spelling, and the one that has what it stands for.
 _KINDS = {
     "InstAlias": ("AsmString", "ResultInst"),
+    "AsmMacro": ("Text", "Instructions"),
     "MnemonicAlias": ("FromMnemonic", "ToMnemonic"),
     "TokenAlias": ("FromToken", "ToToken"),
 }
@@ -57,13 +58,20 @@ def _aliases(records: Iterable[Record], renames: Renames) -> list[_Alias]:
     for record in records:
         for kind, (text, meaning) in _KINDS.items():
             if record.is_a(kind) and isinstance(spelling := record.get(text), str):
-                listed, variant = record.get("Predicates"), record.get("AsmVariantName")
-                conditions = [renames.text(value_label(each)) for each in (listed if isinstance(listed, tuple) else ())]
-                conditions += [f"the syntax is {variant}"] if isinstance(variant, str) and variant else []
+                conditions = [renames.text(each) for each in _conditions(record)]
                 result = record.get(meaning)
                 result = value_label(result) if isinstance(result, str) else renames.text(value_label(result))
                 found.append(_Alias(spelling, result, tuple(sorted(conditions))))
     return found
+
+
+def _conditions(alias: Record) -> Iterator[str]:
+    for field in ("Predicates", "Needs"):
+        if isinstance(listed := alias.get(field), tuple):
+            yield from (each if isinstance(each, str) else value_label(each) for each in listed)
+    for field, words in (("Where", ""), ("AsmVariantName", "the syntax is ")):
+        if isinstance(text := alias.get(field), str) and text:
+            yield words + text
 
 
 def _changed(old: _Alias, new: _Alias) -> Effect:

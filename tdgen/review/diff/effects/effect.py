@@ -126,6 +126,9 @@ def _text(item: object) -> str:
         return item if item.isidentifier() else f'"{item}"'
     if isinstance(item, Mapping):
         return ", ".join(f"{_text(value)} in {key}" for key, value in item.items()) or "none"
+    if isinstance(item, tuple) and (defaults := getattr(item, "_field_defaults", None)):
+        values = zip(getattr(item, "_fields", ()), item, strict=True)
+        item = tuple([value for name, value in values if name not in defaults or value != defaults[name]])
     if isinstance(item, tuple):
         return f"({', '.join(map(_text, item))})"
     if isinstance(record := getattr(item, "record", item), Record):

@@ -12,7 +12,7 @@ from tdgen.records import Record
 from tdgen.review.diff.effects.effect import Attribute, Effect, attribute_changes, compare_named, list_change
 from tdgen.review.diff.effects.encodings import encoding_effects
 from tdgen.review.diff.effects.models import Models, Side
-from tdgen.review.diff.effects.patterns import emitted_by_touched
+from tdgen.review.diff.effects.patterns import loosely_flagged
 from tdgen.review.wording import bits_named, operand_texts
 
 _SUBJECT = "instruction"
@@ -95,7 +95,7 @@ class _Comparer:
 def _flag_effects(models: Models, pairs: dict[Record, Record]) -> Iterator[Effect]:
     """A flag that is left unset follows the patterns, so it may change although its instruction does not."""
     twins = models.matching.pairs
-    emitted = emitted_by_touched(models)
+    emitted = loosely_flagged(models.old), loosely_flagged(models.new)
     if emitted[0] or emitted[1]:
         pairs = pairs | {old: new for old, new in twins.items() if old in emitted[0] or new in emitted[1]}
 
@@ -104,7 +104,7 @@ def _flag_effects(models: Models, pairs: dict[Record, Record]) -> Iterator[Effec
         return [_flags(side, side.model.target.instruction(record), infers) for record in records]
 
     # Without the patterns, the flags that are declared must do.
-    flags = models.read("selection", lambda side: read(side, infers=True))
+    flags = models.read("selection", lambda side: read(side, infers=models.reaches_selection))
     flags = flags or models.read("instructions", lambda side: read(side, infers=False)) or ([], [])
     for record, (before, old_bits), (after, new_bits) in zip(pairs.values(), *flags, strict=False):
         if signed := [

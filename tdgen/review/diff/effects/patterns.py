@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from tdgen.model.patterns import Rule, canonical
 from tdgen.records import UNSET, Record
@@ -19,26 +19,21 @@ _Roots = dict[str, list[Rule]]
 
 def pattern_effects(models: Models) -> Iterator[Effect]:
     """Infers the patterns that the change reaches, and their rivals only where those then differ."""
-    moved = models.matching.moved(_has_pattern)
-    moved += [models.matching.pairs[record] for record in moved]
-    is_wide = _types_may_differ(models)
+    is_wide = models.reaches_selection and _types_may_differ(models)
 
     def suspects(side: Side) -> Sequence[Rule]:
         if is_wide:
             return side.model.selection.rules
-        records = [*side.touched, *(each for each in moved if side.model.records.get(each.name) is each)]
-        records = list(filter(_has_pattern, dict.fromkeys(records)))
-        return side.model.patterns.rules(records) if records else ()
+        return side.model.patterns.rules(side.patterns) if side.patterns else ()
 
     if not (versions := models.read("selection", suspects)):
         return
     olds, news = _by_root(versions, models.renames)
-    has_moved = set(moved)
     changed = [
         root
         for root in news | olds
         if _ranked(olds.get(root, [])) != _ranked(news.get(root, []))
-        or any(rule.record in has_moved for rule in news.get(root, []))
+        or any(rule.record in models.moved for rule in news.get(root, []))
     ]
     if changed and not is_wide:
         names = {rule.root for root in changed for rules in (olds, news) for rule in rules.get(root, [])}
@@ -53,23 +48,12 @@ def pattern_effects(models: Models) -> Iterator[Effect]:
         yield from _new_winners(before, after)
 
 
-def emitted_by_touched(models: Models) -> tuple[set[Record], set[Record]]:
-    """In each version, the instructions with an unset flag that a pattern which the change reaches may select."""
-    moved = models.matching.moved(_has_pattern)
-
-    def emitted(patterns: Iterable[Record]) -> set[Record]:
-        named = references(pattern.get("ResultInstrs") for pattern in patterns)
-        named += references(fragment.get("Fragments") for fragment in named)
-        flags = ("mayLoad", "mayStore", "hasSideEffects")
-        return {each for each in named if each.is_a("Instruction") and UNSET in map(each.get, flags)}
-
-    return emitted([*models.old.touched, *moved]), emitted(models.new.touched)
-
-
-def _has_pattern(record: Record) -> bool:
-    if record.is_a("Instruction"):
-        return isinstance(own := record.get("Pattern"), tuple) and bool(own)
-    return record.is_a("Pattern") and "PatternToMatch" in record
+def loosely_flagged(side: Side) -> set[Record]:
+    """The instructions with an unset flag that a pattern which the change reaches may select."""
+    named = references(pattern.get("ResultInstrs") for pattern in side.patterns)
+    named += references(fragment.get("Fragments") for fragment in named)
+    flags = ("mayLoad", "mayStore", "hasSideEffects")
+    return {each for each in named if each.is_a("Instruction") and UNSET in map(each.get, flags)}
 
 
 def _types_may_differ(models: Models) -> bool:

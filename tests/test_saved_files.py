@@ -62,7 +62,7 @@ def test_a_checkout_with_crlf_passes_the_check(tmp_path):
     assert tdgen.generate(defs, out, check=True).changed == ()
 
 
-@pytest.mark.parametrize(("encoding", "place"), [("latin-1", "3:6"), ("utf-16", "1:1")])
+@pytest.mark.parametrize(("encoding", "place"), [("latin-1", "4:22"), ("utf-16", "1:1")])
 def test_text_that_is_not_utf8_is_refused_where_it_starts(tmp_path, encoding, place):
     defs = saved(tmp_path / "defs")
     (defs / "più.td").write_bytes(SOURCES["più.td"].encode(encoding))

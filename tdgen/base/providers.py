@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
@@ -10,6 +11,8 @@ from typing import BinaryIO
 from tdgen.base.diagnostics import TdgenError, error
 from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile, Span, decode
+
+_COMMENT = re.compile(rb'(//[^\r\n]*|/\*.*?(?:\*/|\Z))|"(?:[^"\\\n]|\\.)*+"?|\[\{.*?(?:\}\]|\Z)', re.DOTALL)
 
 
 class Provider:
@@ -44,11 +47,11 @@ class Provider:
             yield from filter(self.is_file, [current / name for name in others if name.endswith(".td")])
             pending += [current / name for name in folders if recursive]
 
-    def read(self, path: Path, limits: Limits, included_at: Span | None = None) -> SourceFile:
+    def read(self, path: Path, limits: Limits, included_at: Span | None = None, *, is_td: bool = True) -> SourceFile:
         """Raises `TdgenError`."""
         try:
             with self.open(path) as stream:
-                return read_stream(str(path), stream, limits)
+                return read_stream(str(path), stream, limits, is_td=is_td)
         except OSError as failure:
             raise TdgenError([error(f"cannot read '{path}': {failure.strerror}", included_at)]) from None
 
@@ -65,15 +68,18 @@ class Buffers(Provider):
     def is_file(self, path: Path) -> bool:
         return super().is_file(path) or self.resolve(path) in self.texts
 
-    def read(self, path: Path, limits: Limits, included_at: Span | None = None) -> SourceFile:
+    def read(self, path: Path, limits: Limits, included_at: Span | None = None, *, is_td: bool = True) -> SourceFile:
         text = self.texts.get(self.resolve(path))
-        return super().read(path, limits, included_at) if text is None else SourceFile(str(path), text)
+        return super().read(path, limits, included_at, is_td=is_td) if text is None else SourceFile(str(path), text)
 
 
-def read_stream(name: str, stream: BinaryIO, limits: Limits) -> SourceFile:
+def read_stream(name: str, stream: BinaryIO, limits: Limits, *, is_td: bool = True) -> SourceFile:
+    """The comments of a `.td` file may hold any bytes, as they may for llvm-tblgen."""
     data = stream.read(limits.source_size + 1)
     if len(data) > limits.source_size:
         raise TdgenError([error(limits.message("source_size"), Span(SourceFile(name, ""), 0, 0))])
+    if is_td and not data.isascii():
+        data = _COMMENT.sub(lambda found: found[1].decode(errors="replace").encode() if found[1] else found[0], data)
     try:
         return decode(name, data)
     except UnicodeDecodeError as failure:

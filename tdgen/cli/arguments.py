@@ -40,7 +40,7 @@ def with_response_files(arguments: Sequence[str]) -> list[str]:
 
 
 def _words(path: Path) -> list[str]:
-    text = DISK.read(path, Limits()).text
+    text = DISK.read(path, Limits(), is_td=False).text
     try:
         # On Windows a backslash separates folders, and escapes nothing.
         return shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)

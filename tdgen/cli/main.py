@@ -30,6 +30,7 @@ COMMANDS = {
     "graph": "show what a record depends on, or what an edit reaches",
     "query": "choose records, and list or count their fields",
     "lint": "warn of mistakes that the language lets pass",
+    "lsp": "serve errors, definitions and completion to an editor",
     "asm": "assemble a program, for any target",
     "disasm": "disassemble bytes or an ELF file, for any target",
     "compile": "compile shaders in LLVM's IR to GPU assembly",

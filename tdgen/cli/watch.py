@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import gc
 import os
 from collections.abc import Callable, Iterable, Sized
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import watchfiles
 
-from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
+from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError, render
 from tdgen.base.paths import folders_below, real_path
 from tdgen.base.wording import counted
 from tdgen.cli.report import Reporter
@@ -52,24 +53,32 @@ def watch(
     settings: Callable[[], Config], generate: Callable[[Workspace], tuple[Sized, list[Path]]], reporter: Reporter
 ) -> int:
     """Ends only with Ctrl-C. `generate` gives the changes that it made, and the files that it read."""
-    inputs, workspace = _Inputs(), Workspace()
+    inputs, workspace = _Inputs(), Workspace(follows_edits=True)
+    last_settings: Config | None = None
     inputs.add_config(settings())
 
     def run() -> None:
+        nonlocal last_settings
+        early: list[Diagnostic] = []
         try:
-            inputs.add_config(settings())
+            config = settings()
+            inputs.add_config(config)
+            errors, config = workspace.errors_of_edit(), dataclasses.replace(config, file=None)
+            early, last_settings = errors if config == last_settings else [], config
+            reporter.report(early)
+            gc.collect()  # The process runs with the collector off, and the last run's records are now free.
             changes, files = generate(workspace)
             inputs.add_files(files)
             outcome = f"{counted(len(changes), 'file')} changed"
         except TdgenError as failure:
-            reporter.report(failure.diagnostics)
+            shown = set(map(render, early))
+            reporter.report(each for each in failure.diagnostics if render(each) not in shown)
             inputs.add_files(Path(each.span.file.name) for each in failure.diagnostics if each.span)
             outcome = "the output is as it was"
         except SystemExit:  # A usage error, which is printed: a setting was taken out.
             outcome = "the output is as it was"
         inputs.add_files(workspace.sought)
         workspace.sweep()
-        gc.collect()  # The process runs with the collector off.
         reporter.report([Diagnostic(Severity.NOTE, f"{outcome}; watching until Ctrl-C", None)])
 
     while True:

@@ -144,7 +144,7 @@ def find_config(provider: Provider = DISK) -> Config:
 
 def read_config(path: Path, provider: Provider = DISK) -> Config:
     """The defaults, with no `file`, if it has no `[tool.tdgen]`."""
-    file = provider.read(path, Limits())
+    file = provider.read(path, Limits(), is_td=False)
     table = _table(file) if "tdgen" in file.text else None  # Another tool's broken settings are not our concern.
     if table is None:
         return Config(provider=provider)

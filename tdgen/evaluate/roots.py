@@ -73,7 +73,7 @@ def included_by(root: Path, options: ReadOptions, guessed: list[Path] | None = N
     preprocessor = Preprocessor(provider, options.folders(root), options.defines, options.limits, guess)
     with suppress(TdgenError, RecursionError), evaluation_settings(options.limits):  # reported when a run meets it
         preprocessor.read(provider.read(root, options.limits))
-    return set(map(provider.resolve, preprocessor.files)) - {provider.resolve(root)}
+    return set(map(provider.resolve, preprocessor.sought)) - {provider.resolve(root)}
 
 
 def roots_of(file: Path, options: ReadOptions, sources: Iterable[Path] = ()) -> list[Path]:

@@ -25,7 +25,7 @@ class _Condition:
 class Directives:
     """Follows the directives of one file. A fault in them leaves the rest unreadable, so it ends the run."""
 
-    def __init__(self, file: SourceFile, macros: set[str], diagnostics: list[Diagnostic]) -> None:
+    def __init__(self, file: SourceFile, macros: dict[str, None], diagnostics: list[Diagnostic]) -> None:
         self._file = file
         self._macros = macros
         self._diagnostics = diagnostics
@@ -65,7 +65,7 @@ class Directives:
             elif name[0] in self._macros:
                 self._diagnostics.append(warning(f"macro '{name[0]}' is already defined", span))
             else:
-                self._macros.add(name[0])
+                self._macros[name[0]] = None
         offset = self._skip_blanks(offset)
         if offset < len(self._file.text) and not self._file.text.startswith(("\n", "//"), offset):
             raise TdgenError([error(f"only a comment may follow #{word}", Span(self._file, offset, offset + 1))])

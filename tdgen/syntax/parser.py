@@ -19,8 +19,8 @@ from tdgen.syntax import grammar
 from tdgen.syntax.lexer import Tokens
 from tdgen.syntax.places import Places
 from tdgen.syntax.preprocessor import included_name
-from tdgen.syntax.tokens import KEYWORDS, Token
-from tdgen.syntax.tree import Boolean, Name, Paste, Statement
+from tdgen.syntax.tokens import KEYWORDS, AnyToken, Token
+from tdgen.syntax.tree import Boolean, Literal, Name, Paste, Statement
 
 _DEFINERS = frozenset({"CLASS", "DEF", "DEFM", "MULTICLASS", "DEFSET", "DEFTYPE", "DEFVAR"})
 _STATEMENT_STARTS = _DEFINERS | {"FOREACH", "IF", "LET", "ASSERT", "DUMP"}
@@ -42,6 +42,9 @@ _SEAMS = frozenset({("END", "IN"), ("END", "THEN"), ("END", "ELSE"), ("ELSE", "B
 _LATER_KEYWORDS = frozenset({"ASSERT", "DEFTYPE", "DEFVAR", "DUMP", "IF", "THEN", "ELSE"})
 _AFTER_A_NAME = frozenset(":;,=<>)]{}.#")
 _STRAY_PASTE = "this '#' pastes nothing, and LLVM 11 and later refuse it", "remove it"
+_FINISHERS = ")", "]", ">", ";", "}", "IN", "THEN", "DEF", "LITERAL", "=", ":", "ID", "VARIABLE", ",", "(", "{", "<"
+"""Of the tokens that could come next, the first in this order leads to the end of the statement."""
+_MOST_CLOSERS = 200
 MOST_ERRORS = 100
 
 
@@ -61,9 +64,9 @@ class Parsed:
     """An error may mean only that a statement goes on in another file."""
 
 
-def parse(tokens: Tokens, places: Places, end: int) -> Parsed:
-    """Uses up the tokens. `end` is the position after the last."""
-    return _Parse(tokens, places, end).run()
+def parse(tokens: Tokens, places: Places, end: int, *, closes: bool = False) -> Parsed:
+    """`end` is the position after the last token. With `closes`, a statement that is cut off there is finished."""
+    return _Parse(tokens, places, end, closes).run()
 
 
 class _GiveUp(Exception):
@@ -71,7 +74,8 @@ class _GiveUp(Exception):
 
 
 class _Parse:
-    def __init__(self, tokens: Tokens, places: Places, end: int) -> None:
+    def __init__(self, tokens: Tokens, places: Places, end: int, closes: bool) -> None:
+        self._closers_left = _MOST_CLOSERS * closes
         self._result = Parsed(
             errors=[error(message, places.span(pos, size)) for message, pos, size in tokens.faults[: MOST_ERRORS + 1]],
             old_syntax=[(pos, *_STRAY_PASTE) for pos in tokens.settle_pastes()],
@@ -100,7 +104,7 @@ class _Parse:
         name = included_name(keyword.file, keyword.start) or keyword
         return pos + name.end - keyword.start
 
-    def _recover(self, _: object) -> Name | None:
+    def _recover(self, _: object) -> AnyToken | None:
         """Reports an error, and arranges for PLY to read `error RESYNC RESYNC` in place of the text at fault."""
         index = len(self._tokens) - length_hint(self._stream) - 1
         result, token, previous = self._result, self._tokens[index], self._tokens[index - 1].type
@@ -111,6 +115,18 @@ class _Parse:
             result.old_syntax.append((token.pos, message, "rename it"))
             self._parser.errok()
             return Name(token.text, token.pos)
+        if kind == "END" and self._closers_left and (closer := next(filter(self._would_take, _FINISHERS), None)):
+            self._closers_left -= 1
+            self._stream.__setstate__(index)  # type: ignore[attr-defined]
+            self._parser.errok()
+            pos = self._positions[index]
+            return (
+                Literal(None, pos)
+                if closer == "LITERAL"
+                else Name("_", pos)
+                if closer == "ID"
+                else Token(closer, "_", pos)
+            )
         if kind != "BAD" and (index != self._resumed_at or kind == "ID"):
             result.errors.append(self._describe(index))
         result.ends_early |= kind == "END"

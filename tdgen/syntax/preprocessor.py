@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tdgen.base.diagnostics import Diagnostic, Note, TdgenError, error
 from tdgen.base.limits import Limits
-from tdgen.base.providers import Provider
+from tdgen.base.providers import DISK, Provider
 from tdgen.base.source import SourceFile, Span
 from tdgen.syntax.directives import DIRECTIVE, MACRO, Directives, skip_comment
 from tdgen.syntax.includes import find_include, missing_include
@@ -32,6 +32,10 @@ class Inclusion:
     """One reading of a file."""
 
     file: SourceFile
+    macros: dict[str, None] = field(default_factory=dict)
+    """All those of the run, in order of definition."""
+    own_macros: range = range(0)
+    """Which of them were defined while it was being read."""
     text: str = ""
     """The file's text with spaces in place of directives, skipped regions and `/* */` comments."""
     includes: dict[int, Inclusion] = field(default_factory=dict)
@@ -63,23 +67,23 @@ class Preprocessor:
         """Each path at which an include was looked for."""
         self._provider = provider
         self._folders = folders
-        self._macros = set(macros)
+        self._macros = dict.fromkeys(macros)
         self._limits = limits
         self._if_missing = if_missing
         self._open: list[_OpenFile] = []
         self._size = 0
-        for macro in sorted(self._macros):
+
+    def read(self, root: SourceFile) -> Inclusion:
+        for macro in self._macros:
             if not MACRO.fullmatch(macro):
                 help = "a macro is a name, with no value"
                 raise TdgenError([error(f"'{macro}' is not a macro name", None, help=help)])
-
-    def read(self, root: SourceFile) -> Inclusion:
         self.files[Path(root.name)] = root
         return self._read(root, _OpenFile(Path(root.name), len(self._macros), None))
 
     def _read(self, file: SourceFile, entry: _OpenFile) -> Inclusion:
         self._open.append(entry)
-        inclusion, text, offset = Inclusion(file), file.text, 0
+        inclusion, text, offset = Inclusion(file, self._macros), file.text, 0
         directives = Directives(file, self._macros, self.diagnostics)
         hidden: dict[int, int] = {}  # from the end of each stretch that is not live to its start
         while offset < len(text):
@@ -100,7 +104,7 @@ class Preprocessor:
                 offset += 1
         directives.finish()
         self._open.pop()
-        inclusion.text = _blanked(text, hidden)
+        inclusion.text, inclusion.own_macros = _blanked(text, hidden), range(entry.macro_count, len(self._macros))
         return inclusion
 
     def _include(self, file: SourceFile, start: int) -> Inclusion | None:
@@ -136,6 +140,18 @@ class Preprocessor:
                 raise TdgenError([error(f"include cycle: {names}", entry.included_at, *notes, help=help)])
         if len(self._open) > self._limits.nesting:
             raise TdgenError([error(self._limits.message("nesting"), entry.included_at)])
+
+
+def live_text_after_edit(old: Inclusion, file: SourceFile, limits: Limits) -> str:
+    """It reads no other file, and takes each include to define the macros that it did before."""
+    macros, includes = list(old.macros), iter(old.includes.values())
+
+    def define_as_before(name: str, span: Span) -> None:
+        if included := next(includes, None):
+            preprocessor._macros.update(dict.fromkeys(macros[index] for index in included.own_macros))
+
+    preprocessor = Preprocessor(DISK, (), macros[: old.own_macros.start], limits, define_as_before)
+    return preprocessor.read(file).text
 
 
 def included_name(file: SourceFile, keyword: int) -> Span | None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from tdgen.base.diagnostics import Diagnostic, TdgenError, error
 from tdgen.base.limits import Limits
+from tdgen.base.source import SourceFile
 from tdgen.syntax import tree
 from tdgen.syntax.lexer import Lexer, Tokens
 from tdgen.syntax.parser import MOST_ERRORS, Parsed, parse
@@ -20,10 +21,19 @@ from tdgen.syntax.preprocessor import Inclusion
 
 
 @dataclass(frozen=True, slots=True)
-class _FileTree:
+class _Known:
     base: int
     parsed: Parsed
     token_count: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FileTree:
+    """A file's own statements, `Include` nodes among them. `base` is the position of its first character."""
+
+    inclusion: Inclusion
+    base: int
+    statements: list[tree.Statement]
 
 
 @dataclass(slots=True)
@@ -32,16 +42,25 @@ class Program:
 
     statements: list[tree.Statement] = field(default_factory=list)
     places: Places = field(default_factory=Places)
+    files: list[FileTree] = field(default_factory=list)
+    """Each reading of a file, the root first. There are none if a statement crosses from one file to another."""
     errors: list[Diagnostic] = field(default_factory=list)
+    is_whole: bool = True
+    """False if statements were lost, as when a file ends inside one."""
     old_syntax: list[tuple[int, str, str]] = field(default_factory=list)
     """The position of each form that only an older LLVM takes, a message and a hint."""
+
+    def tree_of(self, file: SourceFile) -> FileTree | None:
+        """Of a guarded file that is included again, it is the reading in which it was live."""
+        readings = [each for each in self.files if each.inclusion.file is file]
+        return max(readings, key=lambda each: len(each.statements), default=None)
 
 
 class Trees:
     """The tree of each text that has been parsed without an error. It depends on nothing but that live text."""
 
     def __init__(self) -> None:
-        self._by_text: dict[str, _FileTree] = {}
+        self._by_text: dict[str, _Known] = {}
         self._used: set[str] = set()
         self._bases = count(BASE_STEP, BASE_STEP)
 
@@ -89,16 +108,18 @@ class _Reading:
     def _statements(self, inclusion: Inclusion) -> list[tree.Statement]:
         found = self._tree(inclusion)
         self._take(found.parsed)
+        self._program.files.append(FileTree(inclusion, found.base, found.parsed.statements))
         included = {found.base + offset: self._statements(each) for offset, each in inclusion.includes.items()}
         return list(_linked(found.parsed.statements, included, list(included)) if included else found.parsed.statements)
 
     def _take(self, parsed: Parsed) -> None:
         self._program.errors += parsed.errors
+        self._program.is_whole &= not parsed.ends_early
         self._program.old_syntax += parsed.old_syntax
         if len(self._program.errors) > MOST_ERRORS:
             raise TdgenError(self._program.errors[: MOST_ERRORS + 1])
 
-    def _tree(self, inclusion: Inclusion) -> _FileTree:
+    def _tree(self, inclusion: Inclusion) -> _Known:
         trees, files, text = self._trees, self._program.places.by_base, inclusion.text
         trees._used.add(text)
         known = trees._by_text.get(text)
@@ -108,7 +129,7 @@ class _Reading:
             return known
         base, tokens = self._tokens(inclusion)
         token_count = len(tokens.items)
-        made = _FileTree(base, parse(tokens, self._program.places, base + len(text.rstrip())), token_count)
+        made = _Known(base, parse(tokens, self._program.places, base + len(text.rstrip())), token_count)
         if made.parsed.errors:
             self._faulty.append(made.parsed)
         else:

@@ -7,6 +7,7 @@ Nodes are never changed, but are not frozen: freezing triples the cost of making
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
 
@@ -333,3 +334,18 @@ class Include:
 
 Block: TypeAlias = Multiclass | Let | Foreach | If | Defset
 Statement: TypeAlias = Block | Class | Def | Defm | Deftype | Defvar | Assert | Dump | Include | Broken
+
+
+def inside(node: Statement) -> list[Statement]:
+    """The statements directly in a block."""
+    if isinstance(node, If):
+        return node.then + node.otherwise
+    return node.body or [] if isinstance(node, Block) else []
+
+
+def walk(statements: list[Statement]) -> Iterator[Statement]:
+    """Each statement and all those inside it, in source order."""
+    pending = statements[::-1]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(inside(node))

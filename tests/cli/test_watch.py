@@ -79,3 +79,16 @@ def test_an_include_that_is_created_later_is_seen(watcher, write, name, path):
     time.sleep(0.5)  # so that no run that the edit set off is still to come
     write({path: "def x { int N = 2; }"})
     wait_for(watcher, holds("out/a/n.txt", "2"))
+
+
+def test_an_error_is_reported_before_the_run_gets_to_it(watcher, write):
+    write({"defs/a.td": 'dump "whole run"; include "deep/n.td"'})
+    wait_for(watcher, lambda printed: "whole run" in printed)
+    time.sleep(1)  # so that no run is under way
+    write({"lib/deep/n.td": "def x : Nope;"})
+    printed = ""
+    while not ("Nope" in printed and "as it was" in printed):
+        printed += watcher.lines.get(timeout=PATIENCE)
+    last_run = printed.rpartition("changed; watching")[2]
+    assert last_run.index("no class named 'Nope'") < last_run.index("whole run")
+    assert last_run.count("no class named 'Nope'") == 1

@@ -67,3 +67,13 @@ def test_buffers_stand_for_files_whether_or_not_they_were_ever_saved(tmp_path, w
     write({tmp_path / "a.td": "def Saved;"})
     texts = {tmp_path.resolve() / "a.td": 'include "new.td"', tmp_path.resolve() / "new.td": "def Typed;"}
     assert list(read_file(tmp_path / "a.td", ReadOptions(provider=Buffers(texts)))) == ["Typed"]
+
+
+def test_bytes_that_are_not_utf_8_are_harmless_only_in_comments(tmp_path):
+    path = tmp_path / "a.td"
+    path.write_bytes(b'// it\x92s\ndef A { /* \xa9 */ string s = "//\xc3\xa9"; }')
+    assert read_file(path, ReadOptions())["A"]["s"] == "//\xe9"
+    for value in (b'"// \x92"', b"[{ // \x92\n }]"):
+        path.write_bytes(b"def A { string s = " + value + b"; }")
+        with pytest.raises(TdgenError, match="not UTF-8: byte 0x92"):
+            read_file(path, ReadOptions())

@@ -51,7 +51,7 @@ class TemplateFolders(BaseLoader):
         for folder in (*folders, self._built_in):
             provider = DISK if folder is self._built_in else self._provider
             if provider.is_file(path := folder.joinpath(*steps)):
-                file = self.files[str(path)] = provider.read(path, self._limits)
+                file = self.files[str(path)] = provider.read(path, self._limits, is_td=False)
                 return file.text, file.name, None
         raise TemplateNotFound(template)
 

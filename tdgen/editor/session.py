@@ -1,0 +1,289 @@
+"""The open documents, the roots that read them, and when each is evaluated again."""
+
+from __future__ import annotations
+
+import asyncio
+import dataclasses
+import gc
+import logging
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from lsprotocol import types
+
+from tdgen.base.diagnostics import TdgenError
+from tdgen.base.source import SourceFile
+from tdgen.driver.workspace import Workspace
+from tdgen.editor.analysis import Analysis
+from tdgen.editor.positions import Units
+from tdgen.editor.problems import problems
+from tdgen.editor.process import FORKS, Analyst, Ended, Outcome, Texts, buffers, digest_at
+from tdgen.editor.projects import Root, Setup
+from tdgen.syntax.includes import written_includes
+
+_T = TypeVar("_T")
+_PAUSE_SECONDS = 0.25
+"""How long the typing must stop before a whole run starts."""
+
+
+class Client(Protocol):
+    def publish(self, path: Path, version: int | None, diagnostics: list[types.Diagnostic]) -> None: ...
+    def complain(self, message: str) -> None: ...
+    def show_work(self, is_working: bool) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    uri: str
+    version: int
+    file: SourceFile
+
+
+@dataclass(eq=False)
+class _Project:
+    root: Root
+    latest: Analyst | None = None
+    """It gives the diagnostics."""
+    guide: Analyst | None = None
+    """It answers the questions: the latest, unless that stopped short and an earlier one did not."""
+    outcome: Outcome | None = None
+    has_whole_guide: bool = False
+    reached: set[Path] = field(default_factory=set)
+    running: asyncio.Task[None] | None = None
+    is_ready: asyncio.Event = field(default_factory=asyncio.Event)
+    found: dict[Path, list[types.Diagnostic]] = field(default_factory=dict)
+
+
+class Session:
+    def __init__(self, setup: Setup, units: Units, client: Client) -> None:
+        self.units = units
+        self.documents: dict[Path, Document] = {}
+        self._setup = setup
+        self._client = client
+        self._workspace = Workspace(follows_edits=True)
+        self._projects: dict[Root, _Project] = {}
+        self._roots: dict[Path, list[Root]] = {}
+        self._includes: dict[Path, list[str]] = {}
+        self._published: dict[Path, tuple[int | None, list[types.Diagnostic]]] = {}
+        self._complaints: set[str] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._pause: asyncio.Task[None] | None = None
+        self._must_look_around = False
+        self._planning, self._publishing = asyncio.Lock(), asyncio.Lock()
+        self._is_planned = asyncio.Event()
+
+    # What the editor tells
+
+    def open(self, path: Path, document: Document) -> None:
+        self.documents[path] = document
+        self._published.pop(path, None)
+        self._is_planned.clear()
+        self._start(self._plan())
+
+    def change(self, path: Path, document: Document) -> None:
+        self.documents[path] = document
+        for project in self._projects.values():
+            if project.running and project.latest and path in project.reached:  # A first run is left to finish.
+                project.running.cancel()
+        self._start(self._publish())
+        self._plan_after_a_pause()
+
+    def close(self, path: Path) -> None:
+        self.documents.pop(path, None)
+        self._plan_after_a_pause()
+
+    def disk_changed(self) -> None:
+        self._must_look_around = True
+        self._plan_after_a_pause()
+
+    def end(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        for project in self._projects.values():
+            self._keep(project, None, None)
+
+    # What it asks
+
+    async def root_of(self, path: Path) -> Root | None:
+        if path not in self._roots:
+            await self._is_planned.wait()
+        return next(iter(self._roots.get(path, ())), None)
+
+    async def ask(self, path: Path, question: Callable[..., _T], position: types.Position, *more: object) -> _T | None:
+        """`question(analysis, path, offset, *more)`, once the file's root has been evaluated for the first time."""
+        while path in self.documents and (root := await self.root_of(path)) and (project := self._projects.get(root)):
+            await project.is_ready.wait()
+            if (guide := project.guide) is None or path not in self.documents:
+                break
+            with suppress(Ended):
+                offset = self.units.offset(self.documents[path].file, position)
+                return await guide.ask(self._texts(), question, path, offset, *more)
+            if project.guide is guide:  # and so it was not merely replaced
+                break
+        return None
+
+    async def ask_all(self, question: Callable[..., list[_T]], *arguments: object) -> list[_T]:
+        found: list[_T] = []
+        if self.documents:
+            await self._is_planned.wait()
+        for project in list(self._projects.values()):
+            await project.is_ready.wait()
+            with suppress(Ended):
+                answers = await project.guide.ask(self._texts(), question, *arguments) if project.guide else []
+                found += [each for each in answers if each not in found]
+        return found
+
+    async def settled(self) -> None:
+        """Returns when the published diagnostics are those of a fresh run."""
+        while self._tasks:
+            await asyncio.wait(self._tasks)
+
+    # Deciding what to run
+
+    def _texts(self) -> Texts:
+        return {path: (each.uri, each.file.text) for path, each in self.documents.items()}
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        def finished(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and task.exception():
+                logging.getLogger(__name__).error("an internal error", exc_info=task.exception())
+            if not self._tasks:
+                self._client.show_work(False)
+
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(finished)
+        return task
+
+    def _plan_after_a_pause(self) -> None:
+        async def pause() -> None:
+            await asyncio.sleep(_PAUSE_SECONDS)
+            self._start(self._plan())
+
+        if self._pause:
+            self._pause.cancel()
+        self._pause = self._start(pause())
+
+    async def _plan(self) -> None:
+        """Gives each document its roots, and starts a run of each root that is out of date."""
+        async with self._planning:  # No process is forked while the thread is at work.
+            try:
+                texts, looks_around, self._must_look_around = self._texts(), self._must_look_around, False
+                failures: list[TdgenError] = []
+                roots, stale = await asyncio.to_thread(self._survey, texts, looks_around, failures)
+                for message in set(map(str, failures)) - self._complaints:
+                    self._complaints.add(message)
+                    self._client.complain(message)
+                self._roots, wanted = roots, dict.fromkeys(root for each in roots.values() for root in each)
+                for root in self._projects.keys() - wanted.keys():
+                    project = self._projects.pop(root)
+                    if project.running:
+                        project.running.cancel()
+                    self._keep(project, None, None)
+                    project.is_ready.set()
+                for root in wanted:
+                    self._bring_up_to_date(self._projects.setdefault(root, _Project(root)), root in stale)
+            finally:
+                if self.documents.keys() <= texts.keys():
+                    self._is_planned.set()
+        await self._publish()
+
+    def _survey(
+        self, texts: Texts, looks_around: bool, failures: list[TdgenError]
+    ) -> tuple[dict[Path, list[Root]], set[Root]]:
+        """The roots of each document, and those that are out of date. It reads files, so it runs in a thread."""
+        provider, projects = buffers(texts), list(self._projects.values())
+        includes = {
+            path: [name for name, _ in written_includes(SourceFile("", text))] for path, (_, text) in texts.items()
+        }
+        looks_around |= any(self._includes.get(path, names) != names for path, names in includes.items())
+        self._includes, roots = includes, {}
+        for path in texts:
+            known = self._roots.get(path)
+            if known and not looks_around:
+                roots[path] = known
+                continue
+            roots[path] = self._setup.roots(path, provider, failures.append)
+            # A library's file, or one that a half-typed include hides, stays with the root that it was seen from.
+            held = [each.root for each in projects if path in each.reached and each.root.path != path]
+            is_own = any(root.path != path and root.path.parent in path.parents for root in roots[path])
+            if held and not (is_own and (roots[path][0].config.sources or looks_around)):
+                roots[path] = held[:1]
+        wanted = {root for each in roots.values() for root in each}
+        if FORKS and (looks_around or not wanted <= {each.root for each in projects}):
+            for root in wanted:
+                self._workspace.parse(root.path, dataclasses.replace(root.config.read_options(), provider=provider))
+            self._workspace.sweep()
+            gc.freeze()  # The collector would go through a million nodes, which are in no cycle, while a typist waits.
+        current = {
+            each.root
+            for each in projects
+            if each.outcome
+            and all(digest_at(path, provider, each.root) == old for path, old in each.outcome.inputs.items())
+        }
+        return roots, wanted - current
+
+    def _bring_up_to_date(self, project: _Project, is_stale: bool) -> None:
+        if project.running and not project.running.done():
+            if not project.latest:
+                return  # When it ends, it plans again.
+            project.running.cancel()
+        if is_stale:
+            self._client.show_work(True)
+            analyst = Analyst(self._workspace, project.root, self._texts(), self.units)
+            project.running = self._start(self._run(project, analyst))
+            project.running.add_done_callback(lambda _: None if analyst is project.latest else analyst.end())
+
+    async def _run(self, project: _Project, analyst: Analyst) -> None:
+        try:
+            outcome: Outcome = await analyst.event()
+        except Ended:
+            self._client.complain(f"evaluating '{project.root.path}' ended unexpectedly; it may be out of memory")
+            project.is_ready.set()
+            return
+        is_first, reached = not project.latest, {path for path, digest in outcome.inputs.items() if digest is not None}
+        self._keep(project, analyst, project.guide if project.has_whole_guide and not outcome.is_whole else analyst)
+        project.has_whole_guide |= outcome.is_whole
+        reached |= set() if outcome.is_whole else project.reached
+        self._must_look_around |= not is_first and reached != project.reached
+        project.outcome, project.reached, project.running = outcome, reached, None
+        project.is_ready.set()
+        self._start(self._await_lint(analyst))
+        self._start(self._publish())
+        if is_first or self._must_look_around:
+            self._plan_after_a_pause()
+
+    def _keep(self, project: _Project, latest: Analyst | None, guide: Analyst | None) -> None:
+        for old in {project.latest, project.guide} - {latest, guide}:
+            if old:
+                old.end()
+        project.latest, project.guide = latest, guide
+
+    async def _await_lint(self, analyst: Analyst) -> None:
+        with suppress(Ended):
+            diagnostics = await analyst.event()
+            await analyst.ask(self._texts(), Analysis.take_lint, diagnostics)
+            await self._publish()
+
+    async def _publish(self) -> None:
+        async with self._publishing:
+            documents, texts = dict(self.documents), self._texts()
+            for project in list(self._projects.values()):
+                with suppress(Ended):
+                    project.found = await project.latest.ask(texts, problems) if project.latest else {}
+            found: dict[Path, list[types.Diagnostic]] = {path: [] for path in (*self._published, *documents)}
+            for project in self._projects.values():
+                for path, shown in project.found.items():
+                    found[path] = found.get(path, []) + [each for each in shown if each not in found.get(path, ())]
+            for path, shown in found.items():
+                document = documents.get(path)
+                projects = [self._projects.get(root) for root in self._roots.get(path, ())]
+                is_known = document is None or any(each and each.latest for each in projects)
+                state = document.version if document else None, shown
+                if is_known and self.documents.get(path) is document and self._published.get(path) != state:
+                    self._published[path] = state
+                    self._client.publish(path, *state)

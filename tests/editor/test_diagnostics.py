@@ -1,0 +1,104 @@
+"""Errors and warnings as one types, and how the server finds a file's root."""
+
+import pytest
+
+
+def lines(diagnostics):
+    return [each["range"]["start"]["line"] + 1 for each in diagnostics]
+
+
+def test_an_included_file_has_no_false_errors(editor):
+    assert editor.problems("ops.td") == editor.problems("formats.td") == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("NEG : Op", "NEG : Opp", 3, "there is no class named 'Opp'"),
+        ('"neg"', '"neg", favourite', 3, "'favourite' is not defined"),
+        ('"neg"', '"neg", NOT', 3, "'NOT' is not defined"),
+        ('<3, "not"', '<"not", 3', 4, "opcode"),
+        ("NOT : Op", "NEG : Op", 4, "already"),
+        ("Cost = 7", "Cots = 7", 2, "Cots"),
+        ('"neg">;', '"neg">', 4, "found 'def'"),
+        ("}\n", "\n", 6, "the end of the file"),
+        ("defvar", "/* defvar", 6, "never closed"),
+    ],
+)
+def test_the_first_answer_to_an_edit_is_that_of_the_whole_run(editor, files, old, new, line, message):
+    editor.type("ops.td", files["ops.td"].replace(old, new))
+    first = editor.problems("ops.td")
+    assert (set(lines(first)), message in first[0]["message"]) == ({line}, True)
+    assert editor.settled("ops.td") == first
+    editor.type("ops.td", files["ops.td"])
+    assert editor.problems("ops.td") == []
+
+
+def test_an_error_in_a_multiclass_shows_at_the_defm_too(editor, files):
+    editor.type("ops.td", files["ops.td"] + 'defm BIG : Pair<15, "big">;')
+    (echo,) = editor.problems("ops.td")
+    (error,) = editor.settled("formats.td")
+    assert lines([echo]) == [7]
+    assert any(each["location"]["uri"].endswith("ops.td") for each in error["relatedInformation"])
+
+
+def test_lint_warnings_come_once_it_has_settled(editor, files):
+    editor.type("ops.td", files["ops.td"].replace("Op<3", "Op<2"))
+    assert [(each["severity"], "NEG" in each["message"]) for each in editor.settled("ops.td")] == [(2, True)]
+
+
+def test_a_misspelt_name_has_a_quick_fix_whose_place_is_in_utf_16_with_crlf(editor, files):
+    editor.type("ops.td", (files["ops.td"] + '/* 😀é */ defm X : Pairr<4, "x">;').replace("\n", "\r\n"))
+    (error,) = editor.problems("ops.td")
+    assert error["range"] == {"start": {"line": 6, "character": 19}, "end": {"line": 6, "character": 24}}
+    document, context = editor.document("ops.td"), {"diagnostics": [error]}
+    (fix,) = editor.ask("textDocument/codeAction", textDocument=document, range=error["range"], context=context)
+    assert fix["edit"]["changes"] == {document["uri"]: [{"range": error["range"], "newText": "Pair"}]}
+    assert editor.at("hover", "ops.td", "😀é */ defm X : Pair|r") is None
+    assert "Pair" in [each["label"] for each in editor.at("completion", "ops.td", "X : Pai|rr")["items"]]
+
+
+LIBRARY = {"lib/cpu/cpu.td": 'include "base/unit.td"\ninclude "part.td"', "lib/cpu/part.td": "def A : Unit;"}
+UNIT = "#ifndef BARE\nclass Unit;\n#endif"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("more", "flags", "errors"),
+    [
+        ({"include/base/unit.td": UNIT}, [], 0),
+        ({"far/base/unit.td": UNIT}, ["--tablegen-extra-dir={}/far"], 0),
+        ({"far/base/unit.td": UNIT}, ["-I", "{}/far", "-DBARE"], 1),
+        (
+            {"far/base/unit.td": UNIT, "pyproject.toml": '[tool.tdgen]\nsources = "lib/cpu"\ninclude-dirs = "far"'},
+            [],
+            0,
+        ),
+        (
+            {
+                "far/base/unit.td": UNIT,
+                "db.yml": '--- !FileInfo:\n  filepath: "lib/cpu/cpu.td"\n  includes: "no;far"\n',
+            },
+            ["--tablegen-compilation-database={}/db.yml"],
+            0,
+        ),
+    ],
+)
+def test_the_root_and_its_include_folders_are_found(start, tmp_path, more, flags, errors):
+    editor = start(LIBRARY | more, *[flag.format(tmp_path) for flag in flags])
+    editor.type("lib/cpu/part.td", LIBRARY["lib/cpu/part.td"])
+    assert (len(editor.settled("lib/cpu/part.td")), editor.settled("lib/cpu/cpu.td")) == (errors, [])
+    assert bool(editor.at("definition", "lib/cpu/part.td", "def |A")) == (errors == 0)
+
+
+@pytest.mark.slow
+def test_changes_on_the_disk_and_to_includes_are_followed(start):
+    editor = start({"cpu.td": 'class C;\ninclude "late.td"', "new.td": "def N : C;"})
+    editor.type("cpu.td", 'class C;\ninclude "late.td"')
+    editor.type("new.td", "def N : C;")
+    assert (lines(editor.settled("cpu.td")), lines(editor.settled("new.td"))) == ([2], [1])
+    (editor.folder / "late.td").write_text("def L : Nope;")
+    editor.tell("workspace/didChangeWatchedFiles", changes=[{**editor.document("late.td"), "type": 1}])
+    assert (editor.settled("cpu.td"), lines(editor.settled("late.td"))) == ([], [1])
+    editor.type("cpu.td", 'class C;\ninclude "new.td"')
+    assert editor.settled("cpu.td") == editor.settled("new.td") == editor.settled("late.td") == []

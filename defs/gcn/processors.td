@@ -55,14 +55,26 @@ defm LevelCaches   : Capability<"gl0-gl1-caches", "Two levels of cache lie befor
 defm UnifiedFormat : Capability<"unified-buffer-format", "A buffer's format is one number">;
 defm MoreTrapTemps : Capability<"16-trap-temporaries", "Four more ttmp registers take the place of tba and tma">;
 
+// What the compiler must work around. patterns/passes.td says how.
+defm EarlyScalarReads : Capability<"early-scalar-reads", "Scalars may be read before the vector unit has written them">;
+defm EarlyScalarLoads : Capability<"early-scalar-loads", "A scalar load may read its address before that is written">;
+defm EarlyIndexReads  : Capability<"early-m0-reads", "m0 may be read before it is written">;
+defm LateScalarReads  : Capability<"late-scalar-reads", "A memory instruction may read its scalars long after it issues">;
+defm LateStoreData    : Capability<"late-store-data", "A store may read its data long after it issues">;
+defm LateWideData     : Capability<"late-wide-data", "A wide store reads its data just after it issues">;
+defm LocalBaseCheck   : Capability<"lds-base-check", "A local address is checked before its offset is added">;
+
 // A GPU has exactly one of these four. Each lists what it has.
 defvar SinceGfx8 = [FeatureFlat, Feature16BitInsts, FeatureInverseTwoPi, FeatureSDWA, FeatureDPP];
 defvar SinceGfx9 = SinceGfx8 # [FeatureGlobal, FeatureA16, FeaturePackedMath, FeatureAddNoCarry, FeatureApertures,
                                 FeatureLongVMCount, FeatureMoreTrapTemps];
+defvar Gfx8Hazards = [FeatureEarlyScalarReads, FeatureEarlyIndexReads, FeatureLateWideData];
 
-def FeatureGfx6  : Feature<"southern-islands", "The gfx6 generation", [FeatureLDSNeedsM0, FeatureAddr64]>;
-def FeatureGfx8  : Feature<"volcanic-islands", "The gfx8 generation", [FeatureLDSNeedsM0] # SinceGfx8>;
-def FeatureGfx9  : Feature<"gfx9", "The gfx9 generation", SinceGfx9>;
+def FeatureGfx6  : Feature<"southern-islands", "The gfx6 generation",
+                           [FeatureLDSNeedsM0, FeatureAddr64, FeatureEarlyScalarReads, FeatureEarlyScalarLoads,
+                            FeatureLateStoreData, FeatureLocalBaseCheck]>;
+def FeatureGfx8  : Feature<"volcanic-islands", "The gfx8 generation", [FeatureLDSNeedsM0] # SinceGfx8 # Gfx8Hazards>;
+def FeatureGfx9  : Feature<"gfx9", "The gfx9 generation", SinceGfx9 # Gfx8Hazards>;
 def FeatureGfx10 : Feature<"gfx10", "The gfx10 generation",
                            SinceGfx9 # [FeatureG16, FeatureFmac, FeatureLongLGKMCount, FeatureStoreCounter,
                                         FeatureLevelCaches, FeatureUnifiedFormat]>;
@@ -83,7 +95,7 @@ def : GPU<"gfx810",  FirstEditions # [FeatureGfx8, FeatureWave64, FeatureScalarS
 def : GPU<"gfx900",  FirstEditions # [FeatureGfx9, FeatureWave64, FeatureScalarStores, FeaturePackedD16, FeatureXNACK,
                                       FeatureReplay, FeatureImageGather4D16Bug]>;
 def : GPU<"gfx1010", FirstEditions # [FeatureGfx10, FeatureWave32, FeatureScalarStores, FeaturePackedD16, FeatureXNACK,
-                                      FeatureReplay, FeatureNSA]>;
+                                      FeatureReplay, FeatureNSA, FeatureLateScalarReads]>;
 def : GPU<"gfx1030", [FeatureGfx103, FeatureWave32, FeaturePackedD16, FeatureLongNSA, FeatureMSAALoad,
                       FeatureDotProducts]>;
 

@@ -75,3 +75,5 @@ def ConstantVector : Role<"constant_vector", MOV_LITERAL>;
 
 // No convention fixes where results go. They stay where they are, and the last line names those registers.
 def ReturnsAnywhere : Trait<[]>;
+def TakesArguments : Trait<[], 0>;
+def PacksHalfArguments : Trait<[], 0>;

@@ -208,6 +208,18 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
         ("COPY", ""),
       )),
     )),
+    group(outs={"dst": "SReg_64"}, ins={"src0": "SReg_64", "src1": "SReg_64"}, rows=(
+      group(flags=("isPseudo",), ts_flags=0x1, rows=(
+        ("S_ADD_U64", ""),
+        ("S_SUB_U64", ""),
+      )),
+    )),
+    group(outs={"dst": "VReg_64"}, ins={"src0": "VReg_64", "src1": "VReg_64"}, rows=(
+      group(flags=("isPseudo",), ts_flags=0x1, rows=(
+        ("V_ADD_U64", ""),
+        ("V_SUB_U64", ""),
+      )),
+    )),
     group(outs={"dst": "unknown"}, ins={"supersrc": Operand("supersrc", "unknown", tied_to="dst"), "subsrc": "unknown", "subidx": "i32imm"}, rows=(
       group(flags=("isCodeGenOnly", "isPseudo"), rows=(
         ("INSERT_SUBREG", ""),
@@ -221,6 +233,50 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
     group(outs={"dst": "unknown"}, ins={"supersrc": "unknown"}, rows=(
       group(flags=("isCodeGenOnly", "isPseudo", "isVariadic"), rows=(
         ("REG_SEQUENCE", ""),
+      )),
+    )),
+    group(outs={"sdst": "LaneMask"}, ins={"src0": "LaneMask"}, rows=(
+      group(flags=("isPseudo",), ts_flags=0x1, rows=(
+        ("MASK_ACTIVE", ""),
+        ("MASK_NOT", ""),
+        ("MASK_QUADS", ""),
+      )),
+    )),
+    group(outs={"sdst": "LaneMask"}, ins={"src0": "LaneMask", "src1": "LaneMask"}, rows=(
+      group(flags=("isPseudo",), ts_flags=0x1, rows=(
+        ("MASK_AND", ""),
+        ("MASK_OR", ""),
+        ("MASK_XOR", ""),
+      )),
+    )),
+    group(outs={"sdst": "LaneMask"}, ins={"src0": "SSrc_b32", "src1": "SSrc_b32"}, rows=(
+      group(flags=("isPseudo",), ts_flags=0x1, rows=(
+        ("S_CMP_EQ_U32_MASK", ""),
+        ("S_CMP_GE_I32_MASK", ""),
+        ("S_CMP_GE_U32_MASK", ""),
+        ("S_CMP_GT_I32_MASK", ""),
+        ("S_CMP_GT_U32_MASK", ""),
+        ("S_CMP_LE_I32_MASK", ""),
+        ("S_CMP_LE_U32_MASK", ""),
+        ("S_CMP_LG_U32_MASK", ""),
+        ("S_CMP_LT_I32_MASK", ""),
+        ("S_CMP_LT_U32_MASK", ""),
+      )),
+    )),
+    group(outs={"sdst": "LaneMask"}, ins={"src0": "SSrc_b64", "src1": "SSrc_b64"}, rows=(
+      group(flags=("isPseudo",), ts_flags=0x1, predicates=("NotGfx6",), rows=(
+        ("S_CMP_EQ_U64_MASK", ""),
+        ("S_CMP_LG_U64_MASK", ""),
+      )),
+    )),
+    group(outs={"sdst": "SReg_32"}, ins={"test": "LaneMask", "src0": "SSrc_b32", "src1": "SSrc_b32"}, rows=(
+      group(flags=("isPseudo",), ts_flags=0x1, rows=(
+        ("S_SELECT_B32", ""),
+      )),
+    )),
+    group(ins={"test": "LaneMask", "simm16": "BranchTarget"}, rows=(
+      group(has_side_effects=True, flags=("isPseudo",), ts_flags=0x1, rows=(
+        ("S_BRANCH_UNLESS", ""),
       )),
     )),
   )),

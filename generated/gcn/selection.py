@@ -38,6 +38,7 @@ OPERATORS: dict[str, Operator] = by_name(
     Operator("ctlz", "ISD::CTLZ"),
     Operator("ctpop", "ISD::CTPOP"),
     Operator("cttz", "ISD::CTTZ"),
+    Operator("export_nothing", "GCNISD::EXPORT_NOTHING", chain=True),
     Operator("extractelt", "ISD::EXTRACT_VECTOR_ELT"),
     Operator("f16_to_fp", "ISD::FP16_TO_FP"),
     Operator("fabs", "ISD::FABS"),
@@ -76,14 +77,40 @@ OPERATORS: dict[str, Operator] = by_name(
     Operator("int_SI_samplel", "llvm.SI.samplel", chain=True, may_load=True, immediates=(3,)),
     Operator("int_SI_tbuffer_store", "llvm.SI.tbuffer.store", chain=True, may_store=True, immediates=(2, 5, 6, 7, 8, 9, 10, 11, 12)),
     Operator("int_amdgcn_cos", "llvm.amdgcn.cos"),
+    Operator("int_amdgcn_cubeid", "llvm.amdgcn.cubeid"),
+    Operator("int_amdgcn_cubema", "llvm.amdgcn.cubema"),
+    Operator("int_amdgcn_cubesc", "llvm.amdgcn.cubesc"),
+    Operator("int_amdgcn_cubetc", "llvm.amdgcn.cubetc"),
+    Operator("int_amdgcn_cvt_pk_i16", "llvm.amdgcn.cvt.pk.i16"),
+    Operator("int_amdgcn_cvt_pk_u16", "llvm.amdgcn.cvt.pk.u16"),
+    Operator("int_amdgcn_cvt_pknorm_i16", "llvm.amdgcn.cvt.pknorm.i16"),
+    Operator("int_amdgcn_cvt_pknorm_u16", "llvm.amdgcn.cvt.pknorm.u16"),
     Operator("int_amdgcn_cvt_pkrtz", "llvm.amdgcn.cvt.pkrtz"),
     Operator("int_amdgcn_div_fixup", "llvm.amdgcn.div.fixup"),
+    Operator("int_amdgcn_ds_bpermute", "llvm.amdgcn.ds.bpermute"),
+    Operator("int_amdgcn_ds_permute", "llvm.amdgcn.ds.permute"),
+    Operator("int_amdgcn_ds_swizzle", "llvm.amdgcn.ds.swizzle", immediates=(1,)),
+    Operator("int_amdgcn_exp", "llvm.amdgcn.exp", chain=True, immediates=(0, 1, 6, 7)),
     Operator("int_amdgcn_exp2", "llvm.amdgcn.exp2"),
+    Operator("int_amdgcn_exp_compr", "llvm.amdgcn.exp.compr", chain=True, immediates=(0, 1, 4, 5)),
+    Operator("int_amdgcn_fmed3", "llvm.amdgcn.fmed3"),
+    Operator("int_amdgcn_fmul_legacy", "llvm.amdgcn.fmul.legacy"),
     Operator("int_amdgcn_fract", "llvm.amdgcn.fract"),
+    Operator("int_amdgcn_interp_mov", "llvm.amdgcn.interp.mov", immediates=(0, 1, 2)),
+    Operator("int_amdgcn_interp_p1", "llvm.amdgcn.interp.p1", immediates=(1, 2)),
+    Operator("int_amdgcn_interp_p2", "llvm.amdgcn.interp.p2", immediates=(2, 3)),
     Operator("int_amdgcn_log", "llvm.amdgcn.log"),
+    Operator("int_amdgcn_mbcnt_hi", "llvm.amdgcn.mbcnt.hi"),
+    Operator("int_amdgcn_mbcnt_lo", "llvm.amdgcn.mbcnt.lo"),
+    Operator("int_amdgcn_mul_i24", "llvm.amdgcn.mul.i24"),
+    Operator("int_amdgcn_mul_u24", "llvm.amdgcn.mul.u24"),
+    Operator("int_amdgcn_perm", "llvm.amdgcn.perm"),
     Operator("int_amdgcn_raw_buffer_atomic_add", "llvm.amdgcn.raw.buffer.atomic.add", chain=True, may_load=True, may_store=True, immediates=(4,)),
     Operator("int_amdgcn_raw_buffer_atomic_and", "llvm.amdgcn.raw.buffer.atomic.and", chain=True, may_load=True, may_store=True, immediates=(4,)),
+    Operator("int_amdgcn_raw_buffer_atomic_cmpswap", "llvm.amdgcn.raw.buffer.atomic.cmpswap", chain=True, may_load=True, may_store=True, immediates=(5,)),
     Operator("int_amdgcn_raw_buffer_atomic_dec", "llvm.amdgcn.raw.buffer.atomic.dec", chain=True, may_load=True, may_store=True, immediates=(4,)),
+    Operator("int_amdgcn_raw_buffer_atomic_fmax", "llvm.amdgcn.raw.buffer.atomic.fmax", chain=True, may_load=True, may_store=True, immediates=(4,)),
+    Operator("int_amdgcn_raw_buffer_atomic_fmin", "llvm.amdgcn.raw.buffer.atomic.fmin", chain=True, may_load=True, may_store=True, immediates=(4,)),
     Operator("int_amdgcn_raw_buffer_atomic_inc", "llvm.amdgcn.raw.buffer.atomic.inc", chain=True, may_load=True, may_store=True, immediates=(4,)),
     Operator("int_amdgcn_raw_buffer_atomic_or", "llvm.amdgcn.raw.buffer.atomic.or", chain=True, may_load=True, may_store=True, immediates=(4,)),
     Operator("int_amdgcn_raw_buffer_atomic_smax", "llvm.amdgcn.raw.buffer.atomic.smax", chain=True, may_load=True, may_store=True, immediates=(4,)),
@@ -101,14 +128,25 @@ OPERATORS: dict[str, Operator] = by_name(
     Operator("int_amdgcn_raw_tbuffer_store", "llvm.amdgcn.raw.tbuffer.store", chain=True, may_store=True, immediates=(4, 5)),
     Operator("int_amdgcn_rcp", "llvm.amdgcn.rcp"),
     Operator("int_amdgcn_readfirstlane", "llvm.amdgcn.readfirstlane"),
+    Operator("int_amdgcn_readlane", "llvm.amdgcn.readlane"),
     Operator("int_amdgcn_rsq", "llvm.amdgcn.rsq"),
+    Operator("int_amdgcn_s_barrier", "llvm.amdgcn.s.barrier", chain=True),
     Operator("int_amdgcn_s_buffer_load", "llvm.amdgcn.s.buffer.load", chain=True, may_load=True, immediates=(2,)),
+    Operator("int_amdgcn_s_sendmsg", "llvm.amdgcn.s.sendmsg", chain=True, immediates=(0,)),
+    Operator("int_amdgcn_s_sendmsghalt", "llvm.amdgcn.s.sendmsghalt", chain=True, immediates=(0,)),
+    Operator("int_amdgcn_s_setprio", "llvm.amdgcn.s.setprio", chain=True, immediates=(0,)),
+    Operator("int_amdgcn_s_sleep", "llvm.amdgcn.s.sleep", chain=True, immediates=(0,)),
+    Operator("int_amdgcn_s_waitcnt", "llvm.amdgcn.s.waitcnt", chain=True, immediates=(0,)),
     Operator("int_amdgcn_sbfe", "llvm.amdgcn.sbfe"),
+    Operator("int_amdgcn_sffbh", "llvm.amdgcn.sffbh"),
     Operator("int_amdgcn_sin", "llvm.amdgcn.sin"),
     Operator("int_amdgcn_sqrt", "llvm.amdgcn.sqrt"),
     Operator("int_amdgcn_struct_buffer_atomic_add", "llvm.amdgcn.struct.buffer.atomic.add", chain=True, may_load=True, may_store=True, immediates=(5,)),
     Operator("int_amdgcn_struct_buffer_atomic_and", "llvm.amdgcn.struct.buffer.atomic.and", chain=True, may_load=True, may_store=True, immediates=(5,)),
+    Operator("int_amdgcn_struct_buffer_atomic_cmpswap", "llvm.amdgcn.struct.buffer.atomic.cmpswap", chain=True, may_load=True, may_store=True, immediates=(6,)),
     Operator("int_amdgcn_struct_buffer_atomic_dec", "llvm.amdgcn.struct.buffer.atomic.dec", chain=True, may_load=True, may_store=True, immediates=(5,)),
+    Operator("int_amdgcn_struct_buffer_atomic_fmax", "llvm.amdgcn.struct.buffer.atomic.fmax", chain=True, may_load=True, may_store=True, immediates=(5,)),
+    Operator("int_amdgcn_struct_buffer_atomic_fmin", "llvm.amdgcn.struct.buffer.atomic.fmin", chain=True, may_load=True, may_store=True, immediates=(5,)),
     Operator("int_amdgcn_struct_buffer_atomic_inc", "llvm.amdgcn.struct.buffer.atomic.inc", chain=True, may_load=True, may_store=True, immediates=(5,)),
     Operator("int_amdgcn_struct_buffer_atomic_or", "llvm.amdgcn.struct.buffer.atomic.or", chain=True, may_load=True, may_store=True, immediates=(5,)),
     Operator("int_amdgcn_struct_buffer_atomic_smax", "llvm.amdgcn.struct.buffer.atomic.smax", chain=True, may_load=True, may_store=True, immediates=(5,)),
@@ -125,10 +163,15 @@ OPERATORS: dict[str, Operator] = by_name(
     Operator("int_amdgcn_struct_tbuffer_load", "llvm.amdgcn.struct.tbuffer.load", chain=True, may_load=True, immediates=(4, 5)),
     Operator("int_amdgcn_struct_tbuffer_store", "llvm.amdgcn.struct.tbuffer.store", chain=True, may_store=True, immediates=(5, 6)),
     Operator("int_amdgcn_ubfe", "llvm.amdgcn.ubfe"),
+    Operator("int_ldexp", "llvm.ldexp"),
+    Operator("int_trap", "llvm.trap", chain=True),
     Operator("intrinsic_void", "ISD::INTRINSIC_VOID", chain=True),
     Operator("intrinsic_w_chain", "ISD::INTRINSIC_W_CHAIN", chain=True),
     Operator("intrinsic_wo_chain", "ISD::INTRINSIC_WO_CHAIN"),
     Operator("ld", "ISD::LOAD", chain=True, may_load=True),
+    Operator("mask_active", "GCNISD::MASK_ACTIVE"),
+    Operator("mask_not", "GCNISD::MASK_NOT"),
+    Operator("mask_whole_quads", "GCNISD::MASK_WHOLE_QUADS"),
     Operator("mul", "ISD::MUL"),
     Operator("mulhs", "ISD::MULHS"),
     Operator("mulhu", "ISD::MULHU"),
@@ -166,38 +209,67 @@ OPERATORS: dict[str, Operator] = by_name(
 )
 
 CHECKS: dict[str, Check] = {
+    "AnyAttribute": Check(hook="value", code="Whether it is one of Values."),
+    "AnyChannel": Check(hook="value", code="Whether it is one of Values."),
+    "AnyCorner": Check(hook="value", code="Whether it is one of Values."),
     "AnyTarget": Check(hook="value", code="Whether it is one of Values."),
+    "AtomicOn_01341546": Check(address_spaces=(0,)),
+    "AtomicOn_01478b25": Check(address_spaces=(0,), uses=0),
     "AtomicOn_02529243": Check(address_spaces=(3,), uses=0),
+    "AtomicOn_02551e4d": Check(address_spaces=(0,), uses=0),
+    "AtomicOn_046d95fa": Check(address_spaces=(0,), uses=0),
     "AtomicOn_0643d0c2": Check(address_spaces=(1,)),
     "AtomicOn_08ca9c10": Check(address_spaces=(3,), uses=0),
+    "AtomicOn_1020eaae": Check(address_spaces=(0,)),
+    "AtomicOn_10f43d35": Check(address_spaces=(0,)),
+    "AtomicOn_1a7aa302": Check(address_spaces=(0,)),
+    "AtomicOn_201ca0ec": Check(address_spaces=(0,)),
     "AtomicOn_25859b89": Check(address_spaces=(1,), uses=0),
     "AtomicOn_262754ff": Check(address_spaces=(3,), uses=0),
+    "AtomicOn_266303bf": Check(address_spaces=(0,)),
     "AtomicOn_26c9c124": Check(address_spaces=(3,), uses=0),
     "AtomicOn_28d57582": Check(address_spaces=(3,), uses=0),
+    "AtomicOn_2f8961f2": Check(address_spaces=(0,), uses=0),
+    "AtomicOn_307b74c7": Check(address_spaces=(1,), uses=0),
     "AtomicOn_3309e496": Check(address_spaces=(1,)),
+    "AtomicOn_340a7ba3": Check(address_spaces=(0,), uses=0),
     "AtomicOn_3c333ec8": Check(address_spaces=(3,), uses=0),
     "AtomicOn_3f59a85d": Check(address_spaces=(1,), uses=0),
+    "AtomicOn_3fbe874a": Check(address_spaces=(0,), uses=0),
     "AtomicOn_4a36e197": Check(address_spaces=(1,), uses=0),
     "AtomicOn_4b05d6ad": Check(address_spaces=(3,)),
     "AtomicOn_4e1e5eba": Check(address_spaces=(1,), uses=0),
+    "AtomicOn_517b26c1": Check(address_spaces=(1,), uses=0),
     "AtomicOn_52036710": Check(address_spaces=(3,)),
     "AtomicOn_5573fb59": Check(address_spaces=(1,)),
     "AtomicOn_59647215": Check(address_spaces=(3,)),
+    "AtomicOn_5cf450da": Check(address_spaces=(1,)),
+    "AtomicOn_639bcc70": Check(address_spaces=(0,)),
     "AtomicOn_63dacbd2": Check(address_spaces=(1,)),
+    "AtomicOn_676f65ba": Check(address_spaces=(0,)),
     "AtomicOn_6ac42ff3": Check(address_spaces=(1,)),
+    "AtomicOn_6acf44b6": Check(address_spaces=(1,), uses=0),
+    "AtomicOn_6db476ec": Check(address_spaces=(0,), uses=0),
     "AtomicOn_6eba409b": Check(address_spaces=(3,), uses=0),
+    "AtomicOn_6f31d4c9": Check(address_spaces=(0,)),
     "AtomicOn_710d3015": Check(address_spaces=(3,), uses=0),
     "AtomicOn_77feeb7a": Check(address_spaces=(3,)),
     "AtomicOn_7884d8ff": Check(address_spaces=(3,)),
     "AtomicOn_7f84cb0c": Check(address_spaces=(1,), uses=0),
     "AtomicOn_824d7184": Check(address_spaces=(1,)),
     "AtomicOn_8d5d93fe": Check(address_spaces=(3,), uses=0),
+    "AtomicOn_8e0b6f0a": Check(address_spaces=(1,)),
     "AtomicOn_988908f9": Check(address_spaces=(1,), uses=0),
+    "AtomicOn_99d610b1": Check(address_spaces=(0,), uses=0),
     "AtomicOn_9f63a092": Check(address_spaces=(3,)),
+    "AtomicOn_a32cfc11": Check(address_spaces=(0,)),
+    "AtomicOn_afdfda21": Check(address_spaces=(0,)),
     "AtomicOn_b0581842": Check(address_spaces=(3,)),
+    "AtomicOn_b1edf0d1": Check(address_spaces=(0,), uses=0),
     "AtomicOn_b3c55921": Check(address_spaces=(3,)),
     "AtomicOn_bef6c685": Check(address_spaces=(3,), uses=0),
     "AtomicOn_c8345717": Check(address_spaces=(3,)),
+    "AtomicOn_c8599ea1": Check(address_spaces=(0,)),
     "AtomicOn_c982e3f9": Check(address_spaces=(1,), uses=0),
     "AtomicOn_ca330dd0": Check(address_spaces=(3,)),
     "AtomicOn_d11ddc27": Check(address_spaces=(1,), uses=0),
@@ -206,15 +278,21 @@ CHECKS: dict[str, Check] = {
     "AtomicOn_d7ffe710": Check(address_spaces=(3,), uses=0),
     "AtomicOn_d9bcd4ed": Check(address_spaces=(1,)),
     "AtomicOn_dddb0f05": Check(address_spaces=(3,), uses=0),
+    "AtomicOn_e2791d21": Check(address_spaces=(0,)),
     "AtomicOn_e37815d8": Check(address_spaces=(3,)),
     "AtomicOn_e6db60df": Check(address_spaces=(3,)),
     "AtomicOn_e886b40b": Check(address_spaces=(3,)),
     "AtomicOn_eba8798e": Check(address_spaces=(1,)),
     "AtomicOn_ebf21a95": Check(address_spaces=(3,)),
     "AtomicOn_ec98cc63": Check(address_spaces=(3,), uses=0),
+    "AtomicOn_ed0a9269": Check(address_spaces=(0,), uses=0),
     "AtomicOn_f04d028e": Check(address_spaces=(3,)),
+    "AtomicOn_f0d70af2": Check(address_spaces=(1,)),
+    "AtomicOn_f1bffbcc": Check(address_spaces=(0,), uses=0),
     "AtomicOn_f2318835": Check(address_spaces=(1,)),
+    "AtomicOn_f4289c90": Check(address_spaces=(0,), uses=0),
     "AtomicOn_f64a1613": Check(address_spaces=(1,), uses=0),
+    "AtomicOn_f77a7c59": Check(address_spaces=(0,), uses=0),
     "AtomicOn_fa911212": Check(address_spaces=(3,)),
     "AtomicOn_fc2026f9": Check(address_spaces=(3,), uses=0),
     "AtomicOn_ff9e888e": Check(address_spaces=(1,), uses=0),
@@ -225,15 +303,20 @@ CHECKS: dict[str, Check] = {
     "Exactly4": Check(hook="value", code="Whether it is one of Values."),
     "LoadFrom_069c2456": Check(address_spaces=(3,), min_alignment=16),
     "LoadFrom_08377118": Check(address_spaces=(3,), min_alignment=4),
+    "LoadFrom_0cb0c951": Check(address_spaces=(0,), min_alignment=2),
+    "LoadFrom_285d717b": Check(address_spaces=(0,), min_alignment=2),
     "LoadFrom_336f01f2": Check(address_spaces=(1, 4), min_alignment=2),
     "LoadFrom_477d03cb": Check(address_spaces=(3,), min_alignment=1),
     "LoadFrom_57f1d0ff": Check(address_spaces=(3,), min_alignment=2),
     "LoadFrom_5849a319": Check(address_spaces=(3,), min_alignment=8),
+    "LoadFrom_5903e27f": Check(address_spaces=(0,), min_alignment=1),
     "LoadFrom_8b80f5ec": Check(address_spaces=(3,), min_alignment=1),
+    "LoadFrom_8f249b62": Check(address_spaces=(0,), min_alignment=4),
     "LoadFrom_9f2c7bba": Check(address_spaces=(1, 4), min_alignment=1),
     "LoadFrom_b8fd1f30": Check(address_spaces=(3,), min_alignment=2),
     "LoadFrom_f19e936e": Check(address_spaces=(1, 4), min_alignment=2),
     "LoadFrom_f979efa4": Check(address_spaces=(1, 4), min_alignment=4),
+    "LoadFrom_f9e4b4db": Check(address_spaces=(0,), min_alignment=1),
     "LoadFrom_ffe7bb32": Check(address_spaces=(1, 4), min_alignment=1),
     "MipmappedTarget": Check(hook="value", code="Whether it is one of Values."),
     "Moving_066b54fa": Check(memory_type="v3i32"),
@@ -334,16 +417,25 @@ CHECKS: dict[str, Check] = {
     "StoreTo_2726b986": Check(address_spaces=(1,), min_alignment=4),
     "StoreTo_2b1501b3": Check(address_spaces=(1,), min_alignment=1),
     "StoreTo_4c557563": Check(address_spaces=(3,), min_alignment=16),
+    "StoreTo_73006701": Check(address_spaces=(0,), min_alignment=4),
     "StoreTo_7321988a": Check(address_spaces=(1,), min_alignment=2),
     "StoreTo_7968fad4": Check(address_spaces=(3,), min_alignment=8),
     "StoreTo_88dfb5f9": Check(address_spaces=(3,), min_alignment=1),
     "StoreTo_ad649121": Check(address_spaces=(3,), min_alignment=2),
+    "StoreTo_e29a7739": Check(address_spaces=(0,), min_alignment=1),
     "StoreTo_e51657c7": Check(address_spaces=(3,), min_alignment=4),
+    "StoreTo_ec3a83fa": Check(address_spaces=(0,), min_alignment=2),
+    "Unused_0246d570": Check(uses=0),
     "Unused_0faf3bab": Check(uses=0),
+    "Unused_2a2c3118": Check(uses=0),
+    "Unused_2f6c59ae": Check(uses=0),
     "Unused_3912b7e7": Check(uses=0),
+    "Unused_3a275255": Check(uses=0),
     "Unused_41c2f85d": Check(uses=0),
     "Unused_437f46c6": Check(uses=0),
     "Unused_4592c338": Check(uses=0),
+    "Unused_4bbd8942": Check(uses=0),
+    "Unused_54506f6e": Check(uses=0),
     "Unused_592066c1": Check(uses=0),
     "Unused_64a7b424": Check(uses=0),
     "Unused_75e878ba": Check(uses=0),
@@ -367,7 +459,7 @@ CHECKS: dict[str, Check] = {
     "extloadi16": Check(memory_type="i16"),
     "extloadi8": Check(memory_type="i8"),
     "load": Check(extension="none"),
-    "scalar_load": Check(hook="node", code="Whether all lanes have the same value."),
+    "scalar_load": Check(hook="node", code="Whether the scalar unit can compute it."),
     "sextload": Check(extension="sign"),
     "sextloadi16": Check(memory_type="i16"),
     "sextloadi8": Check(memory_type="i8"),
@@ -375,17 +467,32 @@ CHECKS: dict[str, Check] = {
     "truncstore": Check(truncating=True),
     "truncstorei16": Check(memory_type="i16"),
     "truncstorei8": Check(memory_type="i8"),
-    "uniform_add": Check(hook="node", code="Whether all lanes have the same value."),
-    "uniform_and": Check(hook="node", code="Whether all lanes have the same value."),
-    "uniform_mul": Check(hook="node", code="Whether all lanes have the same value."),
-    "uniform_or": Check(hook="node", code="Whether all lanes have the same value."),
-    "uniform_shl": Check(hook="node", code="Whether all lanes have the same value."),
-    "uniform_sra": Check(hook="node", code="Whether all lanes have the same value."),
-    "uniform_srl": Check(hook="node", code="Whether all lanes have the same value."),
-    "uniform_sub": Check(hook="node", code="Whether all lanes have the same value."),
-    "uniform_xor": Check(hook="node", code="Whether all lanes have the same value."),
+    "uniform_add": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_and": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_bitreverse": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_ctlz": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_ctpop": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_cttz": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_mul": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_mulhu": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_or": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_select": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_setcc": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_shl": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_smax": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_smin": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_sra": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_srl": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_sub": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_umax": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_umin": Check(hook="node", code="Whether the scalar unit can compute it."),
+    "uniform_xor": Check(hook="node", code="Whether the scalar unit can compute it."),
     "unindexedload": Check(unindexed=True),
     "unindexedstore": Check(unindexed=True),
+    "vector_add": Check(hook="node", code="Whether the vector unit must compute it."),
+    "vector_or": Check(hook="node", code="Whether the vector unit must compute it."),
+    "vector_shl": Check(hook="node", code="Whether the vector unit must compute it."),
+    "vector_sra": Check(hook="node", code="Whether the vector unit must compute it."),
     "zextload": Check(extension="zero"),
     "zextloadi16": Check(memory_type="i16"),
     "zextloadi8": Check(memory_type="i8"),
@@ -396,8 +503,8 @@ COMPLEX_PATTERNS: dict[str, ComplexPattern] = {
     "AddressOfWholeBuffer": ComplexPattern("fold_uniform", 3),
     "BufferOffset": ComplexPattern("split", 2),
     "ConstantOffset": ComplexPattern("constant", 1),
-    "FlatAddress": ComplexPattern("fold", 2),
     "GlobalAddress": ComplexPattern("fold", 2),
+    "GlobalScalarAddress": ComplexPattern("scalar_base", 3),
     "LocalAddress": ComplexPattern("fold", 2),
     "ScalarAddress": ComplexPattern("fold", 2),
     "ScalarBufferOffset": ComplexPattern("constant", 1),
@@ -410,8 +517,13 @@ TRANSFORMS: dict[str, str] = {
     "da_of": "The bits from Low upward.",
     "dim_of": "The bits from Low upward.",
     "dlc_of": "The bits from Low upward.",
+    "enabled_0": "The bits from Low upward.",
+    "enabled_1": "The bits from Low upward.",
+    "enabled_2": "The bits from Low upward.",
+    "enabled_3": "The bits from Low upward.",
     "format_of": "The bits from Low upward.",
     "glc_of": "The bits from Low upward.",
+    "low_half": "The bits from Low upward.",
     "slc_of": "The bits from Low upward.",
     "unorm_of": "The bits from Low upward.",
 }
@@ -739,6 +851,20 @@ RULES: tuple[Rule, ...] = rows_in(
      "(TBUFFER_STORE_FORMAT_D16_XYZW_UNPACKED_IDXEN $data, $index, $resource, $soffset, (@format_of $format), $offset, (@glc_of $policy), (@slc_of $policy), "
          "(@dlc_of $policy), 0)"),
   )),
+  group(complexity=20, rows=(
+    # (int_amdgcn_exp timm:$target, timm:$enabled, f32:$x, f32:$y, f32:$z, f32:$w, timm:$done, timm:$vm)
+    ("(int_amdgcn_exp (timm:i32):$target, (timm:i32):$enabled, $x:f32, $y:f32, $z:f32, $w:f32, (timm:i32):$done, (timm:i32):$vm)",
+     "(EXP $target, $x, $y, $z, $w, (@enabled_0 $enabled), (@enabled_1 $enabled), (@enabled_2 $enabled), (@enabled_3 $enabled), (@as_bit $done), "
+         "(@as_bit $vm))"),
+    # (int_amdgcn_exp timm:$target, timm:$enabled, i32:$x, i32:$y, i32:$z, i32:$w, timm:$done, timm:$vm)
+    ("(int_amdgcn_exp (timm:i32):$target, (timm:i32):$enabled, $x:i32, $y:i32, $z:i32, $w:i32, (timm:i32):$done, (timm:i32):$vm)",
+     "(EXP $target, $x, $y, $z, $w, (@enabled_0 $enabled), (@enabled_1 $enabled), (@enabled_2 $enabled), (@enabled_3 $enabled), (@as_bit $done), "
+         "(@as_bit $vm))"),
+    # (int_amdgcn_exp_compr timm:$target, timm:$enabled, i32:$xy, i32:$zw, timm:$done, timm:$vm)
+    ("(int_amdgcn_exp_compr (timm:i32):$target, (timm:i32):$enabled, $xy:i32, $zw:i32, (timm:i32):$done, (timm:i32):$vm)",
+     "(EXP_COMPR $target, $xy, $zw, (@enabled_0 $enabled), (@enabled_1 $enabled), (@enabled_2 $enabled), (@enabled_3 $enabled), (@as_bit $done), "
+         "(@as_bit $vm))"),
+  )),
   group(complexity=19, rows=(
     # (i32 (scalar_load (ScalarFarAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,load,LoadFrom_f979efa4,scalar_load] (@ScalarFarAddress:i64 $base, $offset))",
@@ -1011,6 +1137,18 @@ RULES: tuple[Rule, ...] = rows_in(
      "(BUFFER_LOAD_SSHORT_IDXEN:i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
   )),
   group(complexity=17, rows=(
+    # (uniform_sra (shl i32:$a, (i32 24)), (i32 24))
+    ("(sra:i32[uniform_sra] (shl:i32 $a:i32, 24:i32), 24:i32)",
+     "(S_SEXT_I32_I8:i32 $a)"),
+    # (vector_sra (shl i32:$a, (i32 24)), (i32 24))
+    ("(sra:i32[vector_sra] (shl:i32 $a:i32, 24:i32), 24:i32)",
+     "(V_BFE_I32_e64:i32 $a, 0, 8)"),
+    # (uniform_sra (shl i32:$a, (i32 16)), (i32 16))
+    ("(sra:i32[uniform_sra] (shl:i32 $a:i32, 16:i32), 16:i32)",
+     "(S_SEXT_I32_I16:i32 $a)"),
+    # (vector_sra (shl i32:$a, (i32 16)), (i32 16))
+    ("(sra:i32[vector_sra] (shl:i32 $a:i32, 16:i32), 16:i32)",
+     "(V_BFE_I32_e64:i32 $a, 0, 16)"),
     # (i32 (Moving<int_amdgcn_raw_buffer_load, i8, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     ("(int_amdgcn_raw_buffer_load:i32[Moving_b66388a0] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
      "(BUFFER_LOAD_UBYTE_OFFSET:i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
@@ -1311,6 +1449,24 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(int_amdgcn_struct_buffer_atomic_dec:i32[Unused_0faf3bab] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
         "(timm:i32):$policy)",
      "(BUFFER_ATOMIC_DEC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("NotGfx8", "NotGfx9"), rows=(
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_fmin> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmin:i32[Unused_2a2c3118] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_fmin> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmin:i32[Unused_54506f6e] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_fmax> i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmax:i32[Unused_0246d570] $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_fmax> i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmax:i32[Unused_4bbd8942] $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+  )),
+  group(complexity=17, rows=(
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i8, 1> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     ("(int_amdgcn_struct_buffer_load:i32[Moving_a357cc82] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
         "(timm:i32):$policy)",
@@ -1321,6 +1477,17 @@ RULES: tuple[Rule, ...] = rows_in(
         "(timm:i32):$policy)",
      "(BUFFER_LOAD_SSHORT_BOTHEN:i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
          "(@slc_of $policy), (@dlc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_cmpswap> i32:$data, i32:$expected, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_cmpswap:i32[Unused_3a275255] $data:i32, $expected:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(EXTRACT_SUBREG:i32 (BUFFER_ATOMIC_CMPSWAP_OFFSET:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $data, sub0, $expected, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy)), sub0)"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_cmpswap> i32:$data, i32:$expected, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_cmpswap:i32[Unused_2f6c59ae] $data:i32, $expected:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(EXTRACT_SUBREG:i32 (BUFFER_ATOMIC_CMPSWAP_IDXEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $data, sub0, $expected, sub1), $index, $resource, $soffset, $offset, "
+         "0, (@slc_of $policy)), sub0)"),
   )),
   group(complexity=16, rows=(
     # (i32 (int_amdgcn_s_buffer_load v4i32:$resource, (ScalarBufferOffset i32:$offset), timm:$policy))
@@ -1567,6 +1734,30 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i32 (int_amdgcn_struct_buffer_atomic_dec i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
     ("(int_amdgcn_struct_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
      "(BUFFER_ATOMIC_DEC_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("NotGfx8", "NotGfx9"), rows=(
+    # (i32 (int_amdgcn_raw_buffer_atomic_fmin i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmin:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_fmin> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmin:i32[Unused_2a2c3118] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (int_amdgcn_struct_buffer_atomic_fmin i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmin:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (i32 (int_amdgcn_raw_buffer_atomic_fmax i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmax:i32 $data:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_OFFSET:i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_fmax> i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmax:i32[Unused_0246d570] $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (int_amdgcn_struct_buffer_atomic_fmax i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmax:i32 $data:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_IDXEN:i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
     # (i32 (Moving<int_amdgcn_struct_buffer_load, i8, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     ("(int_amdgcn_struct_buffer_load:i32[Moving_17375709] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
         "(timm:i32):$policy)",
@@ -1809,6 +2000,42 @@ RULES: tuple[Rule, ...] = rows_in(
         "(timm:i32):$policy)",
      "(BUFFER_ATOMIC_DEC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
   )),
+  group(complexity=16, predicates=("NotGfx8", "NotGfx9"), rows=(
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_fmin> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmin:i32[Unused_54506f6e] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_fmax> i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmax:i32[Unused_4bbd8942] $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (i32 (int_amdgcn_raw_buffer_atomic_cmpswap i32:$data, i32:$expected, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_cmpswap:i32 $data:i32, $expected:i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(EXTRACT_SUBREG:i32 (BUFFER_ATOMIC_CMPSWAP_OFFSET:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $data, sub0, $expected, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy)), sub0)"),
+    # (i32 (Unused<int_amdgcn_raw_buffer_atomic_cmpswap> i32:$data, i32:$expected, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_cmpswap:i32[Unused_3a275255] $data:i32, $expected:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(EXTRACT_SUBREG:i32 (BUFFER_ATOMIC_CMPSWAP_OFFEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $data, sub0, $expected, sub1), $voffset, $resource, $soffset, "
+         "$offset, 0, (@slc_of $policy)), sub0)"),
+    # (i32 (int_amdgcn_struct_buffer_atomic_cmpswap i32:$data, i32:$expected, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_cmpswap:i32 $data:i32, $expected:i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(EXTRACT_SUBREG:i32 (BUFFER_ATOMIC_CMPSWAP_IDXEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $data, sub0, $expected, sub1), $index, $resource, $soffset, $offset, "
+         "1, (@slc_of $policy)), sub0)"),
+    # (i32 (Unused<int_amdgcn_struct_buffer_atomic_cmpswap> i32:$data, i32:$expected, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_cmpswap:i32[Unused_2f6c59ae] $data:i32, $expected:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, "
+        "$offset), $soffset:i32, (timm:i32):$policy)",
+     "(EXTRACT_SUBREG:i32 (BUFFER_ATOMIC_CMPSWAP_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $data, sub0, $expected, sub1), (REG_SEQUENCE:v2i32 VReg_64, $index, "
+         "sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy)), sub0)"),
+  )),
   group(complexity=15, rows=(
     # (i32 (int_amdgcn_raw_buffer_atomic_swap i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     ("(int_amdgcn_raw_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
@@ -1846,6 +2073,16 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i32 (int_amdgcn_raw_buffer_atomic_dec i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     ("(int_amdgcn_raw_buffer_atomic_dec:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
      "(BUFFER_ATOMIC_DEC_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+  )),
+  group(complexity=15, predicates=("NotGfx8", "NotGfx9"), rows=(
+    # (i32 (int_amdgcn_raw_buffer_atomic_fmin i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmin:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (i32 (int_amdgcn_raw_buffer_atomic_fmax i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmax:i32 $data:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_OFFEN:i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+  )),
+  group(complexity=15, rows=(
     # (i32 (int_amdgcn_struct_buffer_atomic_swap i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     ("(int_amdgcn_struct_buffer_atomic_swap:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
         "(timm:i32):$policy)",
@@ -1894,15 +2131,147 @@ RULES: tuple[Rule, ...] = rows_in(
         "(timm:i32):$policy)",
      "(BUFFER_ATOMIC_DEC_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
   )),
+  group(complexity=15, predicates=("NotGfx8", "NotGfx9"), rows=(
+    # (i32 (int_amdgcn_struct_buffer_atomic_fmin i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmin:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (i32 (int_amdgcn_struct_buffer_atomic_fmax i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmax:i32 $data:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_BOTHEN:i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+  )),
+  group(complexity=15, rows=(
+    # (i32 (int_amdgcn_raw_buffer_atomic_cmpswap i32:$data, i32:$expected, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_cmpswap:i32 $data:i32, $expected:i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(EXTRACT_SUBREG:i32 (BUFFER_ATOMIC_CMPSWAP_OFFEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $data, sub0, $expected, sub1), $voffset, $resource, $soffset, "
+         "$offset, 1, (@slc_of $policy)), sub0)"),
+    # (i32 (int_amdgcn_struct_buffer_atomic_cmpswap i32:$data, i32:$expected, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_cmpswap:i32 $data:i32, $expected:i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(EXTRACT_SUBREG:i32 (BUFFER_ATOMIC_CMPSWAP_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $data, sub0, $expected, sub1), (REG_SEQUENCE:v2i32 VReg_64, $index, "
+         "sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy)), sub0)"),
+  )),
   group(complexity=12, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
     ("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
      "(S_BUFFER_LOAD_DWORD_SGPR_IMM:i32 $resource, $offset, 0, (@glc_of $policy), (@dlc_of $policy))"),
   )),
   group(complexity=11, rows=(
+    # (int_amdgcn_ds_swizzle i32:$a, timm:$pattern)
+    ("(int_amdgcn_ds_swizzle:i32 $a:i32, (timm:i32):$pattern)",
+     "(DS_SWIZZLE_B32:i32 $a, $pattern, 0)"),
     # (i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
     ("(int_amdgcn_s_buffer_load:i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
      "(S_BUFFER_LOAD_DWORD_SGPR:i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
+    # (int_amdgcn_s_sendmsg timm:$message, M0)
+    ("(int_amdgcn_s_sendmsg (timm:i32):$message, =M0:i32)",
+     "(S_SENDMSG (@low_half $message))"),
+    # (int_amdgcn_s_sendmsghalt timm:$message, M0)
+    ("(int_amdgcn_s_sendmsghalt (timm:i32):$message, =M0:i32)",
+     "(S_SENDMSGHALT (@low_half $message))"),
+    # (int_amdgcn_s_sleep timm:$time)
+    ("(int_amdgcn_s_sleep (timm:i32):$time)",
+     "(S_SLEEP (@low_half $time))"),
+    # (int_amdgcn_s_setprio timm:$priority)
+    ("(int_amdgcn_s_setprio (timm:i32):$priority)",
+     "(S_SETPRIO (@low_half $priority))"),
+    # (int_amdgcn_s_waitcnt timm:$counts)
+    ("(int_amdgcn_s_waitcnt (timm:i32):$counts)",
+     "(S_WAITCNT (@low_half $counts))"),
+  )),
+  group(complexity=10, predicates=("NotGfx6", "NotGfx8"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_517b26c1] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_INC_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_517b26c1] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_INC_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_6acf44b6] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_DEC_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_6acf44b6] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_DEC_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_swap:i32[AtomicOn_7f84cb0c] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SWAP_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_7f84cb0c] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SWAP_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_add:i32[AtomicOn_3f59a85d] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_ADD_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_3f59a85d] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_ADD_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SUB_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_ff9e888e] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SUB_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_min:i32[AtomicOn_988908f9] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SMIN_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_988908f9] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SMIN_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_max:i32[AtomicOn_4a36e197] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SMAX_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_4a36e197] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SMAX_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i32:$value))
+    ("(atomic_load_umin:i32[AtomicOn_f64a1613] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_UMIN_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_f64a1613] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_UMIN_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i32:$value))
+    ("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_UMAX_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_d11ddc27] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_UMAX_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_and:i32[AtomicOn_25859b89] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_AND_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_25859b89] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_AND_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_or:i32[AtomicOn_c982e3f9] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_OR_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_c982e3f9] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_OR_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_XOR_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_4e1e5eba] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_XOR_X2_SADDR $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset,
+    #     i32:$offset), i32:$expected, i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_307b74c7] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $expected:i32, $value:i32)",
+     "(GLOBAL_ATOMIC_CMPSWAP_SADDR $voffset, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset,
+    #     i32:$offset), i64:$expected, i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_307b74c7] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $expected:i64, $value:i64)",
+     "(GLOBAL_ATOMIC_CMPSWAP_X2_SADDR $voffset, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), $base, $offset, 0, 0)"),
   )),
   group(complexity=9, rows=(
     # (i32 (AtomicOn<LocalSpace, atomic_load_add, 1> (LocalAddress i32:$base, i32:$offset), i32:$value))
@@ -1980,107 +2349,214 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(atomic_cmp_swap:i64[AtomicOn_ec98cc63] (@LocalAddress:i32 $base, $offset), $expected:i64, $value:i64)",
      "(DS_CMPST_B64 $base, $expected, $value, $offset, 0)"),
   )),
-  group(complexity=9, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_swap:i32[AtomicOn_7f84cb0c] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_SWAP $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset)))
+    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_LOAD_SBYTE_SADDR:i32 $voffset, $base, $offset, 0, 0, 0)"),
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset)))
+    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_LOAD_UBYTE_SADDR:i32 $voffset, $base, $offset, 0, 0, 0)"),
+    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_LOAD_UBYTE_SADDR:i32 $voffset, $base, $offset, 0, 0, 0)"),
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset)))
+    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_LOAD_SSHORT_SADDR:i32 $voffset, $base, $offset, 0, 0, 0)"),
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset)))
+    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_LOAD_USHORT_SADDR:i32 $voffset, $base, $offset, 0, 0, 0)"),
+    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_LOAD_USHORT_SADDR:i32 $voffset, $base, $offset, 0, 0, 0)"),
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset)))
+    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_LOAD_DWORD_SADDR:i32 $voffset, $base, $offset, 0, 0, 0)"),
+    # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset))
+    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_STORE_BYTE_SADDR $voffset, $value, $base, $offset, 0, 0, 0)"),
+    # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset))
+    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_STORE_SHORT_SADDR $voffset, $value, $base, $offset, 0, 0, 0)"),
+    # (StoreTo<GlobalSpace, store, 4> i32:$value, (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_STORE_DWORD_SADDR $voffset, $value, $base, $offset, 0, 0, 0)"),
+    # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_STORE_DWORDX2_SADDR $voffset, $value, $base, $offset, 0, 0, 0)"),
+    # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_STORE_DWORDX3_SADDR $voffset, $value, $base, $offset, 0, 0, 0)"),
+    # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_STORE_DWORDX4_SADDR $voffset, $value, $base, $offset, 0, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_517b26c1] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_INC $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_517b26c1] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_INC_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_8e0b6f0a] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_INC_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_8e0b6f0a] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_INC_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_6acf44b6] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_DEC $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_6acf44b6] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_DEC_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_f0d70af2] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_DEC_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_f0d70af2] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_DEC_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_swap:i32[AtomicOn_7f84cb0c] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SWAP $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_add:i32[AtomicOn_3f59a85d] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_ADD $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_7f84cb0c] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SWAP_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_swap:i32[AtomicOn_824d7184] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SWAP_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_824d7184] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SWAP_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_add:i32[AtomicOn_3f59a85d] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_ADD $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_SUB $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_3f59a85d] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_ADD_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_add:i32[AtomicOn_eba8798e] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_ADD_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_eba8798e] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_ADD_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SUB $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_min:i32[AtomicOn_988908f9] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_SMIN $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_ff9e888e] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SUB_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SUB_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_0643d0c2] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SUB_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_min:i32[AtomicOn_988908f9] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SMIN $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_max:i32[AtomicOn_4a36e197] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_SMAX $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_988908f9] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SMIN_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_min:i32[AtomicOn_5573fb59] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SMIN_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_5573fb59] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SMIN_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_max:i32[AtomicOn_4a36e197] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SMAX $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_umin:i32[AtomicOn_f64a1613] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_UMIN $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_4a36e197] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SMAX_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_max:i32[AtomicOn_3309e496] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_SMAX_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_3309e496] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SMAX_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_umin:i32[AtomicOn_f64a1613] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_UMIN $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_UMAX $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_f64a1613] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_UMIN_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i32:$value))
+    ("(atomic_load_umin:i32[AtomicOn_f2318835] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_UMIN_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_f2318835] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_UMIN_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_UMAX $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_and:i32[AtomicOn_25859b89] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_AND $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_d11ddc27] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_UMAX_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i32:$value))
+    ("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_UMAX_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
+    #     i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_63dacbd2] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_UMAX_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_and:i32[AtomicOn_25859b89] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_AND $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_or:i32[AtomicOn_c982e3f9] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_OR $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_25859b89] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_AND_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_AND_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_6ac42ff3] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_AND_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_or:i32[AtomicOn_c982e3f9] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_OR $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_XOR $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=9, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_c982e3f9] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_OR_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_or:i32[AtomicOn_d4dce42e] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_OR_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_d4dce42e] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_OR_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_XOR $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_4e1e5eba] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_XOR_X2 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i32:$value))
+    ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_XOR_SADDR_RTN:i32 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_d9bcd4ed] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_XOR_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$expected,
+    #     i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_307b74c7] (@GlobalAddress:i64 $base, $offset), $expected:i32, $value:i32)",
+     "(GLOBAL_ATOMIC_CMPSWAP $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$expected,
+    #     i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_307b74c7] (@GlobalAddress:i64 $base, $offset), $expected:i64, $value:i64)",
+     "(GLOBAL_ATOMIC_CMPSWAP_X2 $base, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset,
+    #     i32:$offset), i32:$expected, i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_5cf450da] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $expected:i32, $value:i32)",
+     "(GLOBAL_ATOMIC_CMPSWAP_SADDR_RTN:i32 $voffset, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), $base, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset,
+    #     i32:$offset), i64:$expected, i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_5cf450da] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $expected:i64, $value:i64)",
+     "(GLOBAL_ATOMIC_CMPSWAP_X2_SADDR_RTN:i64 $voffset, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), $base, $offset, 0, 0)"),
   )),
-  group(complexity=9, predicates=("IsGfx6",), rows=(
+  group(complexity=9, predicates=("HasAddr64",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
      "(BUFFER_LOAD_SBYTE_OFFSET:i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
@@ -2127,46 +2603,116 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
      "(BUFFER_STORE_DWORDX4_OFFSET $value, (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
          "(S_MOV_B32:i32 -1), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+  )),
+  group(complexity=9, predicates=("HasAddr64", "NotGfx10", "NotGfx8", "NotGfx9"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_517b26c1] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_INC_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_517b26c1] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_INC_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_6acf44b6] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_DEC_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_6acf44b6] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_DEC_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_swap:i32[AtomicOn_7f84cb0c] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_7f84cb0c] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_SWAP_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), "
+         "sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_add:i32[AtomicOn_3f59a85d] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_3f59a85d] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_ADD_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_ff9e888e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_SUB_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_min:i32[AtomicOn_988908f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_988908f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_SMIN_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), "
+         "sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_max:i32[AtomicOn_4a36e197] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_4a36e197] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_SMAX_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), "
+         "sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_umin:i32[AtomicOn_f64a1613] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_f64a1613] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_UMIN_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), "
+         "sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_d11ddc27] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_UMAX_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), "
+         "sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_and:i32[AtomicOn_25859b89] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_25859b89] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_AND_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_or:i32[AtomicOn_c982e3f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_c982e3f9] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_OR_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_4e1e5eba] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_XOR_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset),
+    #     i32:$expected, i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_307b74c7] (@Addr64Address:i64 $base, $soffset, $offset), $expected:i32, $value:i32)",
+     "(EXTRACT_SUBREG:i32 (BUFFER_ATOMIC_CMPSWAP_ADDR64:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), $base, "
+         "(REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, "
+         "$offset, 0, 0), sub0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset),
+    #     i64:$expected, i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_307b74c7] (@Addr64Address:i64 $base, $soffset, $offset), $expected:i64, $value:i64)",
+     "(EXTRACT_SUBREG:i64 (BUFFER_ATOMIC_CMPSWAP_X2_ADDR64:v4i32 (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), $base, "
+         "(REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, "
+         "$offset, 0, 0), sub0_sub1)"),
   )),
   group(complexity=8, rows=(
     # (i32 (int_amdgcn_ubfe i32:$a, i32:$b, i32:$c))
@@ -2178,9 +2724,69 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i32 (int_amdgcn_readfirstlane i32:$a))
     ("(int_amdgcn_readfirstlane:i32 $a:i32)",
      "(V_READFIRSTLANE_B32:i32 $a)"),
+    # (i32 (int_amdgcn_readlane i32:$a, i32:$b))
+    ("(int_amdgcn_readlane:i32 $a:i32, $b:i32)",
+     "(V_READLANE_B32:i32 $a, $b)"),
+    # (i32 (int_amdgcn_mbcnt_lo i32:$a, i32:$b))
+    ("(int_amdgcn_mbcnt_lo:i32 $a:i32, $b:i32)",
+     "(V_MBCNT_LO_U32_B32_e64:i32 $a, $b)"),
+    # (i32 (int_amdgcn_mbcnt_hi i32:$a, i32:$b))
+    ("(int_amdgcn_mbcnt_hi:i32 $a:i32, $b:i32)",
+     "(V_MBCNT_HI_U32_B32_e64:i32 $a, $b)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6",), rows=(
+    # (i32 (int_amdgcn_ds_permute i32:$a, i32:$b))
+    ("(int_amdgcn_ds_permute:i32 $a:i32, $b:i32)",
+     "(DS_PERMUTE_B32:i32 $a, $b, 0)"),
+    # (i32 (int_amdgcn_ds_bpermute i32:$a, i32:$b))
+    ("(int_amdgcn_ds_bpermute:i32 $a:i32, $b:i32)",
+     "(DS_BPERMUTE_B32:i32 $a, $b, 0)"),
+  )),
+  group(complexity=8, rows=(
+    # (i32 (int_amdgcn_mul_u24 i32:$a, i32:$b))
+    ("(int_amdgcn_mul_u24:i32 $a:i32, $b:i32)",
+     "(V_MUL_U32_U24_e32:i32 $a, $b)"),
+    # (i32 (int_amdgcn_mul_i24 i32:$a, i32:$b))
+    ("(int_amdgcn_mul_i24:i32 $a:i32, $b:i32)",
+     "(V_MUL_I32_I24_e32:i32 $a, $b)"),
+    # (i32 (int_amdgcn_cvt_pk_i16 i32:$a, i32:$b))
+    ("(int_amdgcn_cvt_pk_i16:i32 $a:i32, $b:i32)",
+     "(V_CVT_PK_I16_I32_e64:i32 $a, $b)"),
+    # (i32 (int_amdgcn_cvt_pk_u16 i32:$a, i32:$b))
+    ("(int_amdgcn_cvt_pk_u16:i32 $a:i32, $b:i32)",
+     "(V_CVT_PK_U16_U32_e64:i32 $a, $b)"),
+    # (i32 (int_amdgcn_sffbh i32:$a))
+    ("(int_amdgcn_sffbh:i32 $a:i32)",
+     "(V_FFBH_I32_e32:i32 $a)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6",), rows=(
+    # (i32 (int_amdgcn_perm i32:$a, i32:$b, i32:$c))
+    ("(int_amdgcn_perm:i32 $a:i32, $b:i32, $c:i32)",
+     "(V_PERM_B32_e64:i32 $a, $b, $c)"),
+  )),
+  group(complexity=8, rows=(
     # (i32 (int_amdgcn_cvt_pkrtz f32:$a, f32:$b))
     ("(int_amdgcn_cvt_pkrtz:i32 $a:f32, $b:f32)",
      "(V_CVT_PKRTZ_F16_F32_e64:i32 $a, $b, 0, 0, 0, 0)"),
+    # (i32 (int_amdgcn_cvt_pknorm_i16 f32:$a, f32:$b))
+    ("(int_amdgcn_cvt_pknorm_i16:i32 $a:f32, $b:f32)",
+     "(V_CVT_PKNORM_I16_F32_e64:i32 $a, $b, 0, 0, 0)"),
+    # (i32 (int_amdgcn_cvt_pknorm_u16 f32:$a, f32:$b))
+    ("(int_amdgcn_cvt_pknorm_u16:i32 $a:f32, $b:f32)",
+     "(V_CVT_PKNORM_U16_F32_e64:i32 $a, $b, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
+    # (vector_add (vector_add i32:$a, i32:$b), i32:$c)
+    ("(add:i32[vector_add] (add:i32[vector_add] $a:i32, $b:i32), $c:i32)",
+     "(V_ADD3_U32_e64:i32 $a, $b, $c)"),
+    # (vector_add (vector_shl i32:$a, i32:$b), i32:$c)
+    ("(add:i32[vector_add] (shl:i32[vector_shl] $a:i32, $b:i32), $c:i32)",
+     "(V_LSHL_ADD_U32_e64:i32 $a, $b, $c)"),
+    # (vector_or (vector_shl i32:$a, i32:$b), i32:$c)
+    ("(or:i32[vector_or] (shl:i32[vector_shl] $a:i32, $b:i32), $c:i32)",
+     "(V_LSHL_OR_B32_e64:i32 $a, $b, $c)"),
+  )),
+  group(complexity=8, rows=(
     # (i32 (LoadFrom<[LocalSpace], sextloadi8, 1> (LocalAddress i32:$base, i32:$offset)))
     ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_477d03cb] (@LocalAddress:i32 $base, $offset))",
      "(DS_READ_I8:i32 $base, $offset, 0)"),
@@ -2303,225 +2909,145 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(atomic_cmp_swap:i64[AtomicOn_e886b40b] (@LocalAddress:i32 $base, $offset), $expected:i64, $value:i64)",
      "(DS_CMPST_RTN_B64:i64 $base, $expected, $value, $offset, 0)"),
   )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (FlatAddress i64:$base, i32:$offset)))
-    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_LOAD_SBYTE:i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_SBYTE:i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (FlatAddress i64:$base, i32:$offset)))
-    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
-    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
     ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (FlatAddress i64:$base, i32:$offset)))
-    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_LOAD_SSHORT:i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_SSHORT:i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (FlatAddress i64:$base, i32:$offset)))
-    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
-    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
     ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
-    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_LOAD_DWORD:i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_DWORD:i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (FlatAddress i64:$base, i32:$offset))
-    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_STORE_BYTE $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_BYTE $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (FlatAddress i64:$base, i32:$offset))
-    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_STORE_SHORT $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_SHORT $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (StoreTo<GlobalSpace, store, 4> i32:$value, (FlatAddress i64:$base, i32:$offset))
-    ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_STORE_DWORD $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, store, 4> i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_DWORD $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (FlatAddress i64:$base, i32:$offset))
-    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_STORE_DWORDX2 $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_DWORDX2 $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (FlatAddress i64:$base, i32:$offset))
-    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_STORE_DWORDX3 $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_DWORDX3 $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (FlatAddress i64:$base, i32:$offset))
-    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_swap> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_swap:i32[AtomicOn_824d7184] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_swap> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_8e0b6f0a] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_INC_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_8e0b6f0a] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_INC_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_f0d70af2] (@GlobalAddress:i64 $base, $offset), $value:i32)",
+     "(GLOBAL_ATOMIC_DEC_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_f0d70af2] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_DEC_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_swap:i32[AtomicOn_824d7184] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_add> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_add:i32[AtomicOn_eba8798e] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_add> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_824d7184] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SWAP_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_add:i32[AtomicOn_eba8798e] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_eba8798e] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_ADD_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_min> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_min:i32[AtomicOn_5573fb59] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_min> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_0643d0c2] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SUB_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_min:i32[AtomicOn_5573fb59] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_max> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_max:i32[AtomicOn_3309e496] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_max> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_5573fb59] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SMIN_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_max:i32[AtomicOn_3309e496] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_umin:i32[AtomicOn_f2318835] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_3309e496] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_SMAX_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_umin:i32[AtomicOn_f2318835] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_f2318835] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_UMIN_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_and> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_and> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_63dacbd2] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_UMAX_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_or> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_or:i32[AtomicOn_d4dce42e] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_or> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_6ac42ff3] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_AND_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_or:i32[AtomicOn_d4dce42e] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor> (FlatAddress i64:$base, i32:$offset), i32:$value))
-    ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@FlatAddress:i64 $base, $offset), $value:i32)",
-     "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor> (GlobalAddress i64:$base, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_d4dce42e] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_OR_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_d9bcd4ed] (@GlobalAddress:i64 $base, $offset), $value:i64)",
+     "(GLOBAL_ATOMIC_XOR_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
   )),
-  group(complexity=8, predicates=("IsGfx6",), rows=(
+  group(complexity=8, rows=(
+    # (int_amdgcn_s_barrier)
+    ("(int_amdgcn_s_barrier)",
+     "(S_BARRIER)"),
+    # (int_trap)
+    ("(int_trap)",
+     "(S_TRAP 2)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
+    # (vector_add (vector_add i32:$a, i32:$b), i32:$c)
+    ("(add:i32[vector_add] $c:i32, (add:i32[vector_add] $a:i32, $b:i32))",
+     "(V_ADD3_U32_e64:i32 $a, $b, $c)"),
+    # (vector_add (vector_shl i32:$a, i32:$b), i32:$c)
+    ("(add:i32[vector_add] $c:i32, (shl:i32[vector_shl] $a:i32, $b:i32))",
+     "(V_LSHL_ADD_U32_e64:i32 $a, $b, $c)"),
+    # (vector_or (vector_shl i32:$a, i32:$b), i32:$c)
+    ("(or:i32[vector_or] $c:i32, (shl:i32[vector_shl] $a:i32, $b:i32))",
+     "(V_LSHL_OR_B32_e64:i32 $a, $b, $c)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$expected,
+    #     i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_5cf450da] (@GlobalAddress:i64 $base, $offset), $expected:i32, $value:i32)",
+     "(GLOBAL_ATOMIC_CMPSWAP_RTN:i32 $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$expected,
+    #     i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_5cf450da] (@GlobalAddress:i64 $base, $offset), $expected:i64, $value:i64)",
+     "(GLOBAL_ATOMIC_CMPSWAP_X2_RTN:i64 $base, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("HasAddr64", "NotGfx10", "NotGfx8", "NotGfx9"), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@Addr64Address:i64 $base, $soffset, $offset))",
      "(BUFFER_LOAD_SBYTE_ADDR64:i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
@@ -2568,46 +3094,322 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@Addr64Address:i64 $base, $soffset, $offset))",
      "(BUFFER_STORE_DWORDX4_ADDR64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_swap> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_8e0b6f0a] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_INC_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_8e0b6f0a] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_INC_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_f0d70af2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
+     "(BUFFER_ATOMIC_DEC_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_f0d70af2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_DEC_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_swap:i32[AtomicOn_824d7184] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_SWAP_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_add> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_824d7184] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_SWAP_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), "
+         "sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_add:i32[AtomicOn_eba8798e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_ADD_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_eba8798e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_ADD_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_SUB_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_min> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_0643d0c2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_SUB_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_min:i32[AtomicOn_5573fb59] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_SMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_max> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_5573fb59] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_SMIN_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), "
+         "sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_max:i32[AtomicOn_3309e496] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_SMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_3309e496] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_SMAX_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), "
+         "sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_umin:i32[AtomicOn_f2318835] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_UMIN_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_f2318835] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_UMIN_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), "
+         "sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_UMAX_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_and> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_63dacbd2] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_UMAX_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), "
+         "sub2, (S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_AND_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_or> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_6ac42ff3] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_AND_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_or:i32[AtomicOn_d4dce42e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_OR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_d4dce42e] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_OR_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i32:$value))
     ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@Addr64Address:i64 $base, $soffset, $offset), $value:i32)",
      "(BUFFER_ATOMIC_XOR_ADDR64:i32 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_d9bcd4ed] (@Addr64Address:i64 $base, $soffset, $offset), $value:i64)",
+     "(BUFFER_ATOMIC_XOR_X2_ADDR64:i64 $value, $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
+         "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 1, 0)"),
+    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset),
+    #     i32:$expected, i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_5cf450da] (@Addr64Address:i64 $base, $soffset, $offset), $expected:i32, $value:i32)",
+     "(EXTRACT_SUBREG:i32 (BUFFER_ATOMIC_CMPSWAP_ADDR64:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), $base, "
+         "(REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, "
+         "$offset, 1, 0), sub0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (Addr64Address i64:$base, i32:$soffset, i32:$offset),
+    #     i64:$expected, i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_5cf450da] (@Addr64Address:i64 $base, $soffset, $offset), $expected:i64, $value:i64)",
+     "(EXTRACT_SUBREG:i64 (BUFFER_ATOMIC_CMPSWAP_X2_ADDR64:v4i32 (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), $base, "
+         "(REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, "
+         "$offset, 1, 0), sub0_sub1)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_517b26c1] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_INC $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_517b26c1] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_INC_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_02551e4d] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_INC $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_02551e4d] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_INC_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_6acf44b6] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_DEC $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_6acf44b6] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_DEC_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_3fbe874a] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_DEC $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_3fbe874a] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_DEC_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_swap:i32[AtomicOn_7f84cb0c] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SWAP $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_7f84cb0c] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SWAP_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_swap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_swap:i32[AtomicOn_f77a7c59] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SWAP $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_swap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_f77a7c59] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SWAP_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_add:i32[AtomicOn_3f59a85d] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_ADD $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_3f59a85d] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_ADD_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_add:i32[AtomicOn_340a7ba3] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_ADD $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_340a7ba3] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_ADD_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_sub:i32[AtomicOn_ff9e888e] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SUB $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_ff9e888e] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SUB_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_sub:i32[AtomicOn_01478b25] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SUB $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_01478b25] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SUB_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_min:i32[AtomicOn_988908f9] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SMIN $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_988908f9] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SMIN_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_min:i32[AtomicOn_f1bffbcc] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SMIN $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_f1bffbcc] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SMIN_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_max:i32[AtomicOn_4a36e197] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SMAX $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_4a36e197] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SMAX_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_max:i32[AtomicOn_b1edf0d1] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SMAX $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_b1edf0d1] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SMAX_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_umin:i32[AtomicOn_f64a1613] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_UMIN $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_f64a1613] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_UMIN_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_umin:i32[AtomicOn_ed0a9269] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_UMIN $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_ed0a9269] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_UMIN_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_umax:i32[AtomicOn_d11ddc27] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_UMAX $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_d11ddc27] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_UMAX_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_umax:i32[AtomicOn_f4289c90] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_UMAX $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_f4289c90] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_UMAX_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_and:i32[AtomicOn_25859b89] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_AND $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_25859b89] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_AND_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_and:i32[AtomicOn_2f8961f2] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_AND $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_2f8961f2] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_AND_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_or:i32[AtomicOn_c982e3f9] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_OR $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_c982e3f9] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_OR_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_or:i32[AtomicOn_046d95fa] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_OR $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_046d95fa] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_OR_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_XOR $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_4e1e5eba] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_XOR_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_xor:i32[AtomicOn_6db476ec] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_XOR $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_6db476ec] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_XOR_X2 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i32:$expected, i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_307b74c7] $base:i64, $expected:i32, $value:i32)",
+     "(FLAT_ATOMIC_CMPSWAP $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i64:$expected, i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_307b74c7] $base:i64, $expected:i64, $value:i64)",
+     "(FLAT_ATOMIC_CMPSWAP_X2 $base, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), 0, 0, 0)"),
+  )),
+  group(complexity=5, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i32:$expected, i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_99d610b1] $base:i64, $expected:i32, $value:i32)",
+     "(FLAT_ATOMIC_CMPSWAP $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i64:$expected, i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_99d610b1] $base:i64, $expected:i64, $value:i64)",
+     "(FLAT_ATOMIC_CMPSWAP_X2 $base, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), 0, 0, 0)"),
   )),
   group(complexity=4, rows=(
     # (i32 (uniform_add i32:$a, i32:$b))
@@ -2637,6 +3439,432 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i32 (uniform_sra i32:$a, i32:$b))
     ("(sra:i32[uniform_sra] $a:i32, $b:i32)",
      "(S_ASHR_I32:i32 $a, $b)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6", "NotGfx8"), rows=(
+    # (i32 (uniform_mulhu i32:$a, i32:$b))
+    ("(mulhu:i32[uniform_mulhu] $a:i32, $b:i32)",
+     "(S_MUL_HI_U32:i32 $a, $b)"),
+  )),
+  group(complexity=4, rows=(
+    # (i32 (uniform_smin i32:$a, i32:$b))
+    ("(smin:i32[uniform_smin] $a:i32, $b:i32)",
+     "(S_MIN_I32:i32 $a, $b)"),
+    # (i32 (uniform_smax i32:$a, i32:$b))
+    ("(smax:i32[uniform_smax] $a:i32, $b:i32)",
+     "(S_MAX_I32:i32 $a, $b)"),
+    # (i32 (uniform_umin i32:$a, i32:$b))
+    ("(umin:i32[uniform_umin] $a:i32, $b:i32)",
+     "(S_MIN_U32:i32 $a, $b)"),
+    # (i32 (uniform_umax i32:$a, i32:$b))
+    ("(umax:i32[uniform_umax] $a:i32, $b:i32)",
+     "(S_MAX_U32:i32 $a, $b)"),
+    # (i32 (uniform_ctpop i32:$a))
+    ("(ctpop:i32[uniform_ctpop] $a:i32)",
+     "(S_BCNT1_I32_B32:i32 $a)"),
+    # (i32 (uniform_bitreverse i32:$a))
+    ("(bitreverse:i32[uniform_bitreverse] $a:i32)",
+     "(S_BREV_B32:i32 $a)"),
+    # (i64 (uniform_and i64:$a, i64:$b))
+    ("(and:i64[uniform_and] $a:i64, $b:i64)",
+     "(S_AND_B64:i64 $a, $b)"),
+    # (i64 (uniform_or i64:$a, i64:$b))
+    ("(or:i64[uniform_or] $a:i64, $b:i64)",
+     "(S_OR_B64:i64 $a, $b)"),
+    # (i64 (uniform_xor i64:$a, i64:$b))
+    ("(xor:i64[uniform_xor] $a:i64, $b:i64)",
+     "(S_XOR_B64:i64 $a, $b)"),
+    # (uniform_shl i64:$a, i32:$count)
+    ("(shl:i64[uniform_shl] $a:i64, $count:i32)",
+     "(S_LSHL_B64:i64 $a, $count)"),
+    # (uniform_srl i64:$a, i32:$count)
+    ("(srl:i64[uniform_srl] $a:i64, $count:i32)",
+     "(S_LSHR_B64:i64 $a, $count)"),
+    # (uniform_sra i64:$a, i32:$count)
+    ("(sra:i64[uniform_sra] $a:i64, $count:i32)",
+     "(S_ASHR_I64:i64 $a, $count)"),
+    # (i64 (uniform_add i64:$a, i64:$b))
+    ("(add:i64[uniform_add] $a:i64, $b:i64)",
+     "(S_ADD_U64:i64 $a, $b)"),
+    # (i64 (uniform_sub i64:$a, i64:$b))
+    ("(sub:i64[uniform_sub] $a:i64, $b:i64)",
+     "(S_SUB_U64:i64 $a, $b)"),
+    # (uniform_select i1:$test, i32:$yes, i32:$no)
+    ("(select:i32[uniform_select] $test:i1, $yes:i32, $no:i32)",
+     "(S_SELECT_B32:i32 $test, $yes, $no)"),
+    # (i1 (uniform_setcc i32:$a, i32:$b, SETEQ))
+    ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETEQ:OtherVT)",
+     "(S_CMP_EQ_U32_MASK:i1 $a, $b)"),
+    # (i1 (uniform_setcc i32:$a, i32:$b, SETNE))
+    ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETNE:OtherVT)",
+     "(S_CMP_LG_U32_MASK:i1 $a, $b)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i1 (uniform_setcc i64:$a, i64:$b, SETEQ))
+    ("(setcc:i1[uniform_setcc] $a:i64, $b:i64, SETEQ:OtherVT)",
+     "(S_CMP_EQ_U64_MASK:i1 $a, $b)"),
+    # (i1 (uniform_setcc i64:$a, i64:$b, SETNE))
+    ("(setcc:i1[uniform_setcc] $a:i64, $b:i64, SETNE:OtherVT)",
+     "(S_CMP_LG_U64_MASK:i1 $a, $b)"),
+  )),
+  group(complexity=4, rows=(
+    # (i1 (uniform_setcc i32:$a, i32:$b, SETLT))
+    ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETLT:OtherVT)",
+     "(S_CMP_LT_I32_MASK:i1 $a, $b)"),
+    # (i1 (uniform_setcc i32:$a, i32:$b, SETULT))
+    ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETULT:OtherVT)",
+     "(S_CMP_LT_U32_MASK:i1 $a, $b)"),
+    # (i1 (uniform_setcc i32:$a, i32:$b, SETLE))
+    ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETLE:OtherVT)",
+     "(S_CMP_LE_I32_MASK:i1 $a, $b)"),
+    # (i1 (uniform_setcc i32:$a, i32:$b, SETULE))
+    ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETULE:OtherVT)",
+     "(S_CMP_LE_U32_MASK:i1 $a, $b)"),
+    # (i1 (uniform_setcc i32:$a, i32:$b, SETGT))
+    ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETGT:OtherVT)",
+     "(S_CMP_GT_I32_MASK:i1 $a, $b)"),
+    # (i1 (uniform_setcc i32:$a, i32:$b, SETUGT))
+    ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETUGT:OtherVT)",
+     "(S_CMP_GT_U32_MASK:i1 $a, $b)"),
+    # (i1 (uniform_setcc i32:$a, i32:$b, SETGE))
+    ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETGE:OtherVT)",
+     "(S_CMP_GE_I32_MASK:i1 $a, $b)"),
+    # (i1 (uniform_setcc i32:$a, i32:$b, SETUGE))
+    ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETUGE:OtherVT)",
+     "(S_CMP_GE_U32_MASK:i1 $a, $b)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (i64 node:$base)))
+    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] $base:i64)",
+     "(FLAT_LOAD_SBYTE:i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (LoadFrom<[FlatSpace], sextloadi8, 1> (i64 node:$base)))
+    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_5903e27f] $base:i64)",
+     "(FLAT_LOAD_SBYTE:i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (i64 node:$base)))
+    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] $base:i64)",
+     "(FLAT_LOAD_UBYTE:i32 $base, 0, 0, 0, 0)"),
+    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] $base:i64)",
+     "(FLAT_LOAD_UBYTE:i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (LoadFrom<[FlatSpace], unsigned_load_i8, 1> (i64 node:$base)))
+    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_f9e4b4db] $base:i64)",
+     "(FLAT_LOAD_UBYTE:i32 $base, 0, 0, 0, 0)"),
+    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_f9e4b4db] $base:i64)",
+     "(FLAT_LOAD_UBYTE:i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (i64 node:$base)))
+    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] $base:i64)",
+     "(FLAT_LOAD_SSHORT:i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (LoadFrom<[FlatSpace], sextloadi16, 2> (i64 node:$base)))
+    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_0cb0c951] $base:i64)",
+     "(FLAT_LOAD_SSHORT:i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (i64 node:$base)))
+    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] $base:i64)",
+     "(FLAT_LOAD_USHORT:i32 $base, 0, 0, 0, 0)"),
+    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] $base:i64)",
+     "(FLAT_LOAD_USHORT:i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (LoadFrom<[FlatSpace], unsigned_load_i16, 2> (i64 node:$base)))
+    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_285d717b] $base:i64)",
+     "(FLAT_LOAD_USHORT:i32 $base, 0, 0, 0, 0)"),
+    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_285d717b] $base:i64)",
+     "(FLAT_LOAD_USHORT:i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (i64 node:$base)))
+    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] $base:i64)",
+     "(FLAT_LOAD_DWORD:i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (LoadFrom<[FlatSpace], load, 4> (i64 node:$base)))
+    ("(ld:i32[unindexedload,load,LoadFrom_8f249b62] $base:i64)",
+     "(FLAT_LOAD_DWORD:i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, $base:i64)",
+     "(FLAT_STORE_BYTE $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (StoreTo<FlatSpace, truncstorei8, 1> i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_e29a7739] $value:i32, $base:i64)",
+     "(FLAT_STORE_BYTE $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, $base:i64)",
+     "(FLAT_STORE_SHORT $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (StoreTo<FlatSpace, truncstorei16, 2> i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_ec3a83fa] $value:i32, $base:i64)",
+     "(FLAT_STORE_SHORT $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, store, 4> i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, $base:i64)",
+     "(FLAT_STORE_DWORD $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (StoreTo<FlatSpace, store, 4> i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,store,StoreTo_73006701] $value:i32, $base:i64)",
+     "(FLAT_STORE_DWORD $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, $base:i64)",
+     "(FLAT_STORE_DWORDX2 $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (StoreTo<FlatSpace, store, 4> v2i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,store,StoreTo_73006701] $value:v2i32, $base:i64)",
+     "(FLAT_STORE_DWORDX2 $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, $base:i64)",
+     "(FLAT_STORE_DWORDX3 $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (StoreTo<FlatSpace, store, 4> v3i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,store,StoreTo_73006701] $value:v3i32, $base:i64)",
+     "(FLAT_STORE_DWORDX3 $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, $base:i64)",
+     "(FLAT_STORE_DWORDX4 $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (StoreTo<FlatSpace, store, 4> v4i32:$value, (i64 node:$base))
+    ("(st[unindexedstore,store,StoreTo_73006701] $value:v4i32, $base:i64)",
+     "(FLAT_STORE_DWORDX4 $base, $value, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_8e0b6f0a] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_INC_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_8e0b6f0a] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_INC_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_c8599ea1] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_INC_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_c8599ea1] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_INC_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_f0d70af2] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_DEC_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_f0d70af2] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_DEC_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_676f65ba] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_DEC_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_676f65ba] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_DEC_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_swap:i32[AtomicOn_824d7184] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_824d7184] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SWAP_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_swap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_swap:i32[AtomicOn_201ca0ec] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_swap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_201ca0ec] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SWAP_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_add:i32[AtomicOn_eba8798e] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_eba8798e] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_ADD_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_add:i32[AtomicOn_10f43d35] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_10f43d35] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_ADD_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_sub:i32[AtomicOn_0643d0c2] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_0643d0c2] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SUB_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_sub:i32[AtomicOn_afdfda21] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_afdfda21] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SUB_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_min:i32[AtomicOn_5573fb59] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_5573fb59] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SMIN_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_min:i32[AtomicOn_639bcc70] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_639bcc70] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SMIN_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_max:i32[AtomicOn_3309e496] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_3309e496] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SMAX_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_max:i32[AtomicOn_01341546] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_01341546] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_SMAX_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_umin:i32[AtomicOn_f2318835] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_f2318835] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_UMIN_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_umin:i32[AtomicOn_266303bf] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_266303bf] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_UMIN_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_umax:i32[AtomicOn_63dacbd2] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_63dacbd2] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_UMAX_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_umax:i32[AtomicOn_1020eaae] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_1020eaae] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_UMAX_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_and:i32[AtomicOn_6ac42ff3] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_6ac42ff3] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_AND_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_and:i32[AtomicOn_e2791d21] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_e2791d21] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_AND_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_or:i32[AtomicOn_d4dce42e] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_d4dce42e] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_OR_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_or:i32[AtomicOn_1a7aa302] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_1a7aa302] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_OR_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_d9bcd4ed] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_XOR_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
+    ("(atomic_load_xor:i32[AtomicOn_a32cfc11] $base:i64, $value:i32)",
+     "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_a32cfc11] $base:i64, $value:i64)",
+     "(FLAT_ATOMIC_XOR_X2_RTN:i64 $base, $value, 0, 0, 0)"),
+  )),
+  group(complexity=4, rows=(
+    # (uniform_ctlz i32:$a)
+    ("(ctlz:i32[uniform_ctlz] $a:i32)",
+     "(S_MIN_U32:i32 (S_FLBIT_I32_B32:i32 $a), 32)"),
+    # (uniform_cttz i32:$a)
+    ("(cttz:i32[uniform_cttz] $a:i32)",
+     "(S_MIN_U32:i32 (S_FF1_I32_B32:i32 $a), 32)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i32:$expected, i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_5cf450da] $base:i64, $expected:i32, $value:i32)",
+     "(FLAT_ATOMIC_CMPSWAP_RTN:i32 $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), 0, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i64:$expected, i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_5cf450da] $base:i64, $expected:i64, $value:i64)",
+     "(FLAT_ATOMIC_CMPSWAP_X2_RTN:i64 $base, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (i32 (AtomicOn<FlatSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i32:$expected, i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_6f31d4c9] $base:i64, $expected:i32, $value:i32)",
+     "(FLAT_ATOMIC_CMPSWAP_RTN:i32 $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), 0, 0, 0)"),
+    # (i64 (AtomicOn<FlatSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i64:$expected, i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_6f31d4c9] $base:i64, $expected:i64, $value:i64)",
+     "(FLAT_ATOMIC_CMPSWAP_X2_RTN:i64 $base, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), 0, 0, 0)"),
   )),
   group(complexity=3, rows=(
     # (i32 (bitconvert f32:$x))
@@ -2726,6 +3954,60 @@ RULES: tuple[Rule, ...] = rows_in(
     # (ctpop i32:$a)
     ("(ctpop:i32 $a:i32)",
      "(V_BCNT_U32_B32_e64:i32 $a, 0)"),
+  )),
+  group(complexity=3, predicates=("NotGfx10", "NotGfx8", "NotGfx9"), rows=(
+    # (shl i64:$a, i32:$count)
+    ("(shl:i64 $a:i64, $count:i32)",
+     "(V_LSHL_B64_e64:i64 $a, $count)"),
+  )),
+  group(complexity=3, predicates=("NotGfx6",), rows=(
+    # (shl i64:$a, i32:$count)
+    ("(shl:i64 $a:i64, $count:i32)",
+     "(V_LSHLREV_B64_e64:i64 $count, $a)"),
+  )),
+  group(complexity=3, predicates=("NotGfx10", "NotGfx8", "NotGfx9"), rows=(
+    # (srl i64:$a, i32:$count)
+    ("(srl:i64 $a:i64, $count:i32)",
+     "(V_LSHR_B64_e64:i64 $a, $count)"),
+  )),
+  group(complexity=3, predicates=("NotGfx6",), rows=(
+    # (srl i64:$a, i32:$count)
+    ("(srl:i64 $a:i64, $count:i32)",
+     "(V_LSHRREV_B64_e64:i64 $count, $a)"),
+  )),
+  group(complexity=3, predicates=("NotGfx10", "NotGfx8", "NotGfx9"), rows=(
+    # (sra i64:$a, i32:$count)
+    ("(sra:i64 $a:i64, $count:i32)",
+     "(V_ASHR_I64_e64:i64 $a, $count)"),
+  )),
+  group(complexity=3, predicates=("NotGfx6",), rows=(
+    # (sra i64:$a, i32:$count)
+    ("(sra:i64 $a:i64, $count:i32)",
+     "(V_ASHRREV_I64_e64:i64 $count, $a)"),
+  )),
+  group(complexity=3, predicates=("LacksAddNoCarry",), rows=(
+    # (add i32:$a, i32:$b)
+    ("(add:i32 $a:i32, $b:i32)",
+     "(V_ADD_CO_U32_e32:i32 $a, $b)"),
+    # (sub i32:$a, i32:$b)
+    ("(sub:i32 $a:i32, $b:i32)",
+     "(V_SUB_CO_U32_e32:i32 $a, $b)"),
+  )),
+  group(complexity=3, predicates=("NotGfx6", "NotGfx8"), rows=(
+    # (i32 (add i32:$a, i32:$b))
+    ("(add:i32 $a:i32, $b:i32)",
+     "(V_ADD_U32_e32:i32 $a, $b)"),
+    # (i32 (sub i32:$a, i32:$b))
+    ("(sub:i32 $a:i32, $b:i32)",
+     "(V_SUB_U32_e32:i32 $a, $b)"),
+  )),
+  group(complexity=3, rows=(
+    # (i64 (add i64:$a, i64:$b))
+    ("(add:i64 $a:i64, $b:i64)",
+     "(V_ADD_U64:i64 $a, $b)"),
+    # (i64 (sub i64:$a, i64:$b))
+    ("(sub:i64 $a:i64, $b:i64)",
+     "(V_SUB_U64:i64 $a, $b)"),
     # (select i1:$test, i32:$yes, i32:$no)
     ("(select:i32 $test:i1, $yes:i32, $no:i32)",
      "(V_CNDMASK_B32_e64:i32 $no, $yes, $test, 0, 0)"),
@@ -2759,6 +4041,36 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i1 (setcc i32:$a, i32:$b, SETUGE))
     ("(setcc:i1 $a:i32, $b:i32, SETUGE:OtherVT)",
      "(V_CMP_GE_U32_e64:i1 $a, $b)"),
+    # (i1 (setcc i64:$a, i64:$b, SETEQ))
+    ("(setcc:i1 $a:i64, $b:i64, SETEQ:OtherVT)",
+     "(V_CMP_EQ_U64_e64:i1 $a, $b)"),
+    # (i1 (setcc i64:$a, i64:$b, SETNE))
+    ("(setcc:i1 $a:i64, $b:i64, SETNE:OtherVT)",
+     "(V_CMP_NE_U64_e64:i1 $a, $b)"),
+    # (i1 (setcc i64:$a, i64:$b, SETLT))
+    ("(setcc:i1 $a:i64, $b:i64, SETLT:OtherVT)",
+     "(V_CMP_LT_I64_e64:i1 $a, $b)"),
+    # (i1 (setcc i64:$a, i64:$b, SETULT))
+    ("(setcc:i1 $a:i64, $b:i64, SETULT:OtherVT)",
+     "(V_CMP_LT_U64_e64:i1 $a, $b)"),
+    # (i1 (setcc i64:$a, i64:$b, SETLE))
+    ("(setcc:i1 $a:i64, $b:i64, SETLE:OtherVT)",
+     "(V_CMP_LE_I64_e64:i1 $a, $b)"),
+    # (i1 (setcc i64:$a, i64:$b, SETULE))
+    ("(setcc:i1 $a:i64, $b:i64, SETULE:OtherVT)",
+     "(V_CMP_LE_U64_e64:i1 $a, $b)"),
+    # (i1 (setcc i64:$a, i64:$b, SETGT))
+    ("(setcc:i1 $a:i64, $b:i64, SETGT:OtherVT)",
+     "(V_CMP_GT_I64_e64:i1 $a, $b)"),
+    # (i1 (setcc i64:$a, i64:$b, SETUGT))
+    ("(setcc:i1 $a:i64, $b:i64, SETUGT:OtherVT)",
+     "(V_CMP_GT_U64_e64:i1 $a, $b)"),
+    # (i1 (setcc i64:$a, i64:$b, SETGE))
+    ("(setcc:i1 $a:i64, $b:i64, SETGE:OtherVT)",
+     "(V_CMP_GE_I64_e64:i1 $a, $b)"),
+    # (i1 (setcc i64:$a, i64:$b, SETUGE))
+    ("(setcc:i1 $a:i64, $b:i64, SETUGE:OtherVT)",
+     "(V_CMP_GE_U64_e64:i1 $a, $b)"),
     # (i1 (setcc f32:$a, f32:$b, SETOEQ))
     ("(setcc:i1 $a:f32, $b:f32, SETOEQ:OtherVT)",
      "(V_CMP_EQ_F32_e64:i1 $a, $b, 0, 0, 0)"),
@@ -2843,24 +4155,24 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i1 (setcc f64:$a, f64:$b, SETUO))
     ("(setcc:i1 $a:f64, $b:f64, SETUO:OtherVT)",
      "(V_CMP_U_F64_e64:i1 $a, $b, 0, 0, 0)"),
-  )),
-  group(complexity=3, predicates=("BeforeGfx9",), rows=(
-    # (i32 (add i32:$a, i32:$b))
-    ("(add:i32 $a:i32, $b:i32)",
-     "(V_ADD_CO_U32_e32:i32 $a, $b)"),
-    # (i32 (sub i32:$a, i32:$b))
-    ("(sub:i32 $a:i32, $b:i32)",
-     "(V_SUB_CO_U32_e32:i32 $a, $b)"),
-  )),
-  group(complexity=3, predicates=("IsGfx9Plus",), rows=(
-    # (i32 (add i32:$a, i32:$b))
-    ("(add:i32 $a:i32, $b:i32)",
-     "(V_ADD_U32_e32:i32 $a, $b)"),
-    # (i32 (sub i32:$a, i32:$b))
-    ("(sub:i32 $a:i32, $b:i32)",
-     "(V_SUB_U32_e32:i32 $a, $b)"),
-  )),
-  group(complexity=3, rows=(
+    # (set i1:$sdst, (and i1:$src0, i1:$src1))
+    ("(and:i1 $src0:i1, $src1:i1)",
+     "(MASK_AND:i1 $src0, $src1)"),
+    # (set i1:$sdst, (or i1:$src0, i1:$src1))
+    ("(or:i1 $src0:i1, $src1:i1)",
+     "(MASK_OR:i1 $src0, $src1)"),
+    # (set i1:$sdst, (xor i1:$src0, i1:$src1))
+    ("(xor:i1 $src0:i1, $src1:i1)",
+     "(MASK_XOR:i1 $src0, $src1)"),
+    # (i1 (mask_not i1:$a))
+    ("(mask_not:i1 $a:i1)",
+     "(MASK_NOT:i1 $a)"),
+    # (i1 (mask_whole_quads i1:$a))
+    ("(mask_whole_quads:i1 $a:i1)",
+     "(MASK_QUADS:i1 $a)"),
+    # (i1 (mask_active i1:$a))
+    ("(mask_active:i1 $a:i1)",
+     "(MASK_ACTIVE:i1 $a)"),
     # (i64 (zext i32:$x))
     ("(zext:i64 $x:i32)",
      "(REG_SEQUENCE:i64 VReg_64, $x, sub0, (S_MOV_B32:i32 0), sub1)"),
@@ -2870,6 +4182,12 @@ RULES: tuple[Rule, ...] = rows_in(
     # (cttz i32:$a)
     ("(cttz:i32 $a:i32)",
      "(V_MIN_U32_e32:i32 32, (V_FFBL_B32_e32:i32 $a))"),
+    # (bswap i32:$a)
+    ("(bswap:i32 $a:i32)",
+     "(V_BFI_B32_e64:i32 16711935, (V_ALIGNBIT_B32_e64:i32 $a, $a, 24), (V_ALIGNBIT_B32_e64:i32 $a, $a, 8))"),
+    # (export_nothing)
+    ("(export_nothing)",
+     "(EXP 9, (IMPLICIT_DEF:i32), (IMPLICIT_DEF:i32), (IMPLICIT_DEF:i32), (IMPLICIT_DEF:i32), 0, 0, 0, 0, 1, 1)"),
     # (or i64:$a, i64:$b)
     ("(or:i64 $a:i64, $b:i64)",
      "(INSERT_SUBREG:i64 (INSERT_SUBREG:i64 (IMPLICIT_DEF:i64), (V_OR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub0), (EXTRACT_SUBREG:i32 $b, sub0)), sub0), "
@@ -2883,19 +4201,18 @@ RULES: tuple[Rule, ...] = rows_in(
      "(INSERT_SUBREG:i64 (INSERT_SUBREG:i64 (IMPLICIT_DEF:i64), (V_XOR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub0), (EXTRACT_SUBREG:i32 $b, sub0)), sub0), "
          "(V_XOR_B32_e32:i32 (EXTRACT_SUBREG:i32 $a, sub1), (EXTRACT_SUBREG:i32 $b, sub1)), sub1)"),
   )),
-  group(complexity=3, predicates=("BeforeGfx9",), rows=(
-    # (add i64:$a, i64:$b)
-    ("(add:i64 $a:i64, $b:i64)",
-     "(REG_SEQUENCE:i64 VReg_64, (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, "
-         "(V_ADD_CO_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, "
-         "sub0))), 0, 0), (V_ADD_CO_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)"),
+  group(complexity=20, rows=(
+    # (int_amdgcn_interp_mov AnyCorner:$corner, AnyChannel:$channel, AnyAttribute:$attribute, M0)
+    ("(int_amdgcn_interp_mov:f32 (timm:i32[AnyCorner]):$corner, (timm:i32[AnyChannel]):$channel, (timm:i32[AnyAttribute]):$attribute, =M0:i32)",
+     "(V_INTERP_MOV_F32:f32 $corner, $attribute, $channel)"),
   )),
-  group(complexity=3, predicates=("IsGfx9Plus",), rows=(
-    # (add i64:$a, i64:$b)
-    ("(add:i64 $a:i64, $b:i64)",
-     "(REG_SEQUENCE:i64 VReg_64, (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub0), (EXTRACT_SUBREG:i32 $a, sub0)), sub0, "
-         "(V_ADD_U32_e32:i32 (V_CNDMASK_B32_e64:i32 0, 1, (V_CMP_GT_U32_e64:i1 (EXTRACT_SUBREG:i32 $a, sub0), (V_NOT_B32_e32:i32 (EXTRACT_SUBREG:i32 $b, "
-         "sub0))), 0, 0), (V_ADD_U32_e32:i32 (EXTRACT_SUBREG:i32 $b, sub1), (EXTRACT_SUBREG:i32 $a, sub1))), sub1)"),
+  group(complexity=16, rows=(
+    # (int_amdgcn_interp_p1 f32:$i, AnyChannel:$channel, AnyAttribute:$attribute, M0)
+    ("(int_amdgcn_interp_p1:f32 $i:f32, (timm:i32[AnyChannel]):$channel, (timm:i32[AnyAttribute]):$attribute, =M0:i32)",
+     "(V_INTERP_P1_F32:f32 $i, $attribute, $channel)"),
+    # (int_amdgcn_interp_p2 f32:$partial, f32:$j, AnyChannel:$channel, AnyAttribute:$attribute, M0)
+    ("(int_amdgcn_interp_p2:f32 $partial:f32, $j:f32, (timm:i32[AnyChannel]):$channel, (timm:i32[AnyAttribute]):$attribute, =M0:i32)",
+     "(V_INTERP_P2_F32:f32 $partial, $j, $attribute, $channel)"),
   )),
   group(complexity=9, predicates=("NotGfx6",), rows=(
     # (f32 (AtomicOn<LocalSpace, atomic_load_fadd, 1> (LocalAddress i32:$base, i32:$offset), f32:$value))
@@ -2917,9 +4234,6 @@ RULES: tuple[Rule, ...] = rows_in(
      "(DS_MAX_F64 $base, $value, $offset, 0)"),
   )),
   group(complexity=8, rows=(
-    # (f32 (int_amdgcn_readfirstlane f32:$a))
-    ("(int_amdgcn_readfirstlane:f32 $a:f32)",
-     "(V_READFIRSTLANE_B32:f32 $a)"),
     # (f32 (int_amdgcn_div_fixup f32:$a, f32:$b, f32:$c))
     ("(int_amdgcn_div_fixup:f32 $a:f32, $b:f32, $c:f32)",
      "(V_DIV_FIXUP_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)"),
@@ -2947,9 +4261,36 @@ RULES: tuple[Rule, ...] = rows_in(
     # (f32 (int_amdgcn_exp2 f32:$a))
     ("(int_amdgcn_exp2:f32 $a:f32)",
      "(V_EXP_F32_e32:f32 $a)"),
+    # (f32 (int_amdgcn_fmul_legacy f32:$a, f32:$b))
+    ("(int_amdgcn_fmul_legacy:f32 $a:f32, $b:f32)",
+     "(V_MUL_LEGACY_F32_e32:f32 $a, $b)"),
+    # (f32 (int_amdgcn_fmed3 f32:$a, f32:$b, f32:$c))
+    ("(int_amdgcn_fmed3:f32 $a:f32, $b:f32, $c:f32)",
+     "(V_MED3_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)"),
+    # (f32 (int_amdgcn_cubeid f32:$a, f32:$b, f32:$c))
+    ("(int_amdgcn_cubeid:f32 $a:f32, $b:f32, $c:f32)",
+     "(V_CUBEID_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)"),
+    # (f32 (int_amdgcn_cubesc f32:$a, f32:$b, f32:$c))
+    ("(int_amdgcn_cubesc:f32 $a:f32, $b:f32, $c:f32)",
+     "(V_CUBESC_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)"),
+    # (f32 (int_amdgcn_cubetc f32:$a, f32:$b, f32:$c))
+    ("(int_amdgcn_cubetc:f32 $a:f32, $b:f32, $c:f32)",
+     "(V_CUBETC_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)"),
+    # (f32 (int_amdgcn_cubema f32:$a, f32:$b, f32:$c))
+    ("(int_amdgcn_cubema:f32 $a:f32, $b:f32, $c:f32)",
+     "(V_CUBEMA_F32_e64:f32 $a, $b, $c, 0, 0, 0, 0, 0)"),
     # (f64 (int_amdgcn_rcp f64:$a))
     ("(int_amdgcn_rcp:f64 $a:f64)",
      "(V_RCP_F64_e32:f64 $a)"),
+    # (f64 (int_amdgcn_rsq f64:$a))
+    ("(int_amdgcn_rsq:f64 $a:f64)",
+     "(V_RSQ_F64_e32:f64 $a)"),
+    # (f32 (int_ldexp f32:$a, i32:$power))
+    ("(int_ldexp:f32 $a:f32, $power:i32)",
+     "(V_LDEXP_F32_e64:f32 $a, $power, 0, 0, 0)"),
+    # (f64 (int_ldexp f64:$a, i32:$power))
+    ("(int_ldexp:f64 $a:f64, $power:i32)",
+     "(V_LDEXP_F64_e64:f64 $a, $power, 0, 0, 0)"),
   )),
   group(complexity=8, predicates=("NotGfx6",), rows=(
     # (f32 (AtomicOn<LocalSpace, atomic_load_fadd, 0> (LocalAddress i32:$base, i32:$offset), f32:$value))
@@ -3031,6 +4372,28 @@ RULES: tuple[Rule, ...] = rows_in(
     # (f64 (fma f64:$a, f64:$b, f64:$c))
     ("(fma:f64 $a:f64, $b:f64, $c:f64)",
      "(V_FMA_F64_e64:f64 $a, $b, $c, 0, 0, 0, 0, 0)"),
+    # (f64 (fminnum f64:$a, f64:$b))
+    ("(fminnum:f64 $a:f64, $b:f64)",
+     "(V_MIN_F64_e64:f64 $a, $b, 0, 0, 0, 0)"),
+    # (f64 (fmaxnum f64:$a, f64:$b))
+    ("(fmaxnum:f64 $a:f64, $b:f64)",
+     "(V_MAX_F64_e64:f64 $a, $b, 0, 0, 0, 0)"),
+  )),
+  group(complexity=3, predicates=("NotGfx6",), rows=(
+    # (f64 (ffloor f64:$a))
+    ("(ffloor:f64 $a:f64)",
+     "(V_FLOOR_F64_e32:f64 $a)"),
+    # (f64 (fceil f64:$a))
+    ("(fceil:f64 $a:f64)",
+     "(V_CEIL_F64_e32:f64 $a)"),
+    # (f64 (ftrunc f64:$a))
+    ("(ftrunc:f64 $a:f64)",
+     "(V_TRUNC_F64_e32:f64 $a)"),
+    # (f64 (froundeven f64:$a))
+    ("(froundeven:f64 $a:f64)",
+     "(V_RNDNE_F64_e32:f64 $a)"),
+  )),
+  group(complexity=3, rows=(
     # (f32 (sint_to_fp i32:$a))
     ("(sint_to_fp:f32 $a:i32)",
      "(V_CVT_F32_I32_e32:f32 $a)"),
@@ -3402,6 +4765,190 @@ RULES: tuple[Rule, ...] = rows_in(
         "(timm:i32):$policy)",
      "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
   )),
+  group(complexity=17, rows=(
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load, i8, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v2i32[Moving_b66388a0] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_UBYTE_TFE_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load, i8, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v2i32[Moving_17375709] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_UBYTE_TFE_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load, i16, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v2i32[Moving_18bf28bb] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_USHORT_TFE_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load, i16, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v2i32[Moving_6c2c38d8] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_USHORT_TFE_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load, i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v2i32[Moving_2b39a7cf] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORD_TFE_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load, i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v2i32[Moving_9f0fa606] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORD_TFE_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_dedf7fd0] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_X_TFE_OFFSET:v2i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_80a0788a] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_X_TFE_IDXEN:v2i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_raw_buffer_load, v2i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v3i32[Moving_d76ade5b] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX2_TFE_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load, v2i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v3i32[Moving_3e4e1197] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX2_TFE_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_raw_buffer_load_format, v2i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_07d57a9f] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XY_TFE_OFFSET:v3i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v2i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_c6b5f0c8] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XY_TFE_IDXEN:v3i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("NotGfx6",), rows=(
+    # (v4i32 (Moving<int_amdgcn_raw_buffer_load, v3i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v4i32[Moving_21494f75] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX3_TFE_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load, v3i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v4i32[Moving_acf50907] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX3_TFE_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=17, rows=(
+    # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v3i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_3594e31b] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZ_TFE_OFFSET:v4i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v3i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZ_TFE_IDXEN:v4i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v5i32 (Moving<int_amdgcn_raw_buffer_load, v4i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v5i32[Moving_6f8e1591] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX4_TFE_OFFSET:v5i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v5i32 (Moving<int_amdgcn_struct_buffer_load, v4i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v5i32[Moving_10ae097d] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX4_TFE_IDXEN:v5i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v5i32 (Moving<int_amdgcn_raw_buffer_load_format, v4i32, 0> v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load_format:v5i32[Moving_47bbc727] $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZW_TFE_OFFSET:v5i32 $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v5i32 (Moving<int_amdgcn_struct_buffer_load_format, v4i32, 0> v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v5i32[Moving_8e1c815b] $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZW_TFE_IDXEN:v5i32 $index, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_swap> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_swap:v2i32[Unused_4592c338] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_swap> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_swap:v2i32[Unused_c1de664c] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_add> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_add:v2i32[Unused_3912b7e7] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_add> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_add:v2i32[Unused_b4a38f93] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_sub> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_sub:v2i32[Unused_edeaf9d0] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_sub> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_sub:v2i32[Unused_41c2f85d] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_smin> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_smin:v2i32[Unused_592066c1] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_smin> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_smin:v2i32[Unused_a1a2e1ee] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_umin> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_umin:v2i32[Unused_c1125aad] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_umin> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_umin:v2i32[Unused_da011f42] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_smax> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_smax:v2i32[Unused_d8eaa66f] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_smax> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_smax:v2i32[Unused_75e878ba] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_umax> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_umax:v2i32[Unused_7b641bae] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_umax> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_umax:v2i32[Unused_437f46c6] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_and> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_and:v2i32[Unused_a1c1f5de] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_and> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_and:v2i32[Unused_898f44ec] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_or> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_or:v2i32[Unused_dc90a1c3] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_or> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_or:v2i32[Unused_7a195ed1] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_xor> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_xor:v2i32[Unused_fdb829fb] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_xor> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_xor:v2i32[Unused_64a7b424] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_inc> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_inc:v2i32[Unused_7928573a] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_inc> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_inc:v2i32[Unused_9b79e991] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_dec> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_dec:v2i32[Unused_f2e75c78] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_dec> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_dec:v2i32[Unused_0faf3bab] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+  )),
+  group(complexity=17, predicates=("NotGfx8", "NotGfx9"), rows=(
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_fmin> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmin:v2i32[Unused_2a2c3118] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_fmin> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmin:v2i32[Unused_54506f6e] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_fmax> v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmax:v2i32[Unused_0246d570] $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_fmax> v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmax:v2i32[Unused_4bbd8942] $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+  )),
+  group(complexity=17, rows=(
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_cmpswap> v2i32:$data, v2i32:$expected, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_cmpswap:v2i32[Unused_3a275255] $data:v2i32, $expected:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(EXTRACT_SUBREG:v2i32 (BUFFER_ATOMIC_CMPSWAP_X2_OFFSET:v4i32 (REG_SEQUENCE:v4i32 VReg_128, $data, sub0_sub1, $expected, sub2_sub3), $resource, $soffset, "
+         "$offset, 0, (@slc_of $policy)), sub0_sub1)"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_cmpswap> v2i32:$data, v2i32:$expected, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset),
+    #     i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_cmpswap:v2i32[Unused_2f6c59ae] $data:v2i32, $expected:v2i32, $resource:v4i32, $index:i32, "
+        "(@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(EXTRACT_SUBREG:v2i32 (BUFFER_ATOMIC_CMPSWAP_X2_IDXEN:v4i32 (REG_SEQUENCE:v4i32 VReg_128, $data, sub0_sub1, $expected, sub2_sub3), $index, $resource, "
+         "$soffset, $offset, 0, (@slc_of $policy)), sub0_sub1)"),
+  )),
   group(complexity=16, rows=(
     # (v2i32 (int_amdgcn_s_buffer_load v4i32:$resource, (ScalarBufferOffset i32:$offset), timm:$policy))
     ("(int_amdgcn_s_buffer_load:v2i32 $resource:v4i32, (@ScalarBufferOffset:i32 $offset), (timm:i32):$policy)",
@@ -3462,6 +5009,184 @@ RULES: tuple[Rule, ...] = rows_in(
     # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v4f16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
     ("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_d3afccf2] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
      "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load, i8, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v2i32[Moving_b66388a0] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_UBYTE_TFE_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load, i16, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v2i32[Moving_18bf28bb] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_USHORT_TFE_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load, i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v2i32[Moving_2b39a7cf] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORD_TFE_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_raw_buffer_load_format, i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load_format:v2i32[Moving_dedf7fd0] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_X_TFE_OFFEN:v2i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_raw_buffer_load, v2i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v3i32[Moving_d76ade5b] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX2_TFE_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_raw_buffer_load_format, v2i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load_format:v3i32[Moving_07d57a9f] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XY_TFE_OFFEN:v3i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("NotGfx6",), rows=(
+    # (v4i32 (Moving<int_amdgcn_raw_buffer_load, v3i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v4i32[Moving_21494f75] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX3_TFE_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (v4i32 (Moving<int_amdgcn_raw_buffer_load_format, v3i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load_format:v4i32[Moving_3594e31b] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZ_TFE_OFFEN:v4i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v5i32 (Moving<int_amdgcn_raw_buffer_load, v4i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load:v5i32[Moving_6f8e1591] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX4_TFE_OFFEN:v5i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v5i32 (Moving<int_amdgcn_raw_buffer_load_format, v4i32, 0> v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_load_format:v5i32[Moving_47bbc727] $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZW_TFE_OFFEN:v5i32 $voffset, $resource, $soffset, $offset, (@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_swap v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_swap:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_swap> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_swap:v2i32[Unused_4592c338] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_swap v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_swap:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_add v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_add:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_add> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_add:v2i32[Unused_3912b7e7] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_add v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_add:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_sub v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_sub:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_sub> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_sub:v2i32[Unused_edeaf9d0] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_sub v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_sub:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_smin v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_smin:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_smin> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_smin:v2i32[Unused_592066c1] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_smin v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_smin:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_umin v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_umin:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_umin> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_umin:v2i32[Unused_c1125aad] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_umin v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_umin:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_smax v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_smax:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_smax> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_smax:v2i32[Unused_d8eaa66f] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_smax v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_smax:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_umax v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_umax:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_umax> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_umax:v2i32[Unused_7b641bae] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_umax v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_umax:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_and v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_and:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_and> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_and:v2i32[Unused_a1c1f5de] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_and v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_and:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_or v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_or:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_or> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_or:v2i32[Unused_dc90a1c3] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_or v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_or:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_xor v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_xor:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_xor> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_xor:v2i32[Unused_fdb829fb] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_xor v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_xor:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_inc v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_inc:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_inc> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_inc:v2i32[Unused_7928573a] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_inc v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_inc:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_dec v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_dec:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_dec> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_dec:v2i32[Unused_f2e75c78] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_dec v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_dec:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("NotGfx8", "NotGfx9"), rows=(
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_fmin v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmin:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_fmin> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmin:v2i32[Unused_2a2c3118] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_fmin v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmin:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_fmax v2i32:$data, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmax:v2i32 $data:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_X2_OFFSET:v2i32 $data, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_fmax> v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmax:v2i32[Unused_0246d570] $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 0, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_fmax v2i32:$data, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmax:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_X2_IDXEN:v2i32 $data, $index, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
   )),
   group(complexity=16, rows=(
     # (v2i32 (Moving<int_amdgcn_struct_buffer_load, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
@@ -3544,6 +5269,328 @@ RULES: tuple[Rule, ...] = rows_in(
         "(timm:i32):$policy)",
      "(BUFFER_LOAD_FORMAT_D16_XYZW_UNPACKED_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, "
          "(@glc_of $policy), (@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load, i8, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v2i32[Moving_17375709] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_UBYTE_TFE_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load, i16, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v2i32[Moving_6c2c38d8] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_USHORT_TFE_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load, i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v2i32[Moving_9f0fa606] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORD_TFE_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Moving<int_amdgcn_struct_buffer_load_format, i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v2i32[Moving_80a0788a] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_X_TFE_BOTHEN:v2i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v3i32[Moving_3e4e1197] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX2_TFE_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v3i32 (Moving<int_amdgcn_struct_buffer_load_format, v2i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v3i32[Moving_c6b5f0c8] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XY_TFE_BOTHEN:v3i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("NotGfx6",), rows=(
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v4i32[Moving_acf50907] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX3_TFE_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (v4i32 (Moving<int_amdgcn_struct_buffer_load_format, v3i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v4i32[Moving_b907e5ff] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZ_TFE_BOTHEN:v4i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v5i32 (Moving<int_amdgcn_struct_buffer_load, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load:v5i32[Moving_10ae097d] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_DWORDX4_TFE_BOTHEN:v5i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v5i32 (Moving<int_amdgcn_struct_buffer_load_format, v4i32, 0> v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_load_format:v5i32[Moving_8e1c815b] $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_LOAD_FORMAT_XYZW_TFE_BOTHEN:v5i32 (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, (@glc_of $policy), "
+         "(@slc_of $policy), (@dlc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_swap> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_swap:v2i32[Unused_c1de664c] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_add> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_add:v2i32[Unused_b4a38f93] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_sub> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_sub:v2i32[Unused_41c2f85d] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_smin> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_smin:v2i32[Unused_a1a2e1ee] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_umin> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_umin:v2i32[Unused_da011f42] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_smax> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_smax:v2i32[Unused_75e878ba] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_umax> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_umax:v2i32[Unused_437f46c6] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_and> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_and:v2i32[Unused_898f44ec] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_or> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_or:v2i32[Unused_7a195ed1] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_xor> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_xor:v2i32[Unused_64a7b424] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_inc> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_inc:v2i32[Unused_9b79e991] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_dec> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_dec:v2i32[Unused_0faf3bab] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+  )),
+  group(complexity=16, predicates=("NotGfx8", "NotGfx9"), rows=(
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_fmin> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmin:v2i32[Unused_54506f6e] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_fmax> v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmax:v2i32[Unused_4bbd8942] $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, "
+         "(@slc_of $policy))"),
+  )),
+  group(complexity=16, rows=(
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_cmpswap v2i32:$data, v2i32:$expected, v4i32:$resource, (ConstantOffset i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_cmpswap:v2i32 $data:v2i32, $expected:v2i32, $resource:v4i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(EXTRACT_SUBREG:v2i32 (BUFFER_ATOMIC_CMPSWAP_X2_OFFSET:v4i32 (REG_SEQUENCE:v4i32 VReg_128, $data, sub0_sub1, $expected, sub2_sub3), $resource, $soffset, "
+         "$offset, 1, (@slc_of $policy)), sub0_sub1)"),
+    # (v2i32 (Unused<int_amdgcn_raw_buffer_atomic_cmpswap> v2i32:$data, v2i32:$expected, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_cmpswap:v2i32[Unused_3a275255] $data:v2i32, $expected:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(EXTRACT_SUBREG:v2i32 (BUFFER_ATOMIC_CMPSWAP_X2_OFFEN:v4i32 (REG_SEQUENCE:v4i32 VReg_128, $data, sub0_sub1, $expected, sub2_sub3), $voffset, $resource, "
+         "$soffset, $offset, 0, (@slc_of $policy)), sub0_sub1)"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_cmpswap v2i32:$data, v2i32:$expected, v4i32:$resource, i32:$index, (ConstantOffset i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_cmpswap:v2i32 $data:v2i32, $expected:v2i32, $resource:v4i32, $index:i32, (@ConstantOffset:i32 $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(EXTRACT_SUBREG:v2i32 (BUFFER_ATOMIC_CMPSWAP_X2_IDXEN:v4i32 (REG_SEQUENCE:v4i32 VReg_128, $data, sub0_sub1, $expected, sub2_sub3), $index, $resource, "
+         "$soffset, $offset, 1, (@slc_of $policy)), sub0_sub1)"),
+    # (v2i32 (Unused<int_amdgcn_struct_buffer_atomic_cmpswap> v2i32:$data, v2i32:$expected, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset,
+    #     i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_cmpswap:v2i32[Unused_2f6c59ae] $data:v2i32, $expected:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, "
+        "$offset), $soffset:i32, (timm:i32):$policy)",
+     "(EXTRACT_SUBREG:v2i32 (BUFFER_ATOMIC_CMPSWAP_X2_BOTHEN:v4i32 (REG_SEQUENCE:v4i32 VReg_128, $data, sub0_sub1, $expected, sub2_sub3), "
+         "(REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 0, (@slc_of $policy)), sub0_sub1)"),
+  )),
+  group(complexity=15, rows=(
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_swap v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_swap:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_add v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_add:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_sub v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_sub:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_smin v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_smin:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_umin v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_umin:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_smax v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_smax:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_umax v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_umax:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_and v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_and:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_or v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_or:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_xor v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_xor:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_inc v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_inc:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_dec v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_dec:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+  )),
+  group(complexity=15, predicates=("NotGfx8", "NotGfx9"), rows=(
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_fmin v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmin:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_fmax v2i32:$data, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset, timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_fmax:v2i32 $data:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, (timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_X2_OFFEN:v2i32 $data, $voffset, $resource, $soffset, $offset, 1, (@slc_of $policy))"),
+  )),
+  group(complexity=15, rows=(
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_swap v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_swap:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SWAP_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_add v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_add:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_ADD_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_sub v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_sub:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SUB_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_smin v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_smin:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMIN_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_umin v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_umin:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMIN_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_smax v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_smax:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_SMAX_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_umax v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_umax:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_UMAX_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_and v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_and:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_AND_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_or v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_or:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_OR_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_xor v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_xor:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_XOR_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_inc v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_inc:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_INC_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_dec v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_dec:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_DEC_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+  )),
+  group(complexity=15, predicates=("NotGfx8", "NotGfx9"), rows=(
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_fmin v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmin:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMIN_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_fmax v2i32:$data, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_fmax:v2i32 $data:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(BUFFER_ATOMIC_FMAX_X2_BOTHEN:v2i32 $data, (REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, "
+         "(@slc_of $policy))"),
+  )),
+  group(complexity=15, rows=(
+    # (v2i32 (int_amdgcn_raw_buffer_atomic_cmpswap v2i32:$data, v2i32:$expected, v4i32:$resource, (BufferOffset i32:$voffset, i32:$offset), i32:$soffset,
+    #     timm:$policy))
+    ("(int_amdgcn_raw_buffer_atomic_cmpswap:v2i32 $data:v2i32, $expected:v2i32, $resource:v4i32, (@BufferOffset:i32 $voffset, $offset), $soffset:i32, "
+        "(timm:i32):$policy)",
+     "(EXTRACT_SUBREG:v2i32 (BUFFER_ATOMIC_CMPSWAP_X2_OFFEN:v4i32 (REG_SEQUENCE:v4i32 VReg_128, $data, sub0_sub1, $expected, sub2_sub3), $voffset, $resource, "
+         "$soffset, $offset, 1, (@slc_of $policy)), sub0_sub1)"),
+    # (v2i32 (int_amdgcn_struct_buffer_atomic_cmpswap v2i32:$data, v2i32:$expected, v4i32:$resource, i32:$index, (BufferOffset i32:$voffset, i32:$offset),
+    #     i32:$soffset, timm:$policy))
+    ("(int_amdgcn_struct_buffer_atomic_cmpswap:v2i32 $data:v2i32, $expected:v2i32, $resource:v4i32, $index:i32, (@BufferOffset:i32 $voffset, $offset), "
+        "$soffset:i32, (timm:i32):$policy)",
+     "(EXTRACT_SUBREG:v2i32 (BUFFER_ATOMIC_CMPSWAP_X2_BOTHEN:v4i32 (REG_SEQUENCE:v4i32 VReg_128, $data, sub0_sub1, $expected, sub2_sub3), "
+         "(REG_SEQUENCE:v2i32 VReg_64, $index, sub0, $voffset, sub1), $resource, $soffset, $offset, 1, (@slc_of $policy)), sub0_sub1)"),
   )),
   group(complexity=12, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (v2i32 (int_amdgcn_s_buffer_load v4i32:$resource, i32:$offset, timm:$policy))
@@ -3716,7 +5763,18 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(int_amdgcn_s_buffer_load:v16i32 $resource:v4i32, $offset:i32, (timm:i32):$policy)",
      "(S_BUFFER_LOAD_DWORDX16_SGPR:v16i32 $resource, $offset, (@glc_of $policy), (@dlc_of $policy))"),
   )),
-  group(complexity=9, predicates=("IsGfx6",), rows=(
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
+    # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset)))
+    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_LOAD_DWORDX2_SADDR:v2i32 $voffset, $base, $offset, 0, 0, 0)"),
+    # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset)))
+    ("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_LOAD_DWORDX3_SADDR:v3i32 $voffset, $base, $offset, 0, 0, 0)"),
+    # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset)))
+    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
+     "(GLOBAL_LOAD_DWORDX4_SADDR:v4i32 $voffset, $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("HasAddr64",), rows=(
     # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset)))
     ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@AddressOfWholeBuffer:i64 $base, $soffset, $offset))",
      "(BUFFER_LOAD_DWORDX2_OFFSET:v2i32 (REG_SEQUENCE:v4i32 SReg_128, (EXTRACT_SUBREG:i32 $base, sub0), sub0, (EXTRACT_SUBREG:i32 $base, sub1), sub1, "
@@ -3739,37 +5797,18 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(ld:v4i32[unindexedload,load,LoadFrom_069c2456] (@LocalAddress:i32 $base, $offset))",
      "(DS_READ_B128:v4i32 $base, $offset, 0)"),
   )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
-    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_LOAD_DWORDX2:v2i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_DWORDX2:v2i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
-    ("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_LOAD_DWORDX3:v3i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_DWORDX3:v3i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("IsGfx8",), rows=(
-    # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
-    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
-     "(FLAT_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)"),
-  )),
-  group(complexity=8, predicates=("HasGlobal",), rows=(
     # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)"),
   )),
-  group(complexity=8, predicates=("IsGfx6",), rows=(
+  group(complexity=8, predicates=("HasAddr64", "NotGfx10", "NotGfx8", "NotGfx9"), rows=(
     # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (Addr64Address i64:$base, i32:$soffset, i32:$offset)))
     ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))",
      "(BUFFER_LOAD_DWORDX2_ADDR64:v2i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
@@ -3778,6 +5817,36 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@Addr64Address:i64 $base, $soffset, $offset))",
      "(BUFFER_LOAD_DWORDX4_ADDR64:v4i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (i64 node:$base)))
+    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] $base:i64)",
+     "(FLAT_LOAD_DWORDX2:v2i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (v2i32 (LoadFrom<[FlatSpace], load, 4> (i64 node:$base)))
+    ("(ld:v2i32[unindexedload,load,LoadFrom_8f249b62] $base:i64)",
+     "(FLAT_LOAD_DWORDX2:v2i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (i64 node:$base)))
+    ("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] $base:i64)",
+     "(FLAT_LOAD_DWORDX3:v3i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (v3i32 (LoadFrom<[FlatSpace], load, 4> (i64 node:$base)))
+    ("(ld:v3i32[unindexedload,load,LoadFrom_8f249b62] $base:i64)",
+     "(FLAT_LOAD_DWORDX3:v3i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (i64 node:$base)))
+    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] $base:i64)",
+     "(FLAT_LOAD_DWORDX4:v4i32 $base, 0, 0, 0, 0)"),
+  )),
+  group(complexity=4, predicates=("NotGfx6",), rows=(
+    # (v4i32 (LoadFrom<[FlatSpace], load, 4> (i64 node:$base)))
+    ("(ld:v4i32[unindexedload,load,LoadFrom_8f249b62] $base:i64)",
+     "(FLAT_LOAD_DWORDX4:v4i32 $base, 0, 0, 0, 0)"),
   )),
   group(complexity=3, rows=(
     # (v2i32 (bitconvert i64:$x))

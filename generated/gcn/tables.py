@@ -41,8 +41,8 @@ AddressPatterns: tuple[Address, ...] = (
     Address("AddressOfWholeBuffer", "fold_uniform", "BUFFER_LOAD_DWORD_OFFSET"),
     Address("BufferOffset", "split", "BUFFER_LOAD_DWORD_OFFEN"),
     Address("ConstantOffset", "constant", "BUFFER_LOAD_DWORD_OFFSET"),
-    Address("FlatAddress", "fold", "FLAT_LOAD_DWORD"),
     Address("GlobalAddress", "fold", "GLOBAL_LOAD_DWORD"),
+    Address("GlobalScalarAddress", "scalar_base", "GLOBAL_LOAD_DWORD_SADDR"),
     Address("LocalAddress", "fold", "DS_READ_B32"),
     Address("ScalarAddress", "fold", "S_LOAD_DWORD_IMM"),
     Address("ScalarBufferOffset", "constant", "S_BUFFER_LOAD_DWORD_IMM"),
@@ -63,6 +63,7 @@ AddressSpaces: tuple[AddressSpace, ...] = (
     AddressSpace(3, 32, False, 65536),
     AddressSpace(4, 64, True, 0),
     AddressSpace(5, 32, False, 0),
+    AddressSpace(6, 32, False, 0),
     AddressSpace(8, 128, False, 0),
 )
 
@@ -96,7 +97,10 @@ class BufferAccess(NamedTuple):
 BufferIntrinsics: tuple[BufferAccess, ...] = (
     BufferAccess("int_amdgcn_raw_buffer_atomic_add", False, ""),
     BufferAccess("int_amdgcn_raw_buffer_atomic_and", False, ""),
+    BufferAccess("int_amdgcn_raw_buffer_atomic_cmpswap", False, ""),
     BufferAccess("int_amdgcn_raw_buffer_atomic_dec", False, ""),
+    BufferAccess("int_amdgcn_raw_buffer_atomic_fmax", False, ""),
+    BufferAccess("int_amdgcn_raw_buffer_atomic_fmin", False, ""),
     BufferAccess("int_amdgcn_raw_buffer_atomic_inc", False, ""),
     BufferAccess("int_amdgcn_raw_buffer_atomic_or", False, ""),
     BufferAccess("int_amdgcn_raw_buffer_atomic_smax", False, ""),
@@ -114,7 +118,10 @@ BufferIntrinsics: tuple[BufferAccess, ...] = (
     BufferAccess("int_amdgcn_raw_tbuffer_store", True, ""),
     BufferAccess("int_amdgcn_struct_buffer_atomic_add", False, ""),
     BufferAccess("int_amdgcn_struct_buffer_atomic_and", False, ""),
+    BufferAccess("int_amdgcn_struct_buffer_atomic_cmpswap", False, ""),
     BufferAccess("int_amdgcn_struct_buffer_atomic_dec", False, ""),
+    BufferAccess("int_amdgcn_struct_buffer_atomic_fmax", False, ""),
+    BufferAccess("int_amdgcn_struct_buffer_atomic_fmin", False, ""),
     BufferAccess("int_amdgcn_struct_buffer_atomic_inc", False, ""),
     BufferAccess("int_amdgcn_struct_buffer_atomic_or", False, ""),
     BufferAccess("int_amdgcn_struct_buffer_atomic_smax", False, ""),
@@ -145,6 +152,20 @@ BusRules: tuple[BusRule, ...] = (
     BusRule("V_LSHLREV_B64_e64", 1, ()),
     BusRule("V_LSHRREV_B64_e64", 1, ()),
     BusRule("V_WRITELANE_B32", 0, ("M0",)),
+)
+
+
+class CarryChain(NamedTuple):
+    Pseudo: str
+    Low: str
+    High: str
+
+
+CarryChains: tuple[CarryChain, ...] = (
+    CarryChain("S_ADD_U64", "S_ADD_U32", "S_ADDC_U32"),
+    CarryChain("S_SUB_U64", "S_SUB_U32", "S_SUBB_U32"),
+    CarryChain("V_ADD_U64", "V_ADD_CO_U32_e64", "V_ADDC_U32_e64"),
+    CarryChain("V_SUB_U64", "V_SUB_CO_U32_e64", "V_SUBB_U32_e64"),
 )
 
 
@@ -378,6 +399,30 @@ Choices: tuple[Choice, ...] = (
 )
 
 
+class ConditionPseudo(NamedTuple):
+    Pseudo: str
+    Becomes: str
+    Compares: bool
+
+
+ConditionPseudos: tuple[ConditionPseudo, ...] = (
+    ConditionPseudo("S_BRANCH_UNLESS", "S_CBRANCH_SCC0", False),
+    ConditionPseudo("S_CMP_EQ_U32_MASK", "S_CMP_EQ_U32", True),
+    ConditionPseudo("S_CMP_EQ_U64_MASK", "S_CMP_EQ_U64", True),
+    ConditionPseudo("S_CMP_GE_I32_MASK", "S_CMP_GE_I32", True),
+    ConditionPseudo("S_CMP_GE_U32_MASK", "S_CMP_GE_U32", True),
+    ConditionPseudo("S_CMP_GT_I32_MASK", "S_CMP_GT_I32", True),
+    ConditionPseudo("S_CMP_GT_U32_MASK", "S_CMP_GT_U32", True),
+    ConditionPseudo("S_CMP_LE_I32_MASK", "S_CMP_LE_I32", True),
+    ConditionPseudo("S_CMP_LE_U32_MASK", "S_CMP_LE_U32", True),
+    ConditionPseudo("S_CMP_LG_U32_MASK", "S_CMP_LG_U32", True),
+    ConditionPseudo("S_CMP_LG_U64_MASK", "S_CMP_LG_U64", True),
+    ConditionPseudo("S_CMP_LT_I32_MASK", "S_CMP_LT_I32", True),
+    ConditionPseudo("S_CMP_LT_U32_MASK", "S_CMP_LT_U32", True),
+    ConditionPseudo("S_SELECT_B32", "S_CSELECT_B32", False),
+)
+
+
 class Counter(NamedTuple):
     Operand: str
     Rank: int
@@ -399,6 +444,90 @@ Counters: tuple[Counter, ...] = (
     Counter("WaitCounts", 1, "expcnt", (4, 5, 6), "Always"),
     Counter("WaitCounts", 2, "lgkmcnt", (8, 9, 10, 11), "LacksLongLGKMCount"),
     Counter("WaitCounts", 2, "lgkmcnt", (8, 9, 10, 11, 12, 13), "HasLongLGKMCount"),
+)
+
+
+class DescriptorField(NamedTuple):
+    Directive: str
+    Setting: int
+    Predicates: tuple[object, ...]
+
+
+DescriptorFields: tuple[DescriptorField, ...] = (
+    DescriptorField("memory_ordered", 1, ("HasLevelCaches",)),
+    DescriptorField("reserve_flat_scratch", 0, ()),
+    DescriptorField("wavefront_size32", 0, ("HasLevelCaches", "IsWave64")),
+    DescriptorField("wavefront_size32", 1, ("HasLevelCaches", "IsWave32")),
+    DescriptorField("workgroup_processor_mode", 1, ("HasLevelCaches",)),
+)
+
+
+class Divergent(NamedTuple):
+    Name: str
+
+
+DivergentFragments: tuple[Divergent, ...] = (
+    Divergent("vector_add"),
+    Divergent("vector_or"),
+    Divergent("vector_shl"),
+    Divergent("vector_sra"),
+)
+
+
+class FlaggedLoad(NamedTuple):
+    Load: str
+
+
+FlaggedLoads: tuple[FlaggedLoad, ...] = (
+    FlaggedLoad("BUFFER_LOAD_DWORDX2_TFE_BOTHEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX2_TFE_IDXEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX2_TFE_OFFEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX2_TFE_OFFSET"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX3_TFE_BOTHEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX3_TFE_IDXEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX3_TFE_OFFEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX3_TFE_OFFSET"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX4_TFE_BOTHEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX4_TFE_IDXEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX4_TFE_OFFEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORDX4_TFE_OFFSET"),
+    FlaggedLoad("BUFFER_LOAD_DWORD_TFE_BOTHEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORD_TFE_IDXEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORD_TFE_OFFEN"),
+    FlaggedLoad("BUFFER_LOAD_DWORD_TFE_OFFSET"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XYZW_TFE_BOTHEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XYZW_TFE_IDXEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XYZW_TFE_OFFEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XYZW_TFE_OFFSET"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XYZ_TFE_BOTHEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XYZ_TFE_IDXEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XYZ_TFE_OFFEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XYZ_TFE_OFFSET"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XY_TFE_BOTHEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XY_TFE_IDXEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XY_TFE_OFFEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_XY_TFE_OFFSET"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_X_TFE_BOTHEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_X_TFE_IDXEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_X_TFE_OFFEN"),
+    FlaggedLoad("BUFFER_LOAD_FORMAT_X_TFE_OFFSET"),
+    FlaggedLoad("BUFFER_LOAD_UBYTE_TFE_BOTHEN"),
+    FlaggedLoad("BUFFER_LOAD_UBYTE_TFE_IDXEN"),
+    FlaggedLoad("BUFFER_LOAD_UBYTE_TFE_OFFEN"),
+    FlaggedLoad("BUFFER_LOAD_UBYTE_TFE_OFFSET"),
+    FlaggedLoad("BUFFER_LOAD_USHORT_TFE_BOTHEN"),
+    FlaggedLoad("BUFFER_LOAD_USHORT_TFE_IDXEN"),
+    FlaggedLoad("BUFFER_LOAD_USHORT_TFE_OFFEN"),
+    FlaggedLoad("BUFFER_LOAD_USHORT_TFE_OFFSET"),
+)
+
+
+class Anywhere(NamedTuple):
+    Number: int
+
+
+FlatSpaces: tuple[Anywhere, ...] = (
+    Anywhere(0),
 )
 
 
@@ -454,6 +583,71 @@ Generations: tuple[Generation, ...] = (
     Generation("Gfx6", "IsGfx6", 1, False, 4, True),
     Generation("Gfx8", "IsGfx8", 1, False, 1, False),
     Generation("Gfx9", "IsGfx9", 1, False, 1, False),
+)
+
+
+class HiddenArgument(NamedTuple):
+    Offset: int
+    Size: int
+    Kind: str
+    Unless: str
+
+
+HiddenArguments: tuple[HiddenArgument, ...] = (
+    HiddenArgument(0, 4, "block_count_x", ""),
+    HiddenArgument(4, 4, "block_count_y", ""),
+    HiddenArgument(8, 4, "block_count_z", ""),
+    HiddenArgument(12, 2, "group_size_x", ""),
+    HiddenArgument(14, 2, "group_size_y", ""),
+    HiddenArgument(16, 2, "group_size_z", ""),
+    HiddenArgument(18, 2, "remainder_x", ""),
+    HiddenArgument(20, 2, "remainder_y", ""),
+    HiddenArgument(22, 2, "remainder_z", ""),
+    HiddenArgument(40, 8, "global_offset_x", ""),
+    HiddenArgument(48, 8, "global_offset_y", ""),
+    HiddenArgument(56, 8, "global_offset_z", ""),
+    HiddenArgument(64, 2, "grid_dims", ""),
+    HiddenArgument(80, 8, "hostcall_buffer", "amdgpu-no-hostcall-ptr"),
+    HiddenArgument(88, 8, "multigrid_sync_arg", "amdgpu-no-multigrid-sync-arg"),
+    HiddenArgument(96, 8, "heap_v1", "amdgpu-no-heap-ptr"),
+    HiddenArgument(104, 8, "default_queue", "amdgpu-no-default-queue"),
+    HiddenArgument(112, 8, "completion_action", "amdgpu-no-completion-action"),
+    HiddenArgument(120, 4, "dynamic_lds_size", ""),
+    HiddenArgument(200, 8, "queue_ptr", "amdgpu-no-queue-ptr"),
+)
+hidden_argument = Lookup(HiddenArguments, key=("Offset",))
+
+
+class IgnoredFeature(NamedTuple):
+    Flag: str
+
+
+IgnoredFeatures: tuple[IgnoredFeature, ...] = (
+    IgnoredFeature("ci-insts"),
+    IgnoredFeature("cumode"),
+    IgnoredFeature("dl-insts"),
+    IgnoredFeature("dot1-insts"),
+    IgnoredFeature("dot10-insts"),
+    IgnoredFeature("dot2-insts"),
+    IgnoredFeature("dot5-insts"),
+    IgnoredFeature("dot6-insts"),
+    IgnoredFeature("dot7-insts"),
+    IgnoredFeature("DumpCode"),
+    IgnoredFeature("enable-ds128"),
+    IgnoredFeature("extended-image-insts"),
+    IgnoredFeature("flat-for-global"),
+    IgnoredFeature("gfx10-insts"),
+    IgnoredFeature("gfx8-insts"),
+    IgnoredFeature("gfx9-insts"),
+    IgnoredFeature("gws"),
+    IgnoredFeature("image-insts"),
+    IgnoredFeature("load-store-opt"),
+    IgnoredFeature("promote-alloca"),
+    IgnoredFeature("s-memrealtime"),
+    IgnoredFeature("s-memtime-inst"),
+    IgnoredFeature("sramecc"),
+    IgnoredFeature("unaligned-access-mode"),
+    IgnoredFeature("vmem-to-lds-load-insts"),
 )
 
 
@@ -6233,6 +6427,9 @@ class OneOf(NamedTuple):
 
 
 ImmediateSets: tuple[OneOf, ...] = (
+    OneOf("AnyAttribute", (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32)),
+    OneOf("AnyChannel", (0, 1, 2, 3)),
+    OneOf("AnyCorner", (0, 1, 2)),
     OneOf("AnyTarget", (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17)),
     OneOf("Exactly0", (0,)),
     OneOf("Exactly1", (1,)),
@@ -6258,8 +6455,13 @@ ImmediateTransforms: tuple[BitsOf, ...] = (
     BitsOf("da_of", 0, 5, (0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 1, 1, 1)),
     BitsOf("dim_of", 0, 5, (0, 0, 1, 2, 3, 1, 0, 1, 1, 4, 5, 4, 5, 3, 6, 7, 3, 3)),
     BitsOf("dlc_of", 2, 1, ()),
+    BitsOf("enabled_0", 0, 1, ()),
+    BitsOf("enabled_1", 1, 1, ()),
+    BitsOf("enabled_2", 2, 1, ()),
+    BitsOf("enabled_3", 3, 1, ()),
     BitsOf("format_of", 0, 7, ()),
     BitsOf("glc_of", 0, 1, ()),
+    BitsOf("low_half", 0, 16, ()),
     BitsOf("slc_of", 1, 1, ()),
     BitsOf("unorm_of", 0, 5, (0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)),
 )
@@ -6375,7 +6577,10 @@ class IntrinsicAlias(NamedTuple):
 IntrinsicAliases: tuple[IntrinsicAlias, ...] = (
     IntrinsicAlias("llvm.amdgcn.raw.ptr.buffer.atomic.add", "int_amdgcn_raw_buffer_atomic_add"),
     IntrinsicAlias("llvm.amdgcn.raw.ptr.buffer.atomic.and", "int_amdgcn_raw_buffer_atomic_and"),
+    IntrinsicAlias("llvm.amdgcn.raw.ptr.buffer.atomic.cmpswap", "int_amdgcn_raw_buffer_atomic_cmpswap"),
     IntrinsicAlias("llvm.amdgcn.raw.ptr.buffer.atomic.dec", "int_amdgcn_raw_buffer_atomic_dec"),
+    IntrinsicAlias("llvm.amdgcn.raw.ptr.buffer.atomic.fmax", "int_amdgcn_raw_buffer_atomic_fmax"),
+    IntrinsicAlias("llvm.amdgcn.raw.ptr.buffer.atomic.fmin", "int_amdgcn_raw_buffer_atomic_fmin"),
     IntrinsicAlias("llvm.amdgcn.raw.ptr.buffer.atomic.inc", "int_amdgcn_raw_buffer_atomic_inc"),
     IntrinsicAlias("llvm.amdgcn.raw.ptr.buffer.atomic.or", "int_amdgcn_raw_buffer_atomic_or"),
     IntrinsicAlias("llvm.amdgcn.raw.ptr.buffer.atomic.smax", "int_amdgcn_raw_buffer_atomic_smax"),
@@ -6393,7 +6598,10 @@ IntrinsicAliases: tuple[IntrinsicAlias, ...] = (
     IntrinsicAlias("llvm.amdgcn.raw.ptr.tbuffer.store", "int_amdgcn_raw_tbuffer_store"),
     IntrinsicAlias("llvm.amdgcn.struct.ptr.buffer.atomic.add", "int_amdgcn_struct_buffer_atomic_add"),
     IntrinsicAlias("llvm.amdgcn.struct.ptr.buffer.atomic.and", "int_amdgcn_struct_buffer_atomic_and"),
+    IntrinsicAlias("llvm.amdgcn.struct.ptr.buffer.atomic.cmpswap", "int_amdgcn_struct_buffer_atomic_cmpswap"),
     IntrinsicAlias("llvm.amdgcn.struct.ptr.buffer.atomic.dec", "int_amdgcn_struct_buffer_atomic_dec"),
+    IntrinsicAlias("llvm.amdgcn.struct.ptr.buffer.atomic.fmax", "int_amdgcn_struct_buffer_atomic_fmax"),
+    IntrinsicAlias("llvm.amdgcn.struct.ptr.buffer.atomic.fmin", "int_amdgcn_struct_buffer_atomic_fmin"),
     IntrinsicAlias("llvm.amdgcn.struct.ptr.buffer.atomic.inc", "int_amdgcn_struct_buffer_atomic_inc"),
     IntrinsicAlias("llvm.amdgcn.struct.ptr.buffer.atomic.or", "int_amdgcn_struct_buffer_atomic_or"),
     IntrinsicAlias("llvm.amdgcn.struct.ptr.buffer.atomic.smax", "int_amdgcn_struct_buffer_atomic_smax"),
@@ -6412,6 +6620,42 @@ IntrinsicAliases: tuple[IntrinsicAlias, ...] = (
     IntrinsicAlias("llvm.AMDGPU.rcp", "int_amdgcn_rcp"),
     IntrinsicAlias("llvm.AMDGPU.rsq", "int_amdgcn_rsq"),
 )
+
+
+class LaunchValue(NamedTuple):
+    Rank: int
+    Intrinsic: str
+    Dwords: int
+    Directive: str
+    Setting: int
+    PerLane: bool
+    Always: bool
+    Unless: str
+
+
+LaunchValues: tuple[LaunchValue, ...] = (
+    LaunchValue(Rank=0, Intrinsic="llvm.amdgcn.dispatch.ptr", Dwords=2, Directive="user_sgpr_dispatch_ptr", Setting=1, PerLane=False, Always=False,
+        Unless="amdgpu-no-dispatch-ptr"),
+    LaunchValue(Rank=1, Intrinsic="llvm.amdgcn.queue.ptr", Dwords=2, Directive="user_sgpr_queue_ptr", Setting=1, PerLane=False, Always=False,
+        Unless="amdgpu-no-queue-ptr"),
+    LaunchValue(Rank=2, Intrinsic="llvm.amdgcn.kernarg.segment.ptr", Dwords=2, Directive="user_sgpr_kernarg_segment_ptr", Setting=1, PerLane=False,
+        Always=False, Unless=""),
+    LaunchValue(Rank=3, Intrinsic="llvm.amdgcn.dispatch.id", Dwords=2, Directive="user_sgpr_dispatch_id", Setting=1, PerLane=False, Always=False,
+        Unless="amdgpu-no-dispatch-id"),
+    LaunchValue(Rank=4, Intrinsic="llvm.amdgcn.workgroup.id.x", Dwords=1, Directive="system_sgpr_workgroup_id_x", Setting=1, PerLane=False, Always=True,
+        Unless="amdgpu-no-workgroup-id-x"),
+    LaunchValue(Rank=5, Intrinsic="llvm.amdgcn.workgroup.id.y", Dwords=1, Directive="system_sgpr_workgroup_id_y", Setting=1, PerLane=False, Always=False,
+        Unless="amdgpu-no-workgroup-id-y"),
+    LaunchValue(Rank=6, Intrinsic="llvm.amdgcn.workgroup.id.z", Dwords=1, Directive="system_sgpr_workgroup_id_z", Setting=1, PerLane=False, Always=False,
+        Unless="amdgpu-no-workgroup-id-z"),
+    LaunchValue(Rank=7, Intrinsic="llvm.amdgcn.workitem.id.x", Dwords=1, Directive="system_vgpr_workitem_id", Setting=0, PerLane=True, Always=True,
+        Unless="amdgpu-no-workitem-id-x"),
+    LaunchValue(Rank=8, Intrinsic="llvm.amdgcn.workitem.id.y", Dwords=1, Directive="system_vgpr_workitem_id", Setting=1, PerLane=True, Always=False,
+        Unless="amdgpu-no-workitem-id-y"),
+    LaunchValue(Rank=9, Intrinsic="llvm.amdgcn.workitem.id.z", Dwords=1, Directive="system_vgpr_workitem_id", Setting=2, PerLane=True, Always=False,
+        Unless="amdgpu-no-workitem-id-z"),
+)
+launch_value = Lookup(LaunchValues, key=("Rank",))
 
 
 class LiteralConstant(NamedTuple):
@@ -6434,6 +6678,22 @@ LocalPairs: tuple[LocalPair, ...] = (
     LocalPair("DS_READ_B64", "DS_READ2_B64"),
     LocalPair("DS_WRITE_B32", "DS_WRITE2_B32"),
     LocalPair("DS_WRITE_B64", "DS_WRITE2_B64"),
+)
+
+
+class MaskPseudo(NamedTuple):
+    Pseudo: str
+    Purpose: str
+    WithActive: bool
+
+
+MaskPseudos: tuple[MaskPseudo, ...] = (
+    MaskPseudo("MASK_ACTIVE", "and_masks", True),
+    MaskPseudo("MASK_AND", "and_masks", False),
+    MaskPseudo("MASK_NOT", "not_mask", False),
+    MaskPseudo("MASK_OR", "or_masks", False),
+    MaskPseudo("MASK_QUADS", "whole_quads", False),
+    MaskPseudo("MASK_XOR", "xor_masks", False),
 )
 
 
@@ -6485,6 +6745,24 @@ NamedRegisters: tuple[Named, ...] = (
     Named("xnack_mask", (), 104, (2,), "HasXNACKMask"),
     Named("xnack_mask_hi", (), 105, (1,), "HasXNACKMask"),
     Named("xnack_mask_lo", (), 104, (1,), "HasXNACKMask"),
+)
+
+
+class NamedRole(NamedTuple):
+    Purpose: str
+    Player: str
+    Predicates: tuple[object, ...]
+
+
+NamedRoles: tuple[NamedRole, ...] = (
+    NamedRole("active_lanes", "EXEC", ("IsWave64",)),
+    NamedRole("active_lanes", "EXEC_LO", ("IsWave32",)),
+    NamedRole("export_counter", "expcnt", ()),
+    NamedRole("index", "M0", ()),
+    NamedRole("nothing", "NULL", ()),
+    NamedRole("other_memory_counter", "lgkmcnt", ()),
+    NamedRole("scalar_condition", "SCC", ()),
+    NamedRole("vector_memory_counter", "vmcnt", ()),
 )
 
 
@@ -6727,6 +7005,50 @@ OperandSyntax: tuple[Syntax, ...] = (
 operand_syntax = Lookup(OperandSyntax, key=("Name",))
 
 
+class Opposites(NamedTuple):
+    One: str
+    Other: str
+
+
+OppositeBranches: tuple[Opposites, ...] = (
+    Opposites("S_CBRANCH_EXECZ", "S_CBRANCH_EXECNZ"),
+    Opposites("S_CBRANCH_SCC0", "S_CBRANCH_SCC1"),
+)
+
+
+class Platform(NamedTuple):
+    Name: str
+    RunsShaders: bool
+    ShaderScalars: int
+    KernelScalars: int
+    ArgumentOffset: int
+    HiddenAlignment: int
+    Describes: bool
+    KernelsNeed: tuple[object, ...]
+
+
+Platforms: tuple[Platform, ...] = (
+    Platform(Name="", RunsShaders=True, ShaderScalars=0, KernelScalars=0, ArgumentOffset=36, HiddenAlignment=4, Describes=False, KernelsNeed=()),
+    Platform(Name="amdhsa", RunsShaders=False, ShaderScalars=0, KernelScalars=0, ArgumentOffset=0, HiddenAlignment=8, Describes=True, KernelsNeed=("HasFlat",)),
+    Platform(Name="amdpal", RunsShaders=True, ShaderScalars=0, KernelScalars=0, ArgumentOffset=0, HiddenAlignment=4, Describes=False, KernelsNeed=()),
+    Platform(Name="mesa3d", RunsShaders=True, ShaderScalars=2, KernelScalars=4, ArgumentOffset=0, HiddenAlignment=4, Describes=False, KernelsNeed=()),
+)
+
+
+class PointerArgument(NamedTuple):
+    Number: int
+    Kind: str
+    Space: str
+
+
+PointerArguments: tuple[PointerArgument, ...] = (
+    PointerArgument(0, "global_buffer", "generic"),
+    PointerArgument(1, "global_buffer", "global"),
+    PointerArgument(3, "dynamic_shared_pointer", "local"),
+    PointerArgument(4, "global_buffer", "constant"),
+)
+
+
 class RegisterFile(NamedTuple):
     Prefix: str
     Base: int
@@ -6756,27 +7078,79 @@ class Role(NamedTuple):
 Roles: tuple[Role, ...] = (
     Role("and_masks", "S_AND_B32", ("IsWave32",)),
     Role("and_masks", "S_AND_B64", ("IsWave64",)),
+    Role("and_not_masks", "S_ANDN2_B32", ("IsWave32",)),
+    Role("and_not_masks", "S_ANDN2_B64", ("IsWave64",)),
+    Role("branch", "S_BRANCH", ()),
     Role("branch_if_any_active", "S_CBRANCH_EXECNZ", ()),
+    Role("branch_if_none_active", "S_CBRANCH_EXECZ", ()),
+    Role("branch_unless", "S_BRANCH_UNLESS", ()),
     Role("compare_equal", "V_CMP_EQ_U32_e64", ()),
     Role("constant_scalar", "S_MOV_B32", ()),
     Role("constant_vector", "V_MOV_B32_e32", ()),
     Role("end_program", "S_ENDPGM", ()),
-    Role("invalidate_cache", "BUFFER_GL0_INV", ("IsGfx10",)),
     Role("move_mask", "S_MOV_B32", ("IsWave32",)),
     Role("move_mask", "S_MOV_B64", ("IsWave64",)),
     Role("move_scalar", "S_MOV_B32", ()),
     Role("move_vector", "V_MOV_B32_e32", ()),
     Role("narrow_active_lanes", "S_AND_SAVEEXEC_B32", ("IsWave32",)),
     Role("narrow_active_lanes", "S_AND_SAVEEXEC_B64", ("IsWave64",)),
+    Role("not_mask", "S_NOT_B32", ("IsWave32",)),
+    Role("not_mask", "S_NOT_B64", ("IsWave64",)),
     Role("no_operation", "S_NOP", ()),
+    Role("or_masks", "S_OR_B32", ("IsWave32",)),
+    Role("or_masks", "S_OR_B64", ("IsWave64",)),
     Role("read_first_lane", "V_READFIRSTLANE_B32", ()),
+    Role("read_lane", "V_READLANE_B32", ()),
+    Role("select_mask", "S_CSELECT_B32", ("IsWave32",)),
+    Role("select_mask", "S_CSELECT_B64", ("IsWave64",)),
     Role("wait", "S_WAITCNT", ()),
-    Role("wait_for_stores", "S_WAITCNT_VSCNT", ("IsGfx10",)),
-    Role("wait_for_vector_reads", "S_WAITCNT_DEPCTR", ("IsGfx10",)),
+    Role("wait_for_stores", "S_WAITCNT_VSCNT", ("HasStoreCounter",)),
+    Role("wait_for_vector_reads", "S_WAITCNT_DEPCTR", ("HasLateScalarReads",)),
     Role("whole_quads", "S_WQM_B32", ("IsWave32",)),
     Role("whole_quads", "S_WQM_B64", ("IsWave64",)),
+    Role("writes_early", "V_INTERP_P1_F32", ()),
     Role("xor_masks", "S_XOR_B32", ("IsWave32",)),
     Role("xor_masks", "S_XOR_B64", ("IsWave64",)),
+)
+
+
+class Scope(NamedTuple):
+    Name: str
+    Rank: int
+    Waits: bool
+    Bypass: tuple[object, ...]
+    Invalidates: tuple[object, ...]
+    Predicates: tuple[object, ...]
+
+
+Scopes: tuple[Scope, ...] = (
+    Scope("", 4, True, ("glc", "dlc"), ("BUFFER_GL1_INV", "BUFFER_GL0_INV"), ("HasLevelCaches",)),
+    Scope("", 4, True, ("glc",), ("BUFFER_WBINVL1",), ("LacksLevelCaches",)),
+    Scope("agent", 3, True, ("glc", "dlc"), ("BUFFER_GL1_INV", "BUFFER_GL0_INV"), ("HasLevelCaches",)),
+    Scope("agent", 3, True, ("glc",), ("BUFFER_WBINVL1",), ("LacksLevelCaches",)),
+    Scope("singlethread", 0, False, (), (), ()),
+    Scope("wavefront", 1, False, (), (), ()),
+    Scope("workgroup", 2, True, ("glc",), ("BUFFER_GL0_INV",), ("HasLevelCaches",)),
+    Scope("workgroup", 2, True, (), (), ("LacksLevelCaches",)),
+)
+
+
+class Scratch(NamedTuple):
+    Number: int
+
+
+ScratchSpaces: tuple[Scratch, ...] = (
+    Scratch(5),
+)
+
+
+class ShortPointer(NamedTuple):
+    Number: int
+    Within: int
+
+
+ShortPointers: tuple[ShortPointer, ...] = (
+    ShortPointer(6, 4),
 )
 
 
@@ -7161,6 +7535,17 @@ SwizzleShorthands: tuple[SwizzleShorthand, ...] = (
 )
 
 
+class TargetIdentifier(NamedTuple):
+    Name: str
+    Identifier: str
+
+
+TargetIdentifiers: tuple[TargetIdentifier, ...] = (
+    TargetIdentifier("tahiti", "gfx600"),
+    TargetIdentifier("tonga", "gfx802"),
+)
+
+
 class Trait(NamedTuple):
     Name: str
     Amount: int
@@ -7168,24 +7553,42 @@ class Trait(NamedTuple):
 
 
 Traits: tuple[Trait, ...] = (
-    Trait("DimFixesAddressWidth", 1, ("IsGfx10",)),
+    Trait("DimFixesAddressWidth", 1, ("NotGfx6", "NotGfx8", "NotGfx9")),
     Trait("DwordsOfWeights", 2, ()),
-    Trait("LocalBaseMustNotBeNegative", 1, ("IsGfx6",)),
-    Trait("MemoryReadsScalarsLate", 65507, ("IsFirstRDNA",)),
-    Trait("PacksHalfArguments", 1, ("NotGfx6",)),
+    Trait("EndOfCodeCount", 48, ()),
+    Trait("EndOfCodeWord", 3214868480, ("NotGfx6", "NotGfx8", "NotGfx9")),
+    Trait("HiddenArgumentBytes", 256, ()),
+    Trait("HiddenScalarRegisters", 2, ("HasLevelCaches",)),
+    Trait("HiddenScalarRegisters", 4, ("LacksLevelCaches",)),
+    Trait("IndexWriteToUse", 1, ("HasEarlyIndexReads",)),
+    Trait("KernelScalarRegisters", 94, ("HasUnpackedD16",)),
+    Trait("LargestGroup", 1024, ()),
+    Trait("LocalBaseMustNotBeNegative", 1, ("HasLocalBaseCheck",)),
+    Trait("MemoryReadsScalarsLate", 65507, ("HasLateScalarReads",)),
+    Trait("PacksHalfArguments", 1, ("Has16BitInsts",)),
     Trait("PerspectiveWeightInputs", 15, ()),
     Trait("PixelInputs", 16, ()),
     Trait("PositionWInput", 2048, ()),
     Trait("ReplaysSMEM", 1, ("HasXNACK",)),
-    Trait("ReplaysVMEM", 1, ("HasXNACK", "NotGfx10")),
-    Trait("ScalarWriteToScalarLoad", 4, ("IsGfx6",)),
-    Trait("StoresReadDataLate", 1, ("IsGfx6",)),
+    Trait("ReplaysVMEM", 1, ("HasXNACK", "HasXNACKMask")),
+    Trait("ReturnsAnywhere", 0, ()),
+    Trait("ScalarWriteToScalarLoad", 4, ("HasEarlyScalarLoads",)),
+    Trait("SIMDsPerGroup", 4, ()),
+    Trait("StoresReadDataLate", 1, ("HasLateStoreData",)),
     Trait("TakesArguments", 1, ()),
-    Trait("VectorWriteToMemoryRead", 5, ("NotGfx10",)),
-    Trait("VectorWriteToScalarLoad", 4, ("IsGfx6",)),
+    Trait("VectorRegisterGranule", 4, ("LacksLevelCaches",)),
+    Trait("VectorRegisterGranule", 8, ("HasLevelCaches", "IsWave64")),
+    Trait("VectorRegisterGranule", 16, ("HasLevelCaches", "IsWave32")),
+    Trait("VectorRegistersPerSIMD", 256, ("LacksLevelCaches",)),
+    Trait("VectorRegistersPerSIMD", 512, ("HasLevelCaches", "IsWave64")),
+    Trait("VectorRegistersPerSIMD", 1024, ("HasLevelCaches", "IsWave32")),
+    Trait("VectorWriteToLaneSelect", 4, ("HasEarlyScalarReads",)),
+    Trait("VectorWriteToMemoryRead", 5, ("HasEarlyScalarReads",)),
+    Trait("VectorWriteToScalarLoad", 4, ("HasEarlyScalarLoads",)),
     Trait("WeightInputs", 127, ()),
     Trait("WidestBufferLoad", 4, ()),
-    Trait("WideStoreToVectorWrite", 1, ("IsGfx8OrGfx9",)),
+    Trait("WidestIntegerAlignment", 8, ()),
+    Trait("WideStoreToVectorWrite", 1, ("HasLateWideData",)),
 )
 
 
@@ -7289,13 +7692,63 @@ UniformFragments: tuple[Uniform, ...] = (
     Uniform("scalar_load"),
     Uniform("uniform_add"),
     Uniform("uniform_and"),
+    Uniform("uniform_bitreverse"),
+    Uniform("uniform_ctlz"),
+    Uniform("uniform_ctpop"),
+    Uniform("uniform_cttz"),
     Uniform("uniform_mul"),
+    Uniform("uniform_mulhu"),
     Uniform("uniform_or"),
+    Uniform("uniform_select"),
+    Uniform("uniform_setcc"),
     Uniform("uniform_shl"),
+    Uniform("uniform_smax"),
+    Uniform("uniform_smin"),
     Uniform("uniform_sra"),
     Uniform("uniform_srl"),
     Uniform("uniform_sub"),
+    Uniform("uniform_umax"),
+    Uniform("uniform_umin"),
     Uniform("uniform_xor"),
+)
+
+
+class SameInAllLanes(NamedTuple):
+    Name: str
+    Always: bool
+
+
+UniformIntrinsics: tuple[SameInAllLanes, ...] = (
+    SameInAllLanes("int_amdgcn_cos", False),
+    SameInAllLanes("int_amdgcn_cubeid", False),
+    SameInAllLanes("int_amdgcn_cubema", False),
+    SameInAllLanes("int_amdgcn_cubesc", False),
+    SameInAllLanes("int_amdgcn_cubetc", False),
+    SameInAllLanes("int_amdgcn_cvt_pknorm_i16", False),
+    SameInAllLanes("int_amdgcn_cvt_pknorm_u16", False),
+    SameInAllLanes("int_amdgcn_cvt_pkrtz", False),
+    SameInAllLanes("int_amdgcn_cvt_pk_i16", False),
+    SameInAllLanes("int_amdgcn_cvt_pk_u16", False),
+    SameInAllLanes("int_amdgcn_div_fixup", False),
+    SameInAllLanes("int_amdgcn_exp2", False),
+    SameInAllLanes("int_amdgcn_fmed3", False),
+    SameInAllLanes("int_amdgcn_fmul_legacy", False),
+    SameInAllLanes("int_amdgcn_fract", False),
+    SameInAllLanes("int_amdgcn_log", False),
+    SameInAllLanes("int_amdgcn_mul_i24", False),
+    SameInAllLanes("int_amdgcn_mul_u24", False),
+    SameInAllLanes("int_amdgcn_perm", False),
+    SameInAllLanes("int_amdgcn_rcp", False),
+    SameInAllLanes("int_amdgcn_readfirstlane", True),
+    SameInAllLanes("int_amdgcn_readlane", True),
+    SameInAllLanes("int_amdgcn_rsq", False),
+    SameInAllLanes("int_amdgcn_sbfe", False),
+    SameInAllLanes("int_amdgcn_sffbh", False),
+    SameInAllLanes("int_amdgcn_sin", False),
+    SameInAllLanes("int_amdgcn_sqrt", False),
+    SameInAllLanes("int_amdgcn_s_buffer_load", False),
+    SameInAllLanes("int_amdgcn_ubfe", False),
+    SameInAllLanes("int_ldexp", False),
 )
 
 
@@ -7321,10 +7774,18 @@ TABLES: dict[str, tuple[NamedTuple, ...]] = {
     "Arguments": Arguments,
     "BufferIntrinsics": BufferIntrinsics,
     "BusRules": BusRules,
+    "CarryChains": CarryChains,
     "Choices": Choices,
+    "ConditionPseudos": ConditionPseudos,
     "Counters": Counters,
+    "DescriptorFields": DescriptorFields,
+    "DivergentFragments": DivergentFragments,
+    "FlaggedLoads": FlaggedLoads,
+    "FlatSpaces": FlatSpaces,
     "FormatParts": FormatParts,
     "Generations": Generations,
+    "HiddenArguments": HiddenArguments,
+    "IgnoredFeatures": IgnoredFeatures,
     "ImageDimensions": ImageDimensions,
     "ImageOperations": ImageOperations,
     "ImageVariants": ImageVariants,
@@ -7332,19 +7793,30 @@ TABLES: dict[str, tuple[NamedTuple, ...]] = {
     "ImmediateTransforms": ImmediateTransforms,
     "InlineConstants": InlineConstants,
     "IntrinsicAliases": IntrinsicAliases,
+    "LaunchValues": LaunchValues,
     "LiteralConstants": LiteralConstants,
     "LocalPairs": LocalPairs,
+    "MaskPseudos": MaskPseudos,
     "NSALimits": NSALimits,
     "NamedRegisters": NamedRegisters,
+    "NamedRoles": NamedRoles,
     "OperandSyntax": OperandSyntax,
+    "OppositeBranches": OppositeBranches,
+    "Platforms": Platforms,
+    "PointerArguments": PointerArguments,
     "RegisterFiles": RegisterFiles,
     "Roles": Roles,
+    "Scopes": Scopes,
+    "ScratchSpaces": ScratchSpaces,
+    "ShortPointers": ShortPointers,
     "Spellings": Spellings,
     "SwizzleLetters": SwizzleLetters,
     "SwizzleModes": SwizzleModes,
     "SwizzleShorthands": SwizzleShorthands,
+    "TargetIdentifiers": TargetIdentifiers,
     "Traits": Traits,
     "UnifiedFormats": UnifiedFormats,
     "UniformFragments": UniformFragments,
+    "UniformIntrinsics": UniformIntrinsics,
     "WaveSizes": WaveSizes,
 }

@@ -83,6 +83,32 @@ IntrinsicAliases: tuple[IntrinsicAlias, ...] = (
 )
 
 
+class NamedRole(NamedTuple):
+    Purpose: object
+    Player: object
+    Predicates: object
+
+
+NamedRoles: tuple[NamedRole, ...] = (
+)
+
+
+class Platform(NamedTuple):
+    Name: str
+    RunsShaders: bool
+    ShaderScalars: int
+    KernelScalars: int
+    ArgumentOffset: int
+    HiddenAlignment: int
+    Describes: bool
+    KernelsNeed: tuple[object, ...]
+
+
+Platforms: tuple[Platform, ...] = (
+    Platform(Name="", RunsShaders=True, ShaderScalars=0, KernelScalars=0, ArgumentOffset=36, HiddenAlignment=4, Describes=False, KernelsNeed=()),
+)
+
+
 class Role(NamedTuple):
     Purpose: str
     Player: str
@@ -103,7 +129,10 @@ class Trait(NamedTuple):
 
 
 Traits: tuple[Trait, ...] = (
+    Trait("PacksHalfArguments", 0, ()),
     Trait("ReturnsAnywhere", 1, ()),
+    Trait("TakesArguments", 0, ()),
+    Trait("WidestIntegerAlignment", 8, ()),
 )
 
 
@@ -127,6 +156,8 @@ TABLES: dict[str, tuple[NamedTuple, ...]] = {
     "ImmediateTransforms": ImmediateTransforms,
     "InterpolationSteps": InterpolationSteps,
     "IntrinsicAliases": IntrinsicAliases,
+    "NamedRoles": NamedRoles,
+    "Platforms": Platforms,
     "Roles": Roles,
     "Traits": Traits,
     "WeightedInputs": WeightedInputs,

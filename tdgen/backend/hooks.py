@@ -17,7 +17,8 @@ Hooks: TypeAlias = dict[str, Callable[..., Any]]
 def declared_hooks(target: Target) -> Hooks:
     hooks: Hooks = {row.Name: partial(_is_one_of, row) for row in target.table("ImmediateSets")}
     hooks |= {row.Name: partial(_bits_of, row) for row in target.table("ImmediateTransforms")}
-    return hooks | {row.Name: _is_uniform for row in target.table("UniformFragments")}
+    hooks |= {row.Name: lambda node: not _is_scalar(node) for row in target.table("DivergentFragments")}
+    return hooks | {row.Name: _is_scalar for row in target.table("UniformFragments")}
 
 
 def _is_one_of(row: Row, value: int) -> bool:
@@ -33,6 +34,10 @@ def _is_uniform(node: Node) -> bool:
     return bool(node.origin.uniform)
 
 
+def _is_scalar(node: Node) -> bool:
+    return bool(node.origin.scalar)
+
+
 @dataclass(frozen=True, slots=True)
 class OffsetField:
     """An instruction's `offset`. Its methods are those that an `Address` in the definitions can name."""
@@ -46,7 +51,7 @@ class OffsetField:
         return (offset // self.offsets.step,) if offset is not None and offset in self.offsets else None
 
     def fold(self, address: Node) -> tuple[Node, int]:
-        if address.op == "imm" and address.value in self.offsets:
+        if address.op == "imm" and address.value >= 0 and address.value in self.offsets:
             return _constant(0, address), address.value // self.offsets.step
         base, offset = split_constant(address)
         if offset in self.offsets and (self.base_may_be_negative or upper_bound(base) <= DWORD >> 1):
@@ -69,6 +74,14 @@ class OffsetField:
 
     def fold_uniform(self, address: Node) -> tuple[Node, Node, int] | None:
         return self.fold_twice(address) if _is_uniform(address) else None
+
+    def scalar_base(self, address: Node) -> tuple[Node, Node, int] | None:
+        whole, offset = self.fold(address)
+        if _is_scalar(whole):
+            return whole, _constant(0, address), offset
+        if whole.op == "add" and _is_scalar(whole.operands[0]) and whole.operands[1].op == "zext":
+            return whole.operands[0], whole.operands[1].operands[0], offset
+        return None
 
     def split(self, address: Node) -> tuple[Node, int]:
         base, offset = (None, address.value) if address.op == "imm" else split_constant(address)

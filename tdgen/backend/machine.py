@@ -2,6 +2,8 @@
 
 An operand may name any dwords, from any registers, so taking a value apart or putting one together needs no
 instruction. A later pass copies those operands that the hardware could not read as they are.
+
+Labels and branches divide the list into blocks. A phi is a register that each predecessor copies into before it leaves.
 """
 
 from __future__ import annotations
@@ -11,6 +13,7 @@ from dataclasses import dataclass, field
 from enum import Flag, StrEnum, auto
 from typing import NamedTuple, TypeAlias
 
+from tdgen.backend.interface import Interface
 from tdgen.base.source import Span
 
 
@@ -21,7 +24,7 @@ class Bank(StrEnum):
 
 @dataclass(eq=False, slots=True)
 class Register:
-    """A run of dwords that is written once."""
+    """A run of dwords. Each is written in one place, but for a phi's and the masks of waiting lanes."""
 
     bank: Bank
     width: int
@@ -51,12 +54,21 @@ class Part(NamedTuple):
         return self.register.bank, self.register.first + self.offset
 
 
+@dataclass(eq=False, slots=True)
+class Label:
+    name: str = "label"
+    """It is numbered once it is known to be needed."""
+
+    def __str__(self) -> str:
+        return self.name
+
+
 Place: TypeAlias = tuple[Bank, int]
 Dword: TypeAlias = Part | int | None
 """Part of a register, a constant, or None for a value that does not matter."""
 Dwords: TypeAlias = tuple[Dword, ...]
-Operand: TypeAlias = Dwords | int | str
-"""Dwords, a modifier or another field, or the name of a special register or a label."""
+Operand: TypeAlias = Dwords | int | str | Label
+"""Dwords, a modifier or another field, the name of a special register, or a label."""
 
 
 class Slot(NamedTuple):
@@ -79,6 +91,7 @@ class Unit(Flag):
     BUFFER = auto()
     IMAGE = auto()
     FLAT = auto()
+    EXPORT = auto()
     VMEM = BUFFER | IMAGE | FLAT
 
 
@@ -98,10 +111,19 @@ class Form:
     may_load: bool = False
     may_store: bool = False
     has_side_effects: bool = False
+    uses: tuple[str, ...] = ()
+    """The special registers that it reads without naming them."""
+    defs: tuple[str, ...] = ()
 
 
 COPY = Form("COPY", outputs=("to",), inputs=("from",))
-"""Gathers any dwords into a register, all at once. The allocator adds an output, `spare`, to exchange them through."""
+"""Moves any dwords, all at once. The allocator adds an output, `spare`, to exchange them through."""
+PHI = Form("PHI", outputs=("value",))
+"""Marks where the registers that a block's predecessors have copied into begin to be read."""
+FENCE = Form("FENCE", has_side_effects=True)
+"""No memory access may be under way here."""
+LIVE_PIXELS = Form("LIVE_PIXELS", outputs=("mask",))
+"""The lanes that are pixels of the primitive, and not only there for their neighbours' derivatives."""
 LABEL = Form("LABEL", inputs=("name",), has_side_effects=True)
 RETURN = Form("RETURN", inputs=tuple(bank.name.lower() for bank in (Bank.VECTOR, Bank.SCALAR)), has_side_effects=True)
 """The last instruction. It keeps the function's results alive."""
@@ -117,6 +139,31 @@ class Instruction:
     span: Span
     ordered: bool = False
     """No other memory access may be under way while this one is."""
+    anywhere: bool = False
+    """Its address may lie in local memory as well as in global."""
+    whole_quads: bool = False
+    """The shader wants its result in the helper pixels too."""
+    steers: bool = False
+    """It is a label or a branch, or keeps track of which lanes go where."""
+
+    @property
+    def label(self) -> Label:
+        """That of a `LABEL` or a branch."""
+        return next(operand for operand in self.inputs.values() if isinstance(operand, Label))
+
+    @property
+    def destination(self) -> Label | None:
+        """Where a branch goes."""
+        return self.label if "isBranch" in self.form.flags else None
+
+    @property
+    def ends_path(self) -> bool:
+        """Whether the next instruction is never reached from this one."""
+        return "isBarrier" in self.form.flags
+
+    @property
+    def special_writes(self) -> list[str]:
+        return [*self.form.defs, *(operand for operand in self.outputs.values() if isinstance(operand, str))]
 
     @property
     def ties(self) -> Mapping[str, str]:
@@ -145,9 +192,11 @@ class Instruction:
     def register_inputs(self) -> Iterator[tuple[str, Dwords]]:
         return ((name, operand) for name, operand in self.inputs.items() if isinstance(operand, tuple))
 
-    def rename(self, replacements: Mapping[Part, Dword]) -> None:
-        for name, dwords in self.register_inputs():
-            self.inputs[name] = tuple([replacements.get(d, d) if isinstance(d, Part) else d for d in dwords])
+    def rename(self, replacements: Mapping[Part, Dword], *, outputs_too: bool = False) -> None:
+        for operands in (self.inputs, self.outputs)[: 1 + outputs_too]:
+            for name, dwords in operands.items():
+                if isinstance(dwords, tuple):
+                    operands[name] = tuple([replacements.get(d, d) if isinstance(d, Part) else d for d in dwords])
 
 
 class Promise(Flag):
@@ -167,6 +216,7 @@ class MachineFunction:
     convention: str
     live_in: list[Register]
     instructions: list[Instruction]
+    interface: Interface
     reserved: list[Register] = field(default_factory=list)
     """Hardware registers that the allocator leaves alone."""
     promises: Promise = Promise.NONE
@@ -180,6 +230,16 @@ def whole_register(dwords: Dwords) -> Register | None:
     """The register of which these are all the dwords, in order."""
     first = dwords[0] if dwords else None
     return first.register if isinstance(first, Part) and first.register.parts == dwords else None
+
+
+def is_vector(dword: Dword) -> bool:
+    return isinstance(dword, Part) and dword.register.bank is Bank.VECTOR
+
+
+def constant_bits(dwords: Dwords) -> int | None:
+    """The number that these dwords spell, if all are constants."""
+    numbers = [dword << 32 * index for index, dword in enumerate(dwords) if isinstance(dword, int)]
+    return sum(numbers) if len(numbers) == len(dwords) else None
 
 
 def copy(register: Register, dwords: Dwords, span: Span) -> Instruction:

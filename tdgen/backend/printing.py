@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from tdgen.backend.errors import invalid
+from tdgen.backend.interface import symbol
 from tdgen.backend.ir.module import Function
 from tdgen.backend.lower.function import Lowered
-from tdgen.backend.machine import LABEL, Dword, Instruction, MachineFunction, Operand, Part, Register, whole_register
+from tdgen.backend.machine import (
+    LABEL,
+    Dword,
+    Instruction,
+    Label,
+    MachineFunction,
+    Operand,
+    Part,
+    Register,
+    whole_register,
+)
 from tdgen.backend.target import Target
 from tdgen.runtime import CodecError, Node
 
-_PLAIN_SYMBOL = re.compile(r"[A-Za-z_][\w.$]*", re.ASCII)
-
 
 def assembly(function: MachineFunction, target: Target) -> str:
-    name = function.name if _PLAIN_SYMBOL.fullmatch(function.name) else f'"{function.name}"'
-    return "\n".join([f"{name}:", *(_line(instruction, target) for instruction in function.instructions), ""])
+    code = [f"{symbol(function.name)}:", *(_line(instruction, target) for instruction in function.instructions)]
+    return "".join(f"{line}\n" for line in target.frame(function, code))
 
 
 def _line(instruction: Instruction, target: Target) -> str:
@@ -28,23 +36,30 @@ def _line(instruction: Instruction, target: Target) -> str:
 
 
 def describe_ir(function: Function) -> Iterator[str]:
-    return (f"%{item.name} = {item.span.text}" if item.name else item.span.text for item in function.body)
+    for block in function.blocks:
+        yield from [f"{block.label}:"] * (len(function.blocks) > 1)
+        yield from (f"%{item.name} = {item.span.text}" if item.name else item.span.text for item in block.statements)
 
 
 def describe_dag(lowered: Lowered) -> Iterator[str]:
-    names = {node: f"t{number}" for number, node in enumerate(lowered.block)}
+    names = {node: f"t{number}" for number, node in enumerate(lowered.nodes)}
 
     def show(operand: object) -> str:
         if not isinstance(operand, Node):
             return str(operand)
         if operand.op == "input":
             return _Names().operand(operand.value)
+        if operand not in names and operand.operands:  # It is computed where it is first needed.
+            names[operand] = f"t{len(names)}"
+            unlisted.append(operand)
         return names.get(operand) or ("undef" if operand.value is None else str(operand.value))
 
-    for node in lowered.block:
-        result = f"{names[node]}: {node.types[0]} = " if node.types else ""
-        yield f"{result}{node.op} {', '.join(filter(None, map(show, node.operands)))}"
-    yield f"return {', '.join(show(node) for nodes in lowered.results.values() for node in nodes)}"
+    for listed in lowered.nodes:
+        unlisted, lines = [listed], []
+        for node in unlisted:
+            result = f"{names[node]}: {node.types[0]} = " if node.types else ""
+            lines.append(f"{result}{node.op} {', '.join(filter(None, map(show, node.operands)))}")
+        yield from reversed(lines)
 
 
 def describe_machine(function: MachineFunction) -> Iterator[str]:
@@ -60,8 +75,11 @@ class _Names:
 
     def __init__(self) -> None:
         self._numbers: dict[Register, int] = {}
+        self._labels: dict[Label, int] = {}
 
     def operand(self, operand: Operand) -> str:
+        if isinstance(operand, Label):
+            return f"L{self._labels.setdefault(operand, len(self._labels))}"
         if not isinstance(operand, tuple):
             return str(operand)
         register = whole_register(operand)

@@ -15,7 +15,7 @@ DEFS = Path(__file__).parents[2] / "defs"
 
 def select(node, **hooks):
     """Selects with only the hooks given. The others say no."""
-    tables = ("ImmediateSets", "ImmediateTransforms", "UniformFragments", "AddressPatterns")
+    tables = ("ImmediateSets", "ImmediateTransforms", "UniformFragments", "DivergentFragments", "AddressPatterns")
     names = ["SplitFormat", *(row.Name for table in tables for row in gcn.tables.TABLES[table])]
     answers = defaultdict(lambda: lambda *_, **__: None, hooks)
     selector = Selector(gcn, enabled_features(gcn, "tahiti"), {name: answers[name] for name in names})

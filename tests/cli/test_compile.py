@@ -8,8 +8,9 @@ import pytest
 from tdgen.cli.main import main
 
 GOOD = "define amdgpu_ps float @{name}(float %x) {{\n  %v = fmul float %x, 2.0\n  ret float %v\n}}\n"
-BAD = "define amdgpu_ps void @bad() {\n  br label %next\nnext:\n  ret void\n}\n"
-COMPILED = "{name}:\n\tv_mul_f32_e32 v0, 2.0, v0\n\t; return\n"
+BAD = "define amdgpu_ps void @bad() {\n  alloca i32\n  ret void\n}\n"
+COMPILED = "{name}:\n\tv_mul_f32_e32 v0, 2.0, v0\n\t; return\n\t; "
+COMPILED += "vector registers: 1, scalar registers: 0, local memory: 0, pixel inputs: 0x1 of 0x1\n"
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def test_it_stops_at_an_error_unless_told_to_keep_going(run):
     text = BAD + GOOD.format(name="a")
     status, output, errors = run(text)
     assert (status, output) == (1, "")
-    assert errors.startswith("in.ll:2:3: error: control flow ('br') is not supported\n")
+    assert errors.startswith("in.ll:2:3: error: scratch memory ('alloca') is not supported\n")
     assert run(text, "--keep-going") == (1, COMPILED.format(name="a"), errors)
 
 

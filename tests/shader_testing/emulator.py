@@ -3,11 +3,10 @@
 Registers start as noise, and touching one that a load has yet to fill is an error.
 """
 
-import math
-import operator
 import re
 
-from .numbers import divide, extreme, from_float, fused, rounded, signed, to_float
+from .alu import ALU, CARRYING, SETS_NO_CONDITION, compare
+from .numbers import from_float, signed
 from .world import LANES, scramble
 
 WORD = re.compile(r"\[[^\]]*\]|\S*?\[[^\]]*\]|[^\s,]+")
@@ -15,61 +14,8 @@ REGISTER = re.compile(r"([vs])(?:(\d+)|\[(\d+):(\d+)\])$")
 MODIFIERS = {"glc", "slc", "dlc", "offen", "idxen", "addr64", "unorm", "da", "tfe", "lwe", "d16", "a16"}
 
 
-def floats(function, result=32, source=32):
-    return lambda *bits: from_float(function(*(to_float(value, source) for value in bits)), result)
-
-
-def to_integer(low, high, width=32):
-    return lambda bits: 0 if math.isnan(x := to_float(bits, width)) else int(max(low, min(high, x)))
-
-
-def fix_division(quotient, divisor, dividend):
-    special = not all(math.isfinite(x) and x for x in (divisor, dividend))
-    return divide(dividend, divisor) if special else quotient
-
-
-ALU = {
-    "mov_b32": lambda a: a,
-    "not_b32": operator.invert,
-    **dict.fromkeys(["add_i32", "add_u32", "add_nc_u32"], operator.add),
-    **dict.fromkeys(["sub_i32", "sub_u32", "sub_nc_u32"], operator.sub),
-    **dict.fromkeys(["mul_i32", "mul_lo_u32"], operator.mul),
-    **{f"{name}_b{n}": getattr(operator, f"__{name}__") for name in ("and", "or", "xor") for n in (32, 64)},
-    "mov_b64": lambda a: a,
-    "mul_hi_u32": lambda a, b: a * b >> 32,
-    "lshl_b32": lambda a, b: a << b % 32,
-    "lshr_b32": lambda a, b: a >> b % 32,
-    "ashr_i32": lambda a, b: signed(a) >> b % 32,
-    "lshlrev_b32": lambda b, a: a << b % 32,
-    "lshrrev_b32": lambda b, a: a >> b % 32,
-    "ashrrev_i32": lambda b, a: signed(a) >> b % 32,
-    "min_u32": min,
-    "max_u32": max,
-    "min_i32": lambda a, b: min(a, b, key=signed),
-    "max_i32": lambda a, b: max(a, b, key=signed),
-    "bcnt_u32_b32": lambda a, b: a.bit_count() + b,
-    "ffbh_u32": lambda a: 32 - a.bit_length() if a else -1,
-    "ffbl_b32": lambda a: (a & -a).bit_length() - 1,
-    "bfrev_b32": lambda a: int(f"{a:032b}"[::-1], 2),
-    **{f"{name}_f{n}": floats(getattr(operator, name), n, n) for name in ("add", "sub", "mul") for n in (32, 64)},
-    **{f"fma_f{n}": floats(fused, n, n) for n in (32, 64)},
-    "min_f32": floats(extreme(min)),
-    "max_f32": floats(extreme(max)),
-    "floor_f32": floats(rounded(math.floor)),
-    "ceil_f32": floats(rounded(math.ceil)),
-    "trunc_f32": floats(rounded(math.trunc)),
-    "rndne_f32": floats(rounded(round)),
-    "rcp_f32": floats(lambda x: divide(1.0, x)),
-    "rcp_f64": lambda x: from_float(divide(1.0, to_float(x, 64)), 64) >> 29 << 29,  # only as exact as a float
-    "div_fixup_f32": floats(fix_division),
-    **{f"cvt_f{new}_f{old}": floats(float, new, old) for new, old in ((16, 32), (32, 16), (32, 64), (64, 32))},
-    **{f"cvt_f{n}_u32": lambda a, n=n: from_float(float(a), n) for n in (32, 64)},
-    **{f"cvt_f{n}_i32": lambda a, n=n: from_float(float(signed(a)), n) for n in (32, 64)},
-    **{f"cvt_u32_f{n}": to_integer(0, 2**32 - 1, n) for n in (32, 64)},
-    **{f"cvt_i32_f{n}": to_integer(-(2**31), 2**31 - 1, n) for n in (32, 64)},
-}
-TESTS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
-TESTS |= {"lg": lambda a, b: a < b or a > b, "o": lambda a, b: a == a and b == b, "u": lambda a, b: a != a or b != b}
+WITHOUT_EFFECT = re.compile(r"s_nop|s_waitcnt_(depctr|vscnt)|buffer_(gl[01]_inv|wbinvl1)")
+MOST_STEPS = 200_000
 DATA_BYTES = {"8": 1, "16": 2, "32": 4, "64": 8, "96": 12, "128": 16, "byte": 1, "short": 2}
 DATA_BYTES |= {"dword": 4, **{f"dwordx{n}": 4 * n for n in (2, 3, 4, 8, 16)}}
 
@@ -80,7 +26,8 @@ def registers(operand):
     match = REGISTER.match(operand)
     if match and match[3]:
         return [f"{match[1]}{n}" for n in range(int(match[3]), int(match[4]) + 1)]
-    return [operand] if match or operand in ("m0", "null") else ["exec"] if operand.startswith("exec") else []
+    name = operand.removesuffix("_lo")
+    return [name] if match or name in ("m0", "null", "exec", "vcc") else []
 
 
 class Wave:
@@ -89,23 +36,29 @@ class Wave:
         self.values = {"exec": [live] * LANES}
         self.values |= {f"s{n}": [value] * LANES for n, value in enumerate(scalars)}
         self.values |= {f"v{n}": list(lanes) for n, lanes in enumerate(vectors)}
+        self.condition, self.exports = None, []
         self.in_flight = {"vmcnt": [], "lgkmcnt": []}  # for each access, whether it is in order, and what it writes
 
     @property
     def active(self):
+        assert self.values["exec"][0] < 1 << LANES, "a lane that does not exist is active"
         return [lane for lane in range(LANES) if self.values["exec"][0] >> lane & 1]
 
     def register(self, name):
         assert not any(name in names for queue in self.in_flight.values() for _, names in queue), f"no wait for {name}"
-        return self.values.setdefault(name, [scramble(name, lane * (name[0] == "v")) for lane in range(LANES)])
+        return self.values.setdefault(
+            name, [scramble(name, lane * (name[0] == "v" and name != "vcc")) for lane in range(LANES)]
+        )
 
     def dwords(self, operand, lane):
         return [self.register(name)[lane] for name in registers(operand)]
 
-    def read(self, operand, lane=0):
+    def read(self, operand, lane=0, bits=32):
         if registers(operand):
             return sum(dword << 32 * n for n, dword in enumerate(self.dwords(operand, lane)))
-        return 0 if operand == "off" else from_float(float(operand)) if "." in operand else int(operand, 0) % 2**32
+        return (
+            0 if operand == "off" else from_float(float(operand), bits) if "." in operand else int(operand, 0) % 2**bits
+        )
 
     def write(self, operand, value, lane=None):
         for n, name in enumerate(registers(operand)):
@@ -113,23 +66,43 @@ class Wave:
                 self.register(name)[each] = value >> 32 * n & 0xFFFFFFFF
 
     def run(self, assembly):
-        lines = [words for line in assembly.splitlines() if (words := WORD.findall(line.split(";")[0]))]
+        assert not list(self.until_barriers(assembly))
+        return self
+
+    def until_barriers(self, assembly):
+        """Yields at each."""
+        code = assembly.partition("\n.Lend")[0].splitlines()
+        lines = [words for line in code if not line.startswith("\t.") and (words := WORD.findall(line.split(";")[0]))]
+        labels = {words[0][:-1]: number for number, words in enumerate(lines) if words[0].endswith(":")}
         position = 0
-        while position < len(lines):
+        for _ in range(MOST_STEPS):
+            if position == len(lines) or lines[position] == ["s_endpgm"]:
+                return
             (mnemonic, *words), position = lines[position], position + 1
-            if mnemonic == "s_cbranch_execnz":
-                position = lines.index([f"{words[0]}:"]) if self.active else position
+            if "branch" in mnemonic:
+                position = labels[words[0]] if self.is_taken(mnemonic.split("_")[-1]) else position
+            elif mnemonic == "s_barrier":
+                assert not self.in_flight["lgkmcnt"], "local memory is in use at a barrier"
+                yield True
             elif not mnemonic.endswith(":"):
                 self.step(re.sub("_e(32|64)$", "", mnemonic), words)
-        return self
+        raise AssertionError("it does not end")
+
+    def is_taken(self, test):
+        if test.startswith("scc"):
+            return {False: "scc0", True: "scc1"}[self.condition] == test
+        return test == "branch" or bool(self.active) == {"execz": False, "execnz": True}[test]
 
     def step(self, mnemonic, words):
         modifiers = dict(word.partition(":")[::2] for word in words if word in MODIFIERS or re.match(r"\w+:", word))
-        operands = [word for word in words if word.partition(":")[0] not in modifiers and word != "vcc"]
-        if mnemonic in ("s_nop", "s_endpgm", "s_waitcnt_depctr", "s_waitcnt_vscnt", "buffer_gl0_inv"):
+        operands = [word for word in words if word.partition(":")[0] not in modifiers]
+        if WITHOUT_EFFECT.fullmatch(mnemonic):
             return
         if mnemonic == "s_waitcnt":
             self.wait(dict(re.findall(r"(vmcnt|lgkmcnt)\((\d+)\)", " ".join(words))))
+        elif mnemonic == "exp":
+            sources = operands[1:5]
+            self.exports.append((words[0], {n: [self.read(each, n) for each in sources] for n in self.active}))
         elif mnemonic.startswith("image_"):
             self.image(mnemonic.removeprefix("image_"), operands, modifiers)
         elif mnemonic.startswith(("ds_read2", "ds_write2")):
@@ -145,24 +118,42 @@ class Wave:
             if left == "0" or all(in_order for in_order, _ in queue):
                 del queue[: max(0, len(queue) - int(left))]
 
-    def scalar(self, name, result, *sources):
-        assert not any(source.startswith("v") for source in (result, *sources))
-        values = [self.read(source) for source in sources]
+    def scalar(self, name, *operands):
+        assert not any(re.match(r"v[\d\[]", operand) for operand in operands)
+        bits = 64 if name.endswith("64") else 32
+        if name.startswith("cmp_"):
+            self.condition = compare(name, *(self.read(operand, 0, bits) for operand in operands))
+            return
+        result, values = operands[0], [self.read(source, 0, bits) for source in operands[1:]]
         if name.startswith("and_saveexec"):
             self.write(result, self.read("exec"))
-            self.write("exec", self.read("exec") & values[0])
+            result, value = "exec", self.read("exec") & values[0]
+        elif name.startswith("cselect"):
+            value = values[{True: 0, False: 1}[self.condition]]
+        elif name in CARRYING:
+            value = CARRYING[name](*values, *[self.condition] * (name[3] in "bc"))
         else:
-            self.write(result, (0xF if values[0] else 0) if name.startswith("wqm") else ALU[name](*values))
+            value = (0xF if values[0] & 0xF else 0) if name.startswith("wqm") else ALU[name](*values)
+        self.write(result, value)
+        if name in CARRYING:
+            self.condition = not 0 <= value < 2**32
+        elif not SETS_NO_CONDITION.match(name):  # What the others leave there is of no use.
+            self.condition = value % 2**bits != 0 if name.startswith("and_b") else None
 
     def vector(self, name, result, *sources):
-        inputs = {lane: [self.read(source, lane) for source in sources] for lane in self.active}
+        bits = 64 if name.endswith("64") else 32
+        carries = bool(re.match("(add|sub)(c|b|_co|_co_ci)?_", name)) and len(sources) > 2
+        inputs = {lane: [self.read(source, lane, bits) for source in sources[carries:]] for lane in self.active}
         if name == "readfirstlane_b32":
-            self.write(result, inputs[self.active[0]][0])
+            self.write(result, self.read(sources[0], min(self.active, default=0)))
         elif name.startswith("cmp_"):
-            _, test, type = name.split("_")
-            view = {"u": int, "i": signed, "f": lambda bits: to_float(bits, int(type[1:]))}[type[0]]
-            holds = TESTS.get(test) or (lambda a, b: not TESTS[test[1:]](a, b))
-            self.write(result, sum(holds(*map(view, values)) << lane for lane, values in inputs.items()))
+            self.write(result, sum(compare(name, *values) << lane for lane, values in inputs.items()))
+        elif carries:
+            compute = CARRYING["addc_u32" if name.startswith("add") else "subb_u32"]
+            sums = {lane: compute(a, b, sum(mask) >> lane & 1) for lane, (a, b, *mask) in inputs.items()}
+            self.write(sources[0], sum((not 0 <= value < 2**32) << lane for lane, value in sums.items()))
+            for lane, value in sums.items():
+                self.write(result, value, lane)
         else:
             for lane, values in inputs.items():
                 self.write(result, values[values[2] >> lane & 1] if name == "cndmask_b32" else ALU[name](*values), lane)
@@ -200,6 +191,7 @@ class Wave:
         loads = action in ("load", "read") or action.endswith("rtn")
         result = operands.pop(0) if loads else "off"
         data = None if action in ("load", "read") else operands.pop(0 if family == "buffer" else 1)
+        assert self.active or not family.startswith("s"), "a scalar load where no lane has come"
         results = {}
         for lane in [None] if family.startswith("s") else self.active:
             place = self.address(family, operands, modifiers, lane or 0)
@@ -233,8 +225,6 @@ class Wave:
 
     def image(self, operation, operands, modifiers):
         result, address_registers, *descriptors = operands
-        if self.in_flight["vmcnt"][-1:] == [(True, registers(result))]:  # A loop may load other lanes of it.
-            self.in_flight["vmcnt"][-1] = (True, [])
         descriptor = [dword for operand in descriptors for dword in self.dwords(operand, 0)]
         assert all(operand.startswith("s") for operand in descriptors)
         addresses = [

@@ -1,6 +1,7 @@
 """The memory and the images that a shader sees."""
 
 import zlib
+from collections import ChainMap
 
 LANES = 4  # one quad of pixels
 
@@ -13,11 +14,12 @@ class World:
     """Memory starts as noise. A texel is a hash of all that addresses it, so any wrong operand changes it."""
 
     def __init__(self):
-        self.written = {}
+        self.written, self.constants = {}, {}
 
     def read(self, space, address, size):
         places = [(space, address + offset) for offset in range(size)]
-        return int.from_bytes(bytes(self.written.get(place, scramble(place) & 0xFF) for place in places), "little")
+        known = ChainMap(self.written, self.constants)
+        return int.from_bytes(bytes(known.get(place, scramble(place) & 0xFF) for place in places), "little")
 
     def write(self, space, address, size, value):
         for offset in range(size):

@@ -66,13 +66,15 @@ defm : Buffer<"buffer_load", "BUFFER_LOAD_SSHORT", 1, i16, signed = true>;
 defm : Buffer<"buffer_store", "BUFFER_STORE_BYTE", 1, i8>;
 defm : Buffer<"buffer_store", "BUFFER_STORE_SHORT", 1, i16>;
 
+defvar ThreeDwords = LOAD_DWORDX3.Opcode.Predicates;
+
 // With 32-bit channels, with packed halves, and with a dword for each half.
 multiclass Formatted<string operation, string family, int count> {
   defvar channels = !substr("XYZW", 0, count);
   defvar halves = !cast<ValueType>(!if(!eq(count, 1), "", "v" # count) # "f16");
 
   // Like llc, gfx6 loads four channels where three are asked for. The compiler widens a load that has no pattern.
-  let Predicates = !if(!and(!eq(count, 3), !ne(!find(operation, "load"), -1)), [NotGfx6], []<Predicate>) in
+  let Predicates = !if(!and(!eq(count, 3), !ne(!find(operation, "load"), -1)), ThreeDwords, []<Predicate>) in
   defm : Buffer<operation, family # "_FORMAT_" # channels, count>;
   defm : Buffer<operation, family # "_FORMAT_D16_" # channels, !div(!add(count, 1), 2), halves>;
   defm : Buffer<operation, family # "_FORMAT_D16_" # channels # "_UNPACKED", count, halves>;
@@ -86,15 +88,44 @@ foreach count = 1...4 in
     defm : Formatted<"tbuffer_" # verb, "T" # family, count>;
   }
 
+// With TFE a load gives one more dword than it reads, for the error flag, and the compiler zeroes its result first.
+class FlaggedLoad<Instruction load> { Instruction Load = load; }
+def FlaggedLoads : GenericTable { let FilterClass = "FlaggedLoad"; let Fields = ["Load"]; }
+
+multiclass Flagged<string operation, string instruction, int dwords, ValueType inMemory = Run<dwords>.Type> {
+  defm : Buffer<operation, instruction # "_TFE", !add(dwords, 1), inMemory>;
+  foreach mode = BufferModes in
+    def : FlaggedLoad<Opcode<instruction # "_TFE_" # mode.Suffix>.Def>;
+}
+
+defm : Flagged<"buffer_load", "BUFFER_LOAD_UBYTE", 1, i8>;
+defm : Flagged<"buffer_load", "BUFFER_LOAD_USHORT", 1, i16>;
+foreach count = 1...4 in {
+  defm : Flagged<"buffer_load", "BUFFER_LOAD_DWORD" # !if(!eq(count, 1), "", "X" # count), count>;
+  defm : Flagged<"buffer_load_format", "BUFFER_LOAD_FORMAT_" # !substr("XYZW", 0, count), count>;
+}
+
 // An atomic returns the old value only under glc, which is left off if nothing uses that.
 class Unused<Intrinsic intrinsic> : Call<intrinsic> { let HasNoUse = true; }
 
+multiclass BufferAtomic<AtomicAccess atomic, string name, int dwords, BufferMode mode, bit glc> {
+  defvar type = Run<dwords>.Type;
+  defvar intrinsic = !cast<Intrinsic>("int_amdgcn_" # mode.Form # "_buffer_" # !tolower(atomic.Suffix));
+  defvar instruction = Opcode<"BUFFER_" # name # "_" # mode.Suffix>.Def;
+  defvar compares = !eq(atomic.Dwords, 2);
+  defvar access = !setdagop(!con(!if(compares, (ins (SideBySide<dwords>.Fragment $data, $expected)), (ins $data)),
+                                 mode.Result, (ins $offset, !if(glc, 1, 0), (slc_of $policy))), instruction);
+
+  let Predicates = instruction.Predicates in
+  def : Pat<(type !setdagop(!con((ins type:$data), !if(compares, (ins type:$expected), (ins)), mode.Source,
+                                 (ins timm:$policy)),
+                            !if(glc, !cast<SDPatternOperator>(intrinsic), Unused<intrinsic>))),
+            !if(compares, FirstHalf<dwords, access>.Value, access)>;
+}
+
 foreach atomic = BufferAtomics in
   foreach mode = BufferModes in
-    foreach glc = [0, 1] in {
-      defvar intrinsic = !cast<Intrinsic>("int_amdgcn_" # mode.Form # "_buffer_" # !tolower(atomic.Suffix));
-      def : Pat<(i32 !setdagop(!con((ins i32:$data), mode.Source, (ins timm:$policy)),
-                               !if(glc, !cast<SDPatternOperator>(intrinsic), Unused<intrinsic>))),
-                !setdagop(!con((ins $data), mode.Result, (ins $offset, glc, (slc_of $policy))),
-                          Opcode<"BUFFER_" # atomic.Suffix # "_" # mode.Suffix>.Def)>;
+    foreach glc = [false, true] in {
+      defm : BufferAtomic<atomic, atomic.Suffix, 1, mode, glc>;
+      defm : BufferAtomic<atomic, atomic.Suffix # "_X2", 2, mode, glc>;
     }

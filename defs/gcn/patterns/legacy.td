@@ -44,7 +44,7 @@ def unorm_of : BitsOf<0, 5, !foreach(target, TextureTargets, !cast<int>(target.U
 def da_of    : BitsOf<0, 5, !foreach(target, TextureTargets, !cast<int>(target.Array))>;
 
 // Where the instruction states the dimension, a pass then fits the address to it.
-def DimFixesAddressWidth : Trait<[IsGfx10]>;
+def DimFixesAddressWidth : Trait<!foreach(gen, !filter(gen, AllGenerations, !not(gen.ImageDim)), gen.Absent)>;
 
 // All four channels, with the modifiers that the target implies.
 class OldImage<Intrinsic intrinsic, OneOf targets, string operation, int width, dag sampler = (ins)>

@@ -3,7 +3,7 @@
 def LocalAddress : BasePlusOffset<i32, DS_READ_B32>;
 
 // gfx6 checks the base against the bounds before it adds the offset, so there a negative base would fail.
-def LocalBaseMustNotBeNegative : Trait<[IsGfx6]>;
+def LocalBaseMustNotBeNegative : Trait<[HasLocalBaseCheck]>;
 
 defvar AtLocalAddress = (LocalAddress i32:$base, i32:$offset);
 

@@ -12,15 +12,39 @@ class Run<int dwords> { ValueType Type = !cast<ValueType>(!if(!eq(dwords, 1), ""
 
 //===--- Values that all lanes share ---===//
 
-// A fragment that matches only if its node has the same value in every lane, so that the scalar unit can compute it.
+// A fragment that matches only if the scalar unit can compute its node: all lanes share its operands, and that unit
+// has them.
 class Uniform<dag operands, SDPatternOperator base>
-    : PatFrag<operands, !setdagop(operands, base), [{ Whether all lanes have the same value. }]> {
+    : PatFrag<operands, !setdagop(operands, base), [{ Whether the scalar unit can compute it. }]> {
   string Name = NAME;
 }
 
 def UniformFragments : GenericTable {
   let FilterClass = "Uniform";
   let Fields = ["Name"];
+}
+
+// The opposite, for a large pattern that would otherwise win work from the scalar unit.
+class Divergent<dag operands, SDPatternOperator base>
+    : PatFrag<operands, !setdagop(operands, base), [{ Whether the vector unit must compute it. }]> {
+  string Name = NAME;
+}
+
+def DivergentFragments : GenericTable {
+  let FilterClass = "Divergent";
+  let Fields = ["Name"];
+}
+
+// An instruction that a pass replaces.
+class Pseudo<dag outputs, dag inputs, UnitKind unit = SALU> : Instruction {
+  let Namespace = "GCN";
+  let OutOperandList = outputs;
+  let InOperandList = inputs;
+  let TSFlags{3...0} = unit.Value;
+  let isPseudo = true;
+  let mayLoad = false;
+  let mayStore = false;
+  let hasSideEffects = false;
 }
 
 //===--- Addresses ---===//
@@ -46,6 +70,8 @@ class BasePlusOffsets<Instruction model> : Address<i64, 3, "fold_twice", model>;
 class UniformPlusOffsets<Instruction model> : Address<i64, 3, "fold_uniform", model, complexity = 2>;
 // (base, soffset), only if there is something for that register.
 class BasePlusRegister<Instruction model> : Address<i64, 2, "scalar", model, complexity = 2>;
+// (scalar base, vector offset, offset), only if all lanes share the base.
+class ScalarPlusOffsets<Instruction model> : Address<i64, 3, "scalar_base", model, complexity = 2>;
 // (base, offset). A constant that does not fit leaves its low bits in the field, so that neighbours share a base.
 class BasePlusLowBits<Instruction model> : Address<i32, 2, "split", model>;
 // (offset), for a constant that fits.
@@ -60,12 +86,32 @@ class AddressSpace<int number, int width> {
   int VariableBytes = 0;
 }
 
-def FlatSpace     : AddressSpace<0, 64>;
-def GlobalSpace   : AddressSpace<1, 64>;
-def LocalSpace    : AddressSpace<3, 32> { let VariableBytes = 65536; }
-def ConstantSpace : AddressSpace<4, 64> { let IsConstant = true; }
-def PrivateSpace  : AddressSpace<5, 32>;
+// An address here may lie in any of the others.
+class Anywhere;
+// We have none of this.
+class Scratch;
+// An address here is the low half of one in `space`.
+class ShortPointer<AddressSpace space> { int Within = space.Number; }
+// What a kernel's metadata calls an argument that points here.
+class PointerArgument<string kind, string space> {
+  string Kind = kind;
+  string Space = space;
+}
+
+def FlatSpace     : AddressSpace<0, 64>, PointerArgument<"global_buffer", "generic">, Anywhere;
+def GlobalSpace   : AddressSpace<1, 64>, PointerArgument<"global_buffer", "global">;
+def LocalSpace    : AddressSpace<3, 32>, PointerArgument<"dynamic_shared_pointer", "local"> {
+  let VariableBytes = 65536;
+}
+def ConstantSpace : AddressSpace<4, 64>, PointerArgument<"global_buffer", "constant"> { let IsConstant = true; }
+def PrivateSpace  : AddressSpace<5, 32>, Scratch;
+def ShortSpace    : AddressSpace<6, 32>, ShortPointer<ConstantSpace>;
 def ResourceSpace : AddressSpace<8, 128>;
+
+def FlatSpaces       : GenericTable { let FilterClass = "Anywhere"; let Fields = ["Number"]; }
+def ScratchSpaces    : GenericTable { let FilterClass = "Scratch"; let Fields = ["Number"]; }
+def ShortPointers    : GenericTable { let FilterClass = "ShortPointer"; let Fields = ["Number", "Within"]; }
+def PointerArguments : GenericTable { let FilterClass = "PointerArgument"; let Fields = ["Number", "Kind", "Space"]; }
 
 def AddressSpaces : GenericTable {
   let FilterClass = "AddressSpace";
@@ -99,6 +145,8 @@ defvar CompareAndSwap = (ops node:$address, node:$expected, node:$value);
 foreach type = [i8, i16] in
   def unsigned_load_#type : PatFrags<(ops node:$address), [(!cast<PatFrag>("zextload" # type) node:$address),
                                                            (!cast<PatFrag>("extload" # type) node:$address)]>;
+
+def low_half : BitsOf<0, 16>;
 
 // The bits of an intrinsic's cache policy.
 def glc_of : BitsOf<0, 1>;

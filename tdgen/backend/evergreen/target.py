@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from tdgen.backend.hooks import declared_hooks
-from tdgen.backend.machine import RETURN, Bank, Instruction, Operand, Part, Register, Slot, Unit
+from tdgen.backend.machine import RETURN, Bank, Instruction, Label, Operand, Part, Register, Slot, Unit
 from tdgen.backend.target import Target
 from tdgen.runtime import Codec, Selector
 
@@ -41,7 +41,7 @@ class Evergreen(Target):
     def starts(self, bank: Bank, width: int) -> range:
         return range(0, self.register_count(bank) - width + 1, len(self.dword_indices) if width > 1 else 1)
 
-    def is_inline_constant(self, bits: int) -> bool:
+    def is_inline_constant(self, bits: int, width: int) -> bool:
         return False
 
     def fixed_register(self, name: str) -> Register:
@@ -57,4 +57,6 @@ class Evergreen(Target):
 
     def _operand(self, operand: Operand) -> int | str | None:
         value = operand[0] if isinstance(operand, tuple) else operand
-        return self._channels[value.place[1]] if isinstance(value, Part) else value
+        if isinstance(value, Part):
+            return self._channels[value.place[1]]
+        return value.name if isinstance(value, Label) else value

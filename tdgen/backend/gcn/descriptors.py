@@ -1,6 +1,8 @@
 """Moves the descriptors that differ by lane into scalar registers, in a loop over their distinct values.
 
 Each turn takes the first remaining lane's descriptor, and runs the access for all the lanes that share it.
+
+Needs the other operands legal. Leaves all of them so.
 """
 
 from __future__ import annotations
@@ -14,21 +16,22 @@ from tdgen.backend.machine import (
     Dword,
     Dwords,
     Instruction,
+    Label,
     MachineFunction,
     Promise,
     Register,
     Unit,
     build,
     copy,
+    is_vector,
 )
-from tdgen.backend.passes.operands import is_vector
 
 
 def scalarize_descriptors(function: MachineFunction, target: Gcn) -> None:
     emitted: list[Instruction] = []
     for instruction in function.instructions:
         if instruction.form.unit in Unit.VMEM and (descriptors := _in_the_wrong_bank(instruction)):
-            emitted += _loop(instruction, descriptors, f".LBB{function.number}_{len(emitted)}", target)
+            emitted += _loop(instruction, descriptors, target)
         else:
             emitted.append(instruction)
     function.instructions = emitted
@@ -44,8 +47,8 @@ def _in_the_wrong_bank(instruction: Instruction) -> dict[str, Dwords]:
     }
 
 
-def _loop(access: Instruction, descriptors: dict[str, Dwords], label: str, target: Gcn) -> Iterator[Instruction]:
-    span, active, role = access.span, target.exec_mask, target.role
+def _loop(access: Instruction, descriptors: dict[str, Dwords], target: Gcn) -> Iterator[Instruction]:
+    span, active, role, label = access.span, target.named("active_lanes"), target.role, Label()
 
     def new_mask() -> Dwords:
         return Register(Bank.SCALAR, target.mask_width).parts

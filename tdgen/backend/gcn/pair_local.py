@@ -1,4 +1,7 @@
-"""Joins two reads, or two writes, of local memory that have one base into a single instruction."""
+"""Joins two reads, or two writes, of local memory that have one base into a single instruction.
+
+Needs the registers as selection left them, each written once.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,7 @@ from tdgen.backend.machine import Dword, Instruction, MachineFunction, Part, Reg
 
 
 def pair_local_accesses(function: MachineFunction, target: Gcn) -> None:
-    """Only accesses that follow each other in local memory are joined, so neither passes another."""
+    """Only accesses that follow each other in local memory are joined, so neither passes another or a fence."""
     instructions: list[Instruction | None] = []
     moved: dict[Part, Dword] = {}
     previous: tuple[int, Instruction] | None = None
@@ -15,6 +18,8 @@ def pair_local_accesses(function: MachineFunction, target: Gcn) -> None:
         if moved:
             instruction.rename(moved)
         instructions.append(instruction)
+        if instruction.form.has_side_effects or instruction.anywhere:
+            previous = None
         if instruction.form.unit is not Unit.DS:
             continue
         pair = _join(previous[1], instruction, target) if previous else None

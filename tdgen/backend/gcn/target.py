@@ -6,9 +6,24 @@ from collections.abc import Mapping, Sequence
 from types import ModuleType
 
 from tdgen.backend.assembler import InstructionSet
+from tdgen.backend.gcn import code_object
 from tdgen.backend.gcn.images import Images
 from tdgen.backend.hooks import OffsetField, declared_hooks
-from tdgen.backend.machine import LABEL, RETURN, Bank, Instruction, Operand, Part, Slot, Unit, build
+from tdgen.backend.machine import (
+    LABEL,
+    RETURN,
+    Bank,
+    Form,
+    Instruction,
+    Label,
+    MachineFunction,
+    Operand,
+    Part,
+    Slot,
+    Unit,
+    build,
+    constant_bits,
+)
 from tdgen.backend.target import Target
 from tdgen.base.source import Span
 from tdgen.runtime import Node, Selector
@@ -18,14 +33,11 @@ _FORMAT_ARGUMENTS = slice(6, 8)  # of llvm.SI.tbuffer.store
 
 
 class Gcn(Target):
-    null_register = "NULL"
-
     def __init__(self, package: ModuleType, gpu: str, changes: Sequence[str]) -> None:
         self.isa = InstructionSet(package, gpu, changes=changes)
         super().__init__(package, gpu, self.isa.features)
         self.images = Images(self)
-        self.mask_width: int = self.isa.mask_dwords
-        self.exec_mask = "EXEC" if self.mask_width > 1 else "EXEC_LO"
+        self.mask_width = self.isa.mask_dwords
         self._files = {row.Prefix: row for row in self.table("RegisterFiles") if self.holds(row.Requires)}
         self._counter_bits = {
             row.Name: len(row.Positions) for row in self.table("Counters") if self.holds(row.Requires)
@@ -56,9 +68,10 @@ class Gcn(Target):
         if row is None or not (row.Vector or row.Scalar):
             return None
         banks = (Bank.VECTOR,) * row.Vector + (Bank.SCALAR,) * row.Scalar
-        constants = row.ConstantBits == 32  # Ours are the bits of a dword, which other operands would misread.
-        literals = row.Literal and constants and self.isa.has_room_for_literal(instruction)
-        return Slot(banks, row.Dwords or self.mask_width, row.Inline and constants, literals)
+        whole = row.ConstantBits == 32 * row.Dwords  # Ours are the bits of dwords, which narrower operands misread.
+        pseudo = "isPseudo" in self.package.instructions.INSTRUCTIONS[instruction].flags
+        literals = row.Literal and whole and row.Dwords == 1 and (pseudo or self.isa.has_room_for_literal(instruction))
+        return Slot(banks, row.Dwords or self.mask_width, row.Inline and whole, literals)
 
     def unit(self, ts_flags: int) -> Unit:
         name = self.package.tables.Unit(ts_flags).name
@@ -71,8 +84,17 @@ class Gcn(Target):
         file = self._files[bank]
         return range(0, file.Count - width + 1, min(width, file.Alignment))
 
-    def is_inline_constant(self, bits: int) -> bool:
-        return self.isa.is_inline(bits)
+    def is_inline_constant(self, bits: int, width: int) -> bool:
+        return self.isa.is_inline(bits, 32 * width)
+
+    def scalar_inputs(self, form: Form) -> int:
+        return self.isa.constant_bus_limit(form.name) if form.unit is Unit.VALU else 1
+
+    def frame(self, function: MachineFunction, code: list[str]) -> list[str]:
+        return code_object.frame(function, code, self)
+
+    def trailer(self, functions: Sequence[tuple[MachineFunction, Target]]) -> list[str]:
+        return code_object.metadata(functions, self)
 
     def longest_wait(self, counter: str) -> int:
         """The most accesses that a wait can leave under way. One more would mean not to wait."""
@@ -97,8 +119,8 @@ def _in_field(value: int, mask: int) -> int:
 
 def _operand(operand: Operand) -> int | str:
     if not isinstance(operand, tuple):
-        return operand
-    if isinstance(operand[0], int):
-        return operand[0]
+        return operand.name if isinstance(operand, Label) else operand
+    if (bits := constant_bits(operand)) is not None:
+        return bits
     places = [dword.place for dword in operand if isinstance(dword, Part)]
     return "_".join([f"{bank.upper()}{number}" for bank, number in places])

@@ -50,6 +50,7 @@ class Variable:
     name: str
     content: Type
     align: int | None
+    external: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +65,16 @@ class Statement:
     detail: str = ""
     """The callee of a call, the predicate of a comparison, or the operation of an `atomicrmw`."""
     flags: frozenset[str] = frozenset()
-    """Keywords such as `nuw`, `fast`, `volatile` and `seq_cst`."""
+    """Keywords such as `nuw`, `volatile` and `seq_cst`, and the names of its metadata, such as `!invariant.load`."""
     indices: tuple[int, ...] = ()
     """The path of an `extractvalue` or `insertvalue`."""
     pointee: Type = VOID
     """What a `getelementptr` steps through."""
     align: int | None = None
+    labels: tuple[str, ...] = ()
+    """The targets of a `br` or a `switch`, the default first, or the block that each value of a `phi` comes from."""
+    scope: str = ""
+    """The `syncscope` of an atomic access or a fence."""
 
 
 Operand: TypeAlias = Local | Constant | Undefined | Aggregate | Variable | Statement
@@ -79,7 +84,30 @@ Operand: TypeAlias = Local | Constant | Undefined | Aggregate | Variable | State
 class Argument:
     type: Type
     name: str
-    inreg: bool
+    attributes: frozenset[str]
+    align: int | None
+    """Of what it points to."""
+    referent: Type | None
+    """What a `byref` argument points to."""
+
+    @property
+    def inreg(self) -> bool:
+        return "inreg" in self.attributes
+
+
+@dataclass(frozen=True, slots=True)
+class BasicBlock:
+    label: str
+    statements: tuple[Statement, ...]
+    """The last, and no other, is a `ret`, `br`, `switch` or `unreachable`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """Something that a file says of all its functions."""
+
+    text: str
+    span: Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,12 +115,23 @@ class Function:
     name: str
     convention: str
     arguments: tuple[Argument, ...]
-    body: tuple[Statement, ...]
-    """The statements in order. The last, and no other, is a `ret`."""
-    result_attributes: tuple[str, ...]
+    result: Type
+    blocks: tuple[BasicBlock, ...]
+    keywords: tuple[str, ...]
+    """What stands before its type: its linkage, and the attributes of its result."""
     attributes: Mapping[str, str]
-    """Its `"key"="value"` attributes."""
+    """Its `"key"="value"` attributes. One with no value has an empty one."""
+    group_size: tuple[int, ...]
+    """Its `!reqd_work_group_size`, if it has one."""
+    variables: tuple[Variable, ...]
+    """Those that it uses, in the order of their first use."""
+    settings: Mapping[str, Setting]
+    """The file's `triple`, `datalayout` and `amdhsa_code_object_version`, where it states them."""
     span: Span
+
+    @property
+    def is_kernel(self) -> bool:
+        return self.convention.endswith("_kernel")
 
 
 Module: TypeAlias = list[Function | TdgenError]

@@ -17,7 +17,6 @@ from tdgen.backend.ir.types import Array, Float, Integer, Pointer, Scalar, Struc
 from tdgen.base.diagnostics import Diagnostic, TdgenError
 from tdgen.base.limits import Limits
 from tdgen.base.source import Span
-from tdgen.base.wording import suggest
 
 _T = TypeVar("_T")
 _MAX_NESTING = 32  # Keeps every walk over a type or a constant well within Python's stack.
@@ -31,6 +30,7 @@ _INTEGER = re.compile(r"-?[0-9]{1,40}")
 _DECIMAL = re.compile(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?")
 _HEX_FLOAT = re.compile(r"0x([0-9A-Fa-f]{1,16})|0xH([0-9A-Fa-f]{4})")
 _STRUCT_CODES = {16: "<e", 32: "<f", 64: "<d"}
+_FRACTION_BITS = {16: 10, 32: 23, 64: 52}
 _BRACKETS = {Vector: "<>", Array: "[]", Struct: "{}"}
 
 
@@ -56,6 +56,11 @@ class OperandReader:
         self.tokens = tokens
         self.variables: dict[str, Variable] = {}
         self.locals: dict[str, Type] = {}
+        self.awaited: dict[str, list[tuple[Type, Span]]] = {}
+        """The uses of each local that is not defined above them."""
+        self.used_variables: dict[str, Variable] = {}
+        self.type_positions: dict[str, int] = {}
+        """Where each named type is defined, since it may be used above that."""
         self.unusable: dict[str, tuple[Diagnostic, ...]] = {}
         """Types, variables and attributes that could not be read. That is an error only in a function that uses one."""
         self._limits = limits
@@ -140,8 +145,18 @@ class OperandReader:
         self._named_types[name] = type, self._size(type, True, 1)
 
     def _named_type(self, text: str, span: Span) -> Type:
+        tokens = self.tokens
         if name_of(text) not in self._named_types:
-            raise self._unknown(text, span)
+            if name_of(text) in self.type_positions and tokens.next in ("*", "addrspace"):
+                return types.VOID  # It is only pointed to, perhaps from within itself.
+            if name_of(text) not in self.type_positions or f"%{name_of(text)}" in self.unusable:
+                raise self._unknown(text, span)
+            here, tokens.position = tokens.position, self.type_positions[name_of(text)]
+            try:
+                with self.nested():
+                    self.define_type(name_of(text))
+            finally:
+                tokens.position = here
         type, size = self._named_types[name_of(text)]
         # A short name can stand for a type that takes long to walk, so that work must keep in step with the text.
         self._members_named += size
@@ -188,7 +203,7 @@ class OperandReader:
         first, text = tokens.position, tokens.next
         value: Operand
         if text.startswith(("%", "@")):
-            value = self._named(text)
+            value = self._named(text, type)
         elif text in ("undef", "poison"):
             value = Undefined(type)
         elif text == "zeroinitializer" or (text == "null" and isinstance(type, Pointer)):
@@ -213,16 +228,15 @@ class OperandReader:
             raise invalid(f"this is of type {value.type}, not {type}", self.tokens.span(first))
         return value
 
-    def _named(self, text: str) -> Operand:
+    def _named(self, text: str, type: Type) -> Operand:
         name = name_of(text)
         if text.startswith("@"):
             if name not in self.variables:
                 raise self._unknown(text, self.tokens.span())
-            return self.variables[name]
+            return self.used_variables.setdefault(name, self.variables[name])
         if name not in self.locals:
-            nearby = [f"%{local}" for local in list(self.locals)[-100:]]
-            raise invalid(f"'{text[:40]}' is not defined above", self.tokens.span(), suggest(text[:40], nearby))
-        return Local(self.locals[name], name)
+            self.awaited.setdefault(name, []).append((type, self.tokens.span()))
+        return Local(self.locals.get(name, type), name)
 
     def _unknown(self, text: str, span: Span) -> TdgenError:
         cause = self.unusable.get(text[0] + name_of(text))
@@ -268,9 +282,19 @@ def _float_bits(text: str, type: Float) -> int | None:
     if text.startswith("0xH"):
         return int(text[3:], 16) if type == types.HALF else None
     number: float = struct.unpack(">d", int(text, 16).to_bytes(8))[0] if text.startswith("0x") else float(text)
+    if math.isnan(number):
+        return _narrow_nan(int(text, 16), type)
     try:
         packed = struct.pack(_STRUCT_CODES[type.bits], number)
     except OverflowError:
         return None
-    exact = math.isnan(number) or struct.unpack(_STRUCT_CODES[type.bits], packed)[0] == number
+    exact = struct.unpack(_STRUCT_CODES[type.bits], packed)[0] == number
     return int.from_bytes(packed, "little") if exact else None
+
+
+def _narrow_nan(double: int, type: Float) -> int | None:
+    """By hand, since a conversion would make a signalling NaN quiet, and may drop its payload."""
+    kept = _FRACTION_BITS[type.bits]
+    fraction, lost = divmod(double % (1 << 52), 1 << 52 - kept)
+    exponent = (1 << type.bits - 1) - (1 << kept)
+    return None if lost else double >> 63 << type.bits - 1 | exponent | fraction

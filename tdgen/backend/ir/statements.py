@@ -30,6 +30,7 @@ CASTS: dict[str, tuple[Any, Any]] = {
     "ptrtoint": (Pointer, Integer),
     "inttoptr": (Integer, Pointer),
     "bitcast": (Scalar, Scalar),
+    "addrspacecast": (Pointer, Pointer),
 }
 _PREDICATES = {
     "icmp": _words("eq ne ugt uge ult ule sgt sge slt sle"),
@@ -39,9 +40,9 @@ _FLAGS = _words(
     "nuw nsw nusw exact disjoint nneg samesign inbounds volatile atomic weak "
     "fast nnan ninf nsz arcp contract afn reassoc"
 )
-_BRANCHES = _words("br switch indirectbr callbr invoke phi")
-_OTHER_OPCODES = _words("alloca fence unreachable addrspacecast va_arg resume landingpad")
-_VALUE_WORDS = _words("true false null undef poison zeroinitializer splat getelementptr inttoptr ptrtoint bitcast")
+TERMINATORS = _words("ret br switch unreachable")
+_OTHER_OPCODES = _words("indirectbr callbr invoke va_arg resume landingpad")
+_VALUE_WORDS = _words("true false null undef poison zeroinitializer splat getelementptr") | CASTS.keys()
 
 
 class StatementReader(OperandReader):
@@ -59,15 +60,17 @@ class StatementReader(OperandReader):
         flags = self._flags()
         type, operands, fields = read(self, opcode)
         span = tokens.span(first)
+        scope = self._scope()
         flags |= self._orderings()
-        return Statement(opcode, type, operands, span, name, flags=flags, align=self._suffixes(), **fields)
+        align, metadata = self._suffixes()
+        return Statement(opcode, type, operands, span, name, flags=flags | metadata, align=align, scope=scope, **fields)
 
     def _reader(self) -> Callable[[StatementReader, str], _Read]:
         opcode, span = self.tokens.next, self.tokens.span()
         if opcode in _READERS:
             return _READERS[opcode]
-        if opcode in _BRANCHES:
-            raise unsupported(f"control flow ('{opcode}')", span, "only straight-line functions are compiled")
+        if opcode == "alloca":
+            raise unsupported("scratch memory ('alloca')", span)
         if opcode in _OTHER_OPCODES:
             raise unsupported(f"the instruction '{opcode}'", span)
         raise self.tokens.expected("an instruction")
@@ -90,29 +93,33 @@ class StatementReader(OperandReader):
             flags.append(self.tokens.take())
         return frozenset(flags)
 
+    def _scope(self) -> str:
+        if not self.tokens.accept("syncscope"):
+            return ""
+        self.tokens.expect("(")
+        return "".join(self.listed(self.tokens.take, ")")).strip('"')
+
     def _orderings(self) -> frozenset[str]:
-        if self.tokens.accept("syncscope"):
-            self.tokens.skip()
         orderings = []
         while self.tokens.next in ORDERINGS:
             orderings.append(self.tokens.take())
         return frozenset(orderings)
 
-    def _suffixes(self) -> int | None:
-        """Steps over the metadata after a statement, and returns its alignment if it states one."""
-        tokens, align = self.tokens, None
+    def _suffixes(self) -> tuple[int | None, set[str]]:
+        """A statement's alignment if it states one, and the names of its metadata."""
+        tokens, align, metadata = self.tokens, None, set()
         while tokens.accept(","):
             if tokens.accept("align"):
                 align = self.alignment()
             elif tokens.next.startswith("!"):
-                tokens.take()
+                metadata.add(tokens.take())
                 tokens.accept("!")
                 tokens.skip()
                 if tokens.next == "(":
                     tokens.skip()
             else:
                 raise tokens.expected("'align' or metadata")
-        return align
+        return align, metadata
 
     def alignment(self) -> int:
         span, align = self.tokens.span(), self.tokens.take_count()
@@ -256,10 +263,12 @@ class StatementReader(OperandReader):
         type = self.type()
         if tokens.next == "(":  # the callee's own type
             tokens.skip()
+        if tokens.next == "asm":
+            raise unsupported("inline assembly", tokens.span())
         if not tokens.next.startswith("@llvm."):
             raise unsupported(f"a call of '{tokens.next[:40]}'", tokens.span(), "only intrinsics can be called")
         callee = name_of(tokens.take())
-        if callee.startswith("llvm.dbg."):  # Its arguments are metadata.
+        if callee.startswith(("llvm.dbg.", "llvm.experimental.noalias.")):  # Its arguments are metadata.
             tokens.skip()
             return type, (), {"detail": callee}
         tokens.expect("(")
@@ -274,6 +283,48 @@ class StatementReader(OperandReader):
 
     def _return(self, opcode: str) -> _Read:
         return types.VOID, () if self.tokens.accept("void") else (self.operand(),), {}
+
+    def _bare(self, opcode: str) -> _Read:
+        return types.VOID, (), {}
+
+    def _block_name(self) -> str:
+        if not self.tokens.next.startswith("%"):
+            raise self.tokens.expected("the name of a block")
+        return name_of(self.tokens.take())
+
+    def _target(self) -> str:
+        """After a comma, a label."""
+        self.tokens.expect(",")
+        self.tokens.expect("label")
+        return self._block_name()
+
+    def _branch(self, opcode: str) -> _Read:
+        if self.tokens.accept("label"):
+            return types.VOID, (), {"labels": (self._block_name(),)}
+        first = self.tokens.position
+        condition = self._checked(self.operand(), types.I1, first)
+        return types.VOID, (condition,), {"labels": (self._target(), self._target())}
+
+    def _switch(self, opcode: str) -> _Read:
+        tokens, operands = self.tokens, [self._operand_of(Integer, "an integer", or_vector=False)]
+        labels = [self._target()]
+        tokens.expect("[")
+        while not tokens.accept("]"):
+            first = tokens.position
+            operands.append(self._checked(self.operand(), operands[0].type, first))
+            labels.append(self._target())
+        return types.VOID, tuple(operands), {"labels": tuple(labels)}
+
+    def _phi(self, opcode: str) -> _Read:
+        tokens, type = self.tokens, self.type()
+        operands, labels = list[Operand](), []
+        while self._more_operands() if operands else tokens.next == "[":
+            tokens.expect("[")
+            operands.append(self.value(type))
+            tokens.expect(",")
+            labels.append(self._block_name())
+            tokens.expect("]")
+        return type, tuple(operands), {"labels": tuple(labels)}
 
 
 def _is_valid_cast(opcode: str, source: Type, target: Type) -> bool:
@@ -306,4 +357,8 @@ _READERS: dict[str, Callable[[StatementReader, str], _Read]] = {
     "store": StatementReader._store,
     "call": StatementReader._call,
     "ret": StatementReader._return,
+    "br": StatementReader._branch,
+    "switch": StatementReader._switch,
+    "phi": StatementReader._phi,
+    **dict.fromkeys(["fence", "unreachable"], StatementReader._bare),
 }

@@ -50,6 +50,12 @@ class Tokens:
         texts = self._texts
         return ((n, texts[n - 2], texts[n - 1], texts[n + 1]) for n, text in enumerate(texts) if text == "=" and n)
 
+    def rest_of_line(self) -> list[str]:
+        """Takes what is left of the line of the last token taken."""
+        first = self.position
+        self.skip_line()
+        return self._texts[first : self.position]
+
     def take(self) -> str:
         text = self._texts[self.position]
         if text == END:

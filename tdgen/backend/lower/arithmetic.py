@@ -7,8 +7,8 @@ from functools import partial
 
 from tdgen.backend.ir.module import Statement
 from tdgen.backend.ir.types import Float, Integer, element_of
-from tdgen.backend.lower import floats, integers
-from tdgen.backend.lower.bits import as_boolean, as_condition, extend, zero_extend
+from tdgen.backend.lower import counting, division, floats, integers
+from tdgen.backend.lower.bits import as_boolean, as_condition, extend, logic
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import constant_of
 from tdgen.runtime import Node
@@ -31,20 +31,21 @@ _FLOAT_NODES = {
     "llvm.fma": ("fma", 3),
     "llvm.fmuladd": ("fma", 3),
 }
-_SIGN_CHANGES: dict[str, tuple[Callable[..., Node], int]] = {
+_FLOAT_RECIPES: dict[str, tuple[Callable[..., Node], int]] = {
     "llvm.fabs": (floats.absolute, 1),
     "llvm.copysign": (floats.copy_sign, 2),
+    "llvm.pow": (floats.power, 2),
+    "llvm.canonicalize": (floats.canonical, 1),
 }
-_EXTREMES = ("llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax")
-_UNARY_INTEGER = ("llvm.abs", "llvm.ctpop", "llvm.ctlz", "llvm.cttz", "llvm.bitreverse")
-INTRINSICS = frozenset([*_FLOAT_NODES, *_SIGN_CHANGES, *_EXTREMES, *_UNARY_INTEGER])
+INTRINSICS = frozenset([*_FLOAT_NODES, *_FLOAT_RECIPES, *counting.INTRINSICS])
 
 
 def integer_binary(context: Context, statement: Statement, left: Value, right: Value) -> Value:
     bits = context.bits(statement.type)
     # An `or` of disjoint bits is how optimised IR often adds an offset to an address.
     opcode = "add" if "disjoint" in statement.flags and bits == 32 else statement.opcode
-    return list(map(partial(integers.binary, context, opcode, bits), left, right))
+    compute = division.divide if opcode.endswith(("div", "rem")) else integers.binary
+    return list(map(partial(compute, context, opcode, bits), left, right))
 
 
 def float_binary(context: Context, statement: Statement, left: Value, right: Value) -> Value:
@@ -67,6 +68,12 @@ def selection(context: Context, statement: Statement, conditions: Value, if_true
     def choose(condition: Node, a: Node, b: Node) -> Node:
         if (known := constant_of(condition)) is not None:
             return a if known & 1 else b
+        if context.bits(statement.type) == 1 and (constant_of(a) == 1 or constant_of(b) == 0):
+            return (
+                logic(context.dag, "and", condition, a)
+                if constant_of(b) == 0
+                else logic(context.dag, "or", condition, b)
+            )
         return context.dag.select(as_condition(context.dag, condition), a, b)
 
     return list(map(choose, conditions * len(if_true) if len(conditions) == 1 else conditions, if_true, if_false))
@@ -93,6 +100,11 @@ def _cast_scalar(context: Context, statement: Statement, old: int, new: int, val
     if opcode in ("sitofp", "uitofp") and old <= 32:
         value = extend(dag, value, old, signed=opcode == "sitofp")
         return floats.narrow(dag, dag.op(_CONVERSIONS[opcode], value, type=float_type), new)
+    if opcode in ("fptosi", "fptoui") and new <= 64:
+        return floats.to_wide_integer(context, floats.widen(dag, value, old), signed=opcode == "fptosi")
+    if opcode in ("sitofp", "uitofp") and old <= 64:
+        value = extend(dag, value, old, signed=opcode == "sitofp")
+        return floats.narrow(dag, floats.from_wide_integer(context, value, float_type, signed=opcode == "sitofp"), new)
     if opcode == "fptrunc" or opcode in _CONVERSIONS:
         raise context.unsupported(f"'{opcode}' from {statement.operands[0].type} to {statement.type}")
     return integers.resize(dag, value, old, new, signed=opcode == "sext")
@@ -104,28 +116,14 @@ def intrinsic(context: Context, statement: Statement, name: str, arguments: list
     compute: Callable[..., Node]
     if name in _FLOAT_NODES:
         compute, count = partial(floats.operation, dag, _FLOAT_NODES[name][0], bits), _FLOAT_NODES[name][1]
-    elif name in _SIGN_CHANGES:
-        compute, count = partial(_SIGN_CHANGES[name][0], dag, bits), _SIGN_CHANGES[name][1]
+    elif name in _FLOAT_RECIPES:
+        compute, count = partial(_FLOAT_RECIPES[name][0], dag, bits), _FLOAT_RECIPES[name][1]
     else:
-        compute, count = partial(_integer_intrinsic, context, name, bits), 2 if name in _EXTREMES else 1
-    kind = Float if name in _FLOAT_NODES or name in _SIGN_CHANGES else Integer
+        compute, count = partial(counting.INTRINSICS[name][0], context, bits), counting.INTRINSICS[name][1]
+    kind = Integer if name in counting.INTRINSICS else Float
     given = [operand.type for operand in statement.operands[:count]]
     if given != [statement.type] * count or not isinstance(element_of(statement.type), kind):
         raise context.invalid(f"{name} takes {count} {kind.__name__.lower()} value(s) of the type that it returns")
-    if (name, bits) == ("llvm.fma", 16) or (kind is Integer and bits > 32):
+    if (name, bits) == ("llvm.fma", 16) or (name == "llvm.bswap" and bits % 16):
         raise context.unsupported(f"{name} of {statement.type}")
     return list(map(compute, *arguments[:count]))
-
-
-def _integer_intrinsic(context: Context, name: str, bits: int, *operands: Node) -> Node:
-    dag, op, value = context.dag, name.removeprefix("llvm."), operands[0]
-    if name in _EXTREMES:
-        return dag.op(op, *(extend(dag, operand, bits, signed=op.startswith("s")) for operand in operands))
-    if op == "abs":
-        value = extend(dag, value, bits, signed=True)
-        return dag.op("smax", value, dag.integer("sub", dag.constant(0), value))
-    if op == "bitreverse":
-        return dag.integer("srl", dag.op(op, value), 32 - bits)
-    if op == "cttz":
-        return dag.op(op, dag.integer("or", value, 1 << bits))
-    return dag.integer("sub", dag.op(op, zero_extend(dag, value, bits)), 32 - bits if op == "ctlz" else 0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tdgen.backend.ir.module import Statement
-from tdgen.backend.ir.types import VOID, Type, scalars_of
+from tdgen.backend.ir.types import I32, VOID, Struct, Type, scalars_of
 from tdgen.backend.lower import bits
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import all_uniform, run_of
@@ -27,10 +27,14 @@ def lower(
         raise context.invalid(f"this is not the signature of {operator.opcode}")
     type = statement.operands[0].type if operator.may_store else statement.type
     if not operator.may_store:
+        if isinstance(type, Struct):
+            return _load_with_flag(context, operator, row, operands, type)
         if row.PerLane and not all_uniform(operands):
             return context.unpack(_load_per_lane(context, row, operands, context.dword_count(type)), type)
         return unpack_data(context, _load(context, statement, operator, row, operands), type, formatted=row.Formatted)
     data = pack_data(context, arguments[0], type, formatted=row.Formatted)
+    if operator.opcode.endswith(".cmpswap") and len(operands) > 1:  # Like the data, what it is compared with is dwords.
+        operands[1] = dag.join(dag.dwords(operands[1]))
     result = None if statement.type == VOID else run_of(len(data))
     memory = Memory(_type_in_buffer(context, type, row))
     node = dag.effect(dag.node(operator.opcode, result, [dag.join(data), *operands[1:]], memory))
@@ -73,7 +77,20 @@ def _load(context: Context, statement: Statement, operator: Operator, row: Row, 
     extension = None
     if in_buffer in ("i8", "i16"):
         extension = "sign" if extension_for(context, statement, context.byte_count(type)) == "sign" else "zero"
-    return _read(context, operator.opcode, width, operands, Memory(in_buffer, extension=extension))
+    return _read(
+        context, operator.opcode, width, operands, Memory(in_buffer, extension=extension), scalar=bool(row.PerLane)
+    )
+
+
+def _load_with_flag(context: Context, operator: Operator, row: Row, operands: list[Node], type: Struct) -> Value:
+    """A result of data and an `i32` asks for TFE. To the patterns, it is one dword wider than its type in memory."""
+    data = type.members[0] if type.members[1:] == (I32,) else type
+    if isinstance(data, Struct) or (row.Formatted and context.bits(data) != 32):
+        raise context.unsupported(f"a buffer load of {type}")
+    in_buffer = _type_in_buffer(context, data, row)
+    memory = Memory(in_buffer, extension="zero" if in_buffer in ("i8", "i16") else None)
+    *dwords, flag = _read(context, operator.opcode, context.dword_count(data) + 1, operands, memory)
+    return [*context.unpack(dwords, data), flag]
 
 
 def _load_per_lane(context: Context, row: Row, operands: list[Node], width: int) -> list[Node]:
@@ -89,12 +106,15 @@ def _load_per_lane(context: Context, row: Row, operands: list[Node], width: int)
     return dwords
 
 
-def _read(context: Context, op: str, width: int, operands: list[Node], memory: Memory) -> list[Node]:
+def _read(
+    context: Context, op: str, width: int, operands: list[Node], memory: Memory, *, scalar: bool = False
+) -> list[Node]:
     """If no pattern loads this many dwords, it loads more: reading past the end of a buffer is harmless."""
     dag = context.dag
-    node = dag.node(op, run_of(width), operands, memory, uniform=all_uniform(operands))
+    uniform = all_uniform(operands)
+    node = dag.node(op, run_of(width), operands, memory, uniform=uniform, scalar=uniform and scalar)
     if width.bit_count() > 1 and memory.type == run_of(width) and not context.target.selector.match(node):
-        return _read(context, op, width + 1, operands, Memory(run_of(width + 1)))
+        return _read(context, op, width + 1, operands, Memory(run_of(width + 1)), scalar=scalar)
     return dag.dwords(dag.volatile(node) if _is_volatile(operands[-1]) else dag.read(node))
 
 

@@ -8,17 +8,18 @@ from collections.abc import Iterator
 from tdgen.backend.errors import unsupported
 from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.ir.module import Statement
-from tdgen.backend.ir.types import HALF, VOID, Scalar, Type, element_of
-from tdgen.backend.lower import arithmetic, buffers, floats, images
+from tdgen.backend.ir.types import HALF, I1, VOID, Scalar, Type, element_of
+from tdgen.backend.lower import arithmetic, buffers, floats, images, kernel, wave
 from tdgen.backend.lower.context import Context, Value
-from tdgen.backend.lower.dag import run_of
+from tdgen.backend.lower.dag import all_uniform, run_of
 from tdgen.backend.target import Target
 from tdgen.base.wording import suggest
 from tdgen.runtime import Node, Operator
 
 _TYPE_SUFFIX = re.compile(r"(v\d+)?[ifp]\d+(i8|i32)?|sl_\w+|")  # Older IR may end a name at its dot.
 _MOST_TYPE_SUFFIXES = 8
-_REMARKS = ("llvm.assume", "llvm.donothing", "llvm.dbg.", "llvm.lifetime.")
+_REMARKS = ("llvm.assume", "llvm.donothing", "llvm.dbg.", "llvm.lifetime.", "llvm.experimental.noalias.")
+_KILLS = ("llvm.amdgcn.kill", "llvm.amdgcn.wqm.demote")
 
 
 def call(context: Context, statement: Statement, *arguments: Value) -> Value:
@@ -28,17 +29,48 @@ def call(context: Context, statement: Statement, *arguments: Value) -> Value:
     for name in _names(statement.detail):
         if name in arithmetic.INTRINSICS:
             return arithmetic.intrinsic(context, statement, name, list(arguments))
+        if name in target.launch_values or name == kernel.HIDDEN_ARGUMENTS:
+            return kernel.launch_value(context, statement, name)
+        if name in wave.INTRINSICS and isinstance(target, Gcn):
+            return wave.INTRINSICS[name].lower(context, statement, *_checked(context, statement, name, arguments))
         if name in target.intrinsics:
             return _target_intrinsic(context, statement, target.intrinsics[name], arguments)
         if isinstance(target, Gcn) and (image := target.images.intrinsic(name)):
             return images.lower(context, statement, target.images, *image, list(arguments))
-    nearest = suggest(name[:100], [*target.intrinsics, *arithmetic.INTRINSICS])
+    nearest = suggest(name[:100], [*target.intrinsics, *target.launch_values, *arithmetic.INTRINSICS, *wave.INTRINSICS])
     raise unsupported(f"on {target.gpu}, the intrinsic '{name[:100]}'", statement.span, nearest)
+
+
+def _checked(context: Context, statement: Statement, name: str, arguments: tuple[Value, ...]) -> tuple[Value, ...]:
+    if len(arguments) != wave.INTRINSICS[name].arguments or (statement.type == VOID) != wave.INTRINSICS[name].effect:
+        raise context.invalid(f"this is not the signature of {name}")
+    return arguments
+
+
+def is_kill(statement: Statement) -> bool:
+    return statement.detail in _KILLS and [operand.type for operand in statement.operands] == [I1]
+
+
+def uniformity(target: Target, statement: Statement) -> bool | None:
+    """Whether a call's result is the same in all lanes, or None if its operands decide."""
+    for name in _names(statement.detail):
+        if name in arithmetic.INTRINSICS:
+            return None
+        if name in target.launch_values or name == kernel.HIDDEN_ARGUMENTS:
+            return name == kernel.HIDDEN_ARGUMENTS or not target.launch_values[name].PerLane
+        if name in wave.INTRINSICS:
+            return wave.INTRINSICS[name].uniform
+        if name in target.intrinsics:
+            always = target.uniformity.get(target.intrinsics[name].opcode)
+            return False if always is None else always or None
+    return False
 
 
 def may_write(target: Target, statement: Statement) -> bool:
     """Whether a call must be made even if nothing uses its result."""
     for name in _names(statement.detail):
+        if name in wave.INTRINSICS:
+            return wave.INTRINSICS[name].effect
         if name in target.intrinsics:
             return _has_effects(target.intrinsics[name])
         if isinstance(target, Gcn) and (image := target.images.intrinsic(name)):
@@ -64,6 +96,8 @@ def _target_intrinsic(
     context: Context, statement: Statement, operator: Operator, arguments: tuple[Value, ...]
 ) -> Value:
     dag = context.dag
+    if context.target.uniformity.get(operator.opcode) and arguments and statement.operands[0].type == statement.type:
+        return _by_dwords(context, statement, operator, arguments)
     operands = [
         dag.immediate(context.constant(value, f"argument {number + 1} of {operator.opcode}"))
         if number in operator.immediates
@@ -73,11 +107,21 @@ def _target_intrinsic(
     type = None if statement.type == VOID else _node_type(context, statement.type)
     if row := context.target.buffer_intrinsics.get(operator.name):
         return buffers.lower(context, statement, operator, row, operands, arguments)
-    node = dag.node(operator.opcode, type, operands)
+    always = context.target.uniformity.get(operator.opcode)
+    uniform = bool(always) or (always is not None and all_uniform(operands))
+    node = dag.node(operator.opcode, type, operands, uniform=uniform, scalar=bool(always))
     node = dag.effect(node) if _has_effects(operator) else dag.read(node)
     if statement.type == HALF:
         return [floats.narrow(dag, node, 16)]
     return context.unpack(dag.dwords(node), statement.type) if type else []
+
+
+def _by_dwords(context: Context, statement: Statement, operator: Operator, arguments: tuple[Value, ...]) -> Value:
+    """One lane's value, of any type."""
+    dag, rest = context.dag, [value[0] for value in arguments[1:]]
+    dwords = context.pack(arguments[0], statement.type)
+    nodes = [dag.node(operator.opcode, "i32", [dword, *rest], uniform=True, scalar=True) for dword in dwords]
+    return context.unpack(list(map(dag.read, nodes)), statement.type)
 
 
 def _node_type(context: Context, type: Type) -> str:

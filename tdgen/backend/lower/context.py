@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from tdgen.backend.errors import invalid, unsupported
-from tdgen.backend.ir.module import Statement
-from tdgen.backend.ir.types import Array, Float, Pointer, Scalar, Struct, Type, Vector, element_of, scalars_of
+from tdgen.backend.interface import Interface
+from tdgen.backend.ir.module import Function, Statement
+from tdgen.backend.ir.types import Array, Float, Integer, Pointer, Scalar, Struct, Type, Vector, element_of, scalars_of
 from tdgen.backend.lower import bits
 from tdgen.backend.lower.dag import Dag, constant_of
 from tdgen.backend.target import Row, Target
@@ -19,14 +20,24 @@ Value: TypeAlias = list[Node]
 """A value of the IR: a node for each of its scalars. Taking it apart or shuffling it therefore costs nothing."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Context:
     target: Target
     dag: Dag
+    function: Function
+    interface: Interface
     users: dict[str, list[Statement]]
     """The statements that use each local, leaving out those with no effect on the function's outcome."""
-    variables: dict[str, range] = field(default_factory=dict)
-    """The bytes of local memory that each global variable has been given."""
+    layout: Mapping[str, int]
+    """The bytes that the file's data layout states: a pointer's size by `p1`, an alignment by `i64` or `v128`."""
+    variables: dict[str, int] = field(default_factory=dict)
+    """The address of each variable in local memory."""
+    launch: dict[str, Node] = field(default_factory=dict)
+    """What the hardware gives a kernel, by the intrinsic that asks for it."""
+    clobbered: bool = False
+    """Global memory may have changed since the function began."""
+    read_only: set[str] = field(default_factory=set)
+    """The locals that point to memory which does not change while the function runs."""
 
     def invalid(self, message: str) -> TdgenError:
         return invalid(message, self.dag.span)
@@ -44,10 +55,15 @@ class Context:
         """The width of a scalar, or of a vector's element."""
         element = element_of(type)
         if isinstance(element, Pointer):
-            return int(self.address_space(element).PointerBits)
-        if not isinstance(element, Scalar) or (element.bits > 32 and element.bits not in (64, 128)):
+            return 8 * self._agreed(f"p{element.address_space}", self.address_space(element).PointerBits // 8, type)
+        if not isinstance(element, Scalar):
             raise self.unsupported(f"the type {type} in this place")
         return element.bits
+
+    def _agreed(self, key: str, ours: int, type: Type) -> int:
+        if self.layout.get(key, ours) != ours:
+            raise self.unsupported(f"a data layout that gives {type} another size or alignment than the GPU's")
+        return ours
 
     def address_space(self, pointer: Pointer) -> Row:
         row = self.target.address_spaces.get(pointer.address_space)
@@ -58,7 +74,7 @@ class Context:
     def node_type(self, type: Type) -> str:
         """The type of the node for a scalar, or for each element of a vector."""
         width = self.bits(type)
-        return f"f{width}" if isinstance(element_of(type), Float) and width >= 32 else f"i{max(width, 32)}"
+        return f"f{width}" if isinstance(element_of(type), Float) and width >= 32 else f"i{bits.held_bits(width)}"
 
     def pack(self, value: Value, type: Type) -> list[Node]:
         """The dwords of a scalar or a vector."""
@@ -72,9 +88,9 @@ class Context:
 
     def _packed_bits(self, type: Type) -> int:
         width = self.bits(type)
-        if isinstance(type, Vector) and width < 32 and 32 % width:
+        if isinstance(type, Vector) and width.bit_count() > 1:
             raise self.unsupported(f"packing a {type}")
-        return width if isinstance(type, Vector) else max(width, 32)
+        return width if isinstance(type, Vector) else bits.held_bits(width)
 
     def dword_count(self, type: Type) -> int:
         return -(-self.byte_count(type) // 4)
@@ -87,8 +103,12 @@ class Context:
         if isinstance(type, Array):
             return self.alignment(type.element)
         if isinstance(type, Struct):
-            return 1 if type.packed else max(map(self.alignment, type.members), default=1)
-        return 1 << (self.byte_count(type) - 1).bit_length()
+            return 1 if type.packed else max(map(self.alignment, type.members), default=self._agreed("a", 1, type))
+        size = self.byte_count(type)
+        natural = 1 << (size - 1).bit_length()
+        if isinstance(type, Integer):
+            return self._agreed(str(type), min(natural, self.target.trait("WidestIntegerAlignment")), type)
+        return self._agreed({Vector: "v", Float: "f"}.get(type.__class__, "") + str(8 * size), natural, type)
 
     def stride(self, type: Type) -> int:
         """The bytes from one value of a type to the next in an array."""
@@ -96,6 +116,11 @@ class Context:
             return type.count * self.stride(type.element)
         size = self.offsets(type)[-1] if isinstance(type, Struct) else self.byte_count(type)
         return round_up(size, self.alignment(type))
+
+    def member_offsets(self, type: Struct | Array) -> list[int]:
+        if isinstance(type, Struct):
+            return self.offsets(type)
+        return [index * self.stride(type.element) for index in range(type.count)]
 
     def offsets(self, type: Struct) -> list[int]:
         """Where each member starts, and last where they end."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tdgen.backend.ir.module import Function
 from tdgen.backend.ir.types import HALF, Array, Float, Struct, Type, Vector, element_of, parts_of, scalars_of
 from tdgen.backend.lower import floats
+from tdgen.backend.lower.attributes import number_attribute
 from tdgen.backend.lower.bits import extend
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.machine import Bank, Part, Register
@@ -18,10 +19,14 @@ def receive_arguments(context: Context, function: Function) -> tuple[dict[str, V
     """The value of each argument, and the registers that hold them."""
     registers = {bank: Register(bank, 0, first=0) for bank in Bank}
     pieces = [(argument, type) for argument in function.arguments for type in _pieces(argument.type)]
+    for argument in function.arguments:
+        if argument.referent:
+            raise context.unsupported("a 'byref' argument of a shader")
     if pieces and not context.target.trait("TakesArguments"):
         raise context.unsupported(f"on {context.target.gpu}, a shader with arguments")
     supplied = -1
-    if function.convention == "amdgpu_ps" and pieces:
+    registers[Bank.SCALAR].width = context.interface.platform.ShaderScalars
+    if function.convention == "amdgpu_ps" and context.target.trait("TakesArguments"):
         supplied = _pixel_inputs(context, function, [argument.name for argument, _ in pieces if not argument.inreg])
         if _lacks_weights(context.target, supplied):
             registers[Bank.VECTOR].width = context.target.trait("DwordsOfWeights")
@@ -37,12 +42,14 @@ def receive_arguments(context: Context, function: Function) -> tuple[dict[str, V
 
 def _pixel_inputs(context: Context, function: Function, names: list[str]) -> int:
     """A bit for each vector argument that gets registers. As with llc, an input that nothing uses gets none."""
-    always = function.attributes.get("InitialPSInputAddr", "0")
-    try:
-        supplied = int(always, 0) | -1 << context.target.trait("PixelInputs")
-    except ValueError:
-        raise context.invalid(f"InitialPSInputAddr must be a number, not '{always[:40]}'") from None
-    return supplied | sum(1 << number for number, name in enumerate(names) if name in context.users)
+    every = (1 << context.target.trait("PixelInputs")) - 1
+    used = sum(1 << number for number, name in enumerate(names) if name in context.users) & every
+    supplied = number_attribute(function, "InitialPSInputAddr", 0) & every | used
+    if _lacks_weights(context.target, supplied):
+        context.interface.pixel_inputs = used | 1, supplied | 1
+    else:  # If none of the weights that have registers is used, the first of them is switched on.
+        context.interface.pixel_inputs = used | (supplied & -supplied) * _lacks_weights(context.target, used), supplied
+    return supplied | ~every
 
 
 def _lacks_weights(target: Target, supplied: int) -> bool:
@@ -69,7 +76,7 @@ def _is_packed(context: Context, type: Type) -> bool:
 def _receive(context: Context, type: Type, register: Register) -> Value:
     dag, packed = context.dag, _is_packed(context, type)
     first = register.width
-    register.width += context.dword_count(type) if packed else len(scalars_of(type))
+    register.width += len(context.pack(context.unpack([], type), type)) if packed else len(scalars_of(type))
     if register.width > context.target.register_count(register.bank):
         raise context.invalid(f"the arguments do not fit in the {register.bank.name.lower()} registers")
     uniform = register.bank is Bank.SCALAR
@@ -83,10 +90,10 @@ def return_results(context: Context, function: Function, value: Value) -> dict[B
     """The dwords to leave in each bank, from its first register upward. Floats go in vector registers."""
     dag, scalars = context.dag, iter(value)
     results: dict[Bank, list[Node]] = {bank: [] for bank in Bank}
-    for type in (piece for operand in function.body[-1].operands for piece in _pieces(operand.type)):
+    for type in _pieces(function.result) if value else ():
         piece = [next(scalars) for _ in scalars_of(type)]
-        if not isinstance(type, Vector) and {"signext", "zeroext"} & {*function.result_attributes}:
-            piece = [extend(dag, piece[0], context.bits(type), signed="signext" in function.result_attributes)]
+        if not isinstance(type, Vector) and {"signext", "zeroext"} & {*function.keywords}:
+            piece = [extend(dag, piece[0], context.bits(type), signed="signext" in function.keywords)]
         if _is_packed(context, type):
             piece = context.pack(piece, type)
         elif element_of(type) == HALF:

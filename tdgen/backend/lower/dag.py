@@ -1,12 +1,17 @@
-"""Builds a function's DAG, sharing equal nodes and folding what costs nothing."""
+"""Builds a function's DAG, sharing equal nodes and folding what costs nothing.
+
+There is one DAG for all the blocks, so that patterns see across them. A marker stands at the end of each.
+"""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from tdgen.backend.errors import check_limit
+from tdgen.backend.flow.graph import Block
+from tdgen.backend.target import Target
 from tdgen.base.limits import Limits
 from tdgen.base.source import Span
 from tdgen.runtime import MachineNode, Memory, Node
@@ -25,6 +30,14 @@ _FOLDS: dict[str, Callable[[int, int], int]] = {
 }
 _IDENTITIES = {"mul": 1, "and": DWORD}  # 0 for the rest of _FOLDS
 _COMMUTATIVE = ("add", "mul", "and", "or", "xor")
+_FREE = ("bitconvert", "EXTRACT_SUBREG", "REG_SEQUENCE", "IMPLICIT_DEF", "imm", "timm", "cond", "input")
+"""They select no instruction, so they belong to no block."""
+
+END_OF_BLOCK = "END_OF_BLOCK"
+PER_LANE = "PER_LANE"
+"""Its operand in a vector register, where each lane keeps what it had when it last ran this."""
+WHOLE_QUADS = "WHOLE_QUADS"
+"""Its operand, which the helper pixels compute too."""
 
 
 class Origin(NamedTuple):
@@ -33,25 +46,49 @@ class Origin(NamedTuple):
     span: Span
     uniform: bool
     """All lanes of the wave hold the same value."""
-    ordered: bool = False
-    """It is an atomic access that others must not pass."""
+    scalar: bool = False
+    """It is uniform, and the scalar unit has it or can compute it from what it has."""
+    most: int = DWORD
+    """What an input, read as unsigned, cannot exceed."""
     volatile: bool = False
+    anywhere: bool = False
+    """Its address may lie in any address space."""
+    bypass: tuple[str, ...] = ()
+    """The bits by which a load passes the caches."""
 
 
 class Dag:
     """Values are `i32`, `f32`, `i64`, `f64`, `i128` or a run of dwords such as `v4i32`; a comparison gives `i1`."""
 
-    def __init__(self, parts: Mapping[int, str], limits: Limits, span: Span) -> None:
-        self.span = span
+    def __init__(self, target: Target, limits: Limits, entry: Block, *, scalar_arithmetic: bool) -> None:
+        self.span = entry.span
         """The statement being lowered."""
-        self.writes = 0
-        """How many nodes so far may write to memory."""
-        self._parts = parts
+        self.block = entry
+        self.scalar_arithmetic = scalar_arithmetic
+        self.in_long_vector = False
+        """The statement being lowered has more scalars than should be live twice over."""
+        self._epoch = 0
+        """It changes whenever memory or the active lanes may."""
+        self._target = target
+        self._parts = target.dword_indices
         self._limits = limits
         self._operations = 0
-        self._nodes: list[Node] = []
+        self._nodes: dict[Node, Block] = {}
+        self._late: set[Node] = set()
+        """Those that are better computed when they are needed."""
         self._effects: set[Node] = set()
         self._known: dict[Hashable, Node] = {}
+
+    def can(self, op: str, type: str, *operands: str | Node) -> bool:
+        """Whether a pattern takes an operation on values of these types."""
+        key, known = (
+            (op, type, *(item if isinstance(item, str) else item.op for item in operands)),
+            self._target.known_matches,
+        )
+        if key not in known:
+            inputs = [self.input(item, (), uniform=False) if isinstance(item, str) else item for item in operands]
+            known[key] = bool(self._target.selector.match(Node(op, type, inputs, origin=Origin(self.span, False))))
+        return known[key]
 
     def spend(self, operations: int) -> None:
         self._operations += operations
@@ -59,18 +96,33 @@ class Dag:
 
     def _add(self, node: Node) -> Node:
         self.spend(1)
-        self._nodes.append(node)
+        self._nodes[node] = self.block
         return node
 
     def _shared(self, kind: type[Node], op: str, type: str, operands: tuple[Any, ...], value: Any = None) -> Node:
         key = (op, type, operands, value)
-        if key not in self._known:
-            origin = Origin(self.span, all_uniform(operands))
-            self._known[key] = self._add(kind(op, (type,), operands, value, origin=origin))
-        return self._known[key]
+        known = self._known.get(key)
+        if known is None or not (op in _FREE or self._is_at_hand(known)):
+            origin = Origin(self.span, all_uniform(operands), self._is_scalar(op, type, operands))
+            known = self._known[key] = self._add(kind(op, (type,), operands, value, origin=origin))
+            if self.in_long_vector and _is_cheap(known):
+                self._late.add(known)
+        return known
 
-    def input(self, type: str, register: object, *, uniform: bool) -> Node:
-        return Node("input", (type,), value=register, origin=Origin(self.span, uniform))
+    def _is_at_hand(self, node: Node) -> bool:
+        """Whether every lane that is here has computed a node. After a loop, some may have missed its last turn."""
+        home = self._nodes[node]
+        return home is self.block or (home.dominates(self.block) and (not home.loop or self.block in home.loop))
+
+    def _is_scalar(self, op: str, type: str, operands: tuple[Any, ...]) -> bool:
+        nodes = [operand for operand in operands if isinstance(operand, Node)]
+        if op not in _FREE and (not self.scalar_arithmetic or "f" in (type[0], *(node.types[0][0] for node in nodes))):
+            return False
+        return all(node.origin.scalar for node in nodes)
+
+    def input(self, type: str, dwords: object, *, uniform: bool, scalar: bool | None = None, most: int = DWORD) -> Node:
+        origin = Origin(self.span, uniform, uniform if scalar is None else scalar, most)
+        return Node("input", (type,), value=dwords, origin=origin)
 
     def constant(self, value: int, type: str = "i32") -> Node:
         if width_of(type) > 1:
@@ -102,6 +154,8 @@ class Dag:
             return self.constant(_FOLDS[op](first, second), type)
         if second == _IDENTITIES.get(op, 0) and (op != "and" or type == "i32"):
             return left
+        if second == 0 and op in ("and", "mul"):
+            return right
         if op == "sub":
             return self.integer("add", left, -second)
         if op == "mul" and second.bit_count() == 1:
@@ -110,8 +164,11 @@ class Dag:
             return self.integer("add", inner[0], inner[1] + second)
         return self.op(op, left, right)
 
+    def condition_code(self, name: str) -> Node:
+        return self._shared(Node, "cond", "OtherVT", (), name)
+
     def compare(self, condition: str, left: Node, right: Node) -> Node:
-        return self.op("setcc", left, right, self._shared(Node, "cond", "OtherVT", (), condition), type="i1")
+        return self.op("setcc", left, right, self.condition_code(condition), type="i1")
 
     def select(self, condition: Node, if_true: Node, if_false: Node) -> Node:
         pairs = zip(self.dwords(if_true), self.dwords(if_false), strict=True)
@@ -129,6 +186,8 @@ class Dag:
         value = uncast(value)
         if value.op == "REG_SEQUENCE":
             return operands_of(value)
+        if value.op == "zext":
+            return [value.operands[0], self.constant(0)]
         width = width_of(value.types[0])
         if width == 1:
             return [self.cast(value, "i32")]
@@ -138,40 +197,68 @@ class Dag:
         type = type or run_of(len(dwords))
         if len(dwords) == 1:
             return self.cast(dwords[0], type)
+        whole = dwords[0].operands[0] if dwords[0].op == "EXTRACT_SUBREG" else None
+        if whole and type in ("i64", "f64") and whole.types[0] in ("i64", "f64") and self.dwords(whole) == list(dwords):
+            return self.cast(whole, type)
         parts = [item for index, dword in enumerate(dwords) for item in (dword, self._parts[index])]
         return self._shared(MachineNode, "REG_SEQUENCE", type, ("", *parts))
 
     def node(
-        self, op: str, type: str | None, operands: Iterable[Any], memory: Memory | None = None, *, uniform: bool = False
+        self, op: str, type: str | None, operands: Iterable[Any], memory: Memory | None = None, **facts: Any
     ) -> Node:
-        """A node that is no part of the DAG until it goes through `read` or `effect`."""
+        """A node that is no part of the DAG until it goes through `read` or `effect`. `facts` are of its `Origin`."""
         self.spend(1)
-        return Node(op, (type,) if type else (), tuple(operands), memory=memory, origin=Origin(self.span, uniform))
+        origin = Origin(self.span, **{"uniform": False, **facts})
+        return Node(op, (type,) if type else (), tuple(operands), memory=memory, origin=origin)
+
+    def machine(self, op: str, type: str | None, operands: Iterable[Any] = (), value: Any = None, **facts: Any) -> Node:
+        """The same for a node that needs no pattern."""
+        origin = Origin(self.span, **{"uniform": False, **facts})
+        return MachineNode(op, (type,) if type else (), operands, value, origin=origin)
 
     def read(self, node: Node) -> Node:
-        """Adds a node that at most reads memory, unless it was read already and nothing was written since."""
-        key = (node.op, node.types, node.operands, node.memory, self.writes)
+        """Adds a node that at most reads memory, unless this block has read it and nothing was written since."""
+        key = (node.op, node.types, node.operands, node.memory, self._epoch)
         if key not in self._known:
             self._known[key] = self._add(node)
         return self._known[key]
 
     def effect(self, node: Node) -> Node:
         """Adds a node that stays even if nothing uses it."""
-        self.writes += 1
+        self.forget_memory()
         self._effects.add(self._add(node))
         return node
 
+    def forget_memory(self) -> None:
+        self._epoch += 1
+
     def volatile(self, node: Node) -> Node:
-        node.origin = node.origin._replace(volatile=True)
+        widest = max(self._target.scopes.values(), key=lambda scope: scope.Rank)
+        node.origin = node.origin._replace(volatile=True, bypass=widest.Bypass)
         return self.effect(node)
 
-    def block(self, results: Iterable[Node]) -> list[Node]:
-        """The nodes that effects and results depend on, in program order."""
-        live = {*self._effects, *results}
-        for node in reversed(self._nodes):
-            if node in live:
-                live.update(operands_of(node))
-        return [node for node in self._nodes if node in live and (node.operands or node in self._effects)]
+    def finish(self) -> list[Node]:
+        """The nodes that effects depend on, in program order.
+
+        Those that are left out are selected just before their first user. That suits what is no smaller than its
+        operands: a long vector is then widened element by element as it is stored, and not all at once.
+        """
+        needed: dict[Node, Block | None] = {node: self._nodes[node] for node in self._effects}
+        listed = []
+        for node, home in reversed(self._nodes.items()):
+            if node in needed:
+                sinks = node.op in _FREE or (needed[node] is home and node in self._late)
+                place = needed[node] if sinks else home
+                for operand in operands_of(node):
+                    needed[operand] = place if needed.get(operand, place) is place else None
+                if not sinks:
+                    listed.append(node)
+        return listed[::-1]
+
+
+def _is_cheap(node: Node) -> bool:
+    variables = [operand for operand in operands_of(node) if operand.op != "cond" and constant_of(operand) is None]
+    return len(variables) <= 1 or node.op == "setcc"
 
 
 def signed(value: int, bits: int = 32) -> int:
@@ -226,6 +313,8 @@ def upper_bound(node: Node, depth: int = 5) -> int:
     """A number that an `i32`, read as unsigned, cannot exceed."""
     if node.op == "imm":
         return int(node.value) & DWORD
+    if node.op == "input":
+        return int(node.origin.most)
     if node.memory is not None and node.memory.extension == "zero":
         return (1 << int(node.memory.type[1:])) - 1
     if not depth or node.op not in ("and", "or", "xor", "add", "mul", "shl", "srl", "umin", "select"):

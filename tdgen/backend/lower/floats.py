@@ -5,12 +5,17 @@ A half is computed as a float and rounded back. A float has over twice its digit
 
 from __future__ import annotations
 
+import struct
+
+from tdgen.backend.lower import counting, integers
 from tdgen.backend.lower.bits import as_boolean
 from tdgen.backend.lower.context import Context
 from tdgen.backend.lower.dag import Dag
 from tdgen.runtime import Node
 
-_ONE_AS_DOUBLE = 0x3FF << 52
+
+def number(dag: Dag, value: float, type: str) -> Node:
+    return dag.constant(int.from_bytes(struct.pack("<d" if type == "f64" else "<f", value), "little"), type)
 
 
 def widen(dag: Dag, value: Node, bits: int) -> Node:
@@ -58,6 +63,42 @@ def copy_sign(dag: Dag, bits: int, value: Node, sign: Node) -> Node:
     return _change_top_dword(dag, absolute(dag, bits, value), "or", top)
 
 
+def power(dag: Dag, bits: int, base: Node, exponent: Node) -> Node:
+    """As with llc, it is only as good as the hardware's logarithm, and has none of C's cases for a negative base."""
+    product = dag.op("llvm.amdgcn.fmul.legacy", dag.op("flog2", widen(dag, base, bits)), widen(dag, exponent, bits))
+    return narrow(dag, dag.op("fexp2", product), bits)
+
+
+def canonical(dag: Dag, bits: int, value: Node) -> Node:
+    value = widen(dag, value, bits)
+    return narrow(dag, dag.op("fmul", number(dag, 1.0, value.types[0]), value), bits)
+
+
+def to_wide_integer(context: Context, value: Node, *, signed: bool) -> Node:
+    """To 64 bits. A double holds each half exactly."""
+    dag = context.dag
+    size = absolute(dag, 64, value if value.types == ("f64",) else dag.op("fpextend", value, type="f64"))
+    high = dag.op("fp_to_uint", dag.op("fmul", size, number(dag, 2.0**-32, "f64")), type="i32")
+    rest = dag.op("fma", dag.op("uint_to_fp", high, type="f64"), number(dag, -(2.0**32), "f64"), size)
+    whole = dag.join([dag.op("fp_to_uint", rest, type="i32"), high], "i64")
+    return counting.with_sign_of(context, whole, dag.dwords(value)[-1]) if signed else whole
+
+
+def from_wide_integer(context: Context, value: Node, type: str, *, signed: bool) -> Node:
+    """From 64 bits, rounding once."""
+    dag = context.dag
+    low, high = dag.dwords(value)
+    if type == "f32":  # Where a double would round, the bits that it would drop are folded into one that it keeps.
+        size = dag.integer("add", high, 1 << 21 if signed else 0)
+        sticky = dag.integer(
+            "and", dag.integer("or", dag.integer("add", dag.integer("and", low, 0x7FF), 0x7FF), low), ~0x7FF
+        )
+        low = dag.select(integers.compare(dag, "uge", 32, size, dag.constant(1 << 21 + signed)), sticky, low)
+    top = dag.op("sint_to_fp" if signed else "uint_to_fp", high, type="f64")
+    whole = dag.op("fma", top, number(dag, 2.0**32, "f64"), dag.op("uint_to_fp", low, type="f64"))
+    return whole if type == "f64" else dag.op("fpround", whole, type="f32")
+
+
 def _sign_bit(bits: int) -> int:
     return 1 << (bits - 1) % 32
 
@@ -77,7 +118,7 @@ def _divide(dag: Dag, dividend: Node, divisor: Node) -> Node:
         dag.op("fpextend", value, type="f64") for value in (dividend, divisor, negate(dag, 32, divisor))
     )
     inverse = dag.op("llvm.amdgcn.rcp", bottom)
-    inverse = dag.op("fma", dag.op("fma", minus_bottom, inverse, dag.constant(_ONE_AS_DOUBLE, "f64")), inverse, inverse)
+    inverse = dag.op("fma", dag.op("fma", minus_bottom, inverse, number(dag, 1.0, "f64")), inverse, inverse)
     quotient = dag.op("fmul", top, inverse)
     quotient = dag.op("fma", dag.op("fma", minus_bottom, quotient, top), inverse, quotient)
     return dag.op("llvm.amdgcn.div.fixup", dag.op("fpround", quotient, type="f32"), divisor, dividend)

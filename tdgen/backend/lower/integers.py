@@ -2,37 +2,40 @@
 
 from __future__ import annotations
 
-from tdgen.backend.lower.bits import as_boolean, as_condition, extend, zero_extend
+import itertools
+
+from tdgen.backend.lower.bits import as_boolean, as_condition, extend, held_bits, logic, zero_extend
 from tdgen.backend.lower.context import Context
-from tdgen.backend.lower.dag import Dag, constant_of
+from tdgen.backend.lower.dag import DWORD, Dag, constant_of, upper_bound
 from tdgen.runtime import Node
 
 _SHIFTS = {"shl": "shl", "lshr": "srl", "ashr": "sra"}
-_JUST_UNDER_2_TO_THE_32 = 0x4F7FFFFE  # as a float
+_BITWISE = ("and", "or", "xor")
 
 
 def binary(context: Context, opcode: str, bits: int, left: Node, right: Node) -> Node:
     dag = context.dag
-    if bits > 32:
-        return _wide(context, opcode, bits, left, right)
     if opcode in _SHIFTS:
         value = left if opcode == "shl" else extend(dag, left, bits, signed=opcode == "ashr")
+        if bits > 32:
+            return _shift(dag, _SHIFTS[opcode], value, dag.dwords(right)[0])
         count = zero_extend(dag, right, bits) if bits < 5 else right  # the hardware reads five bits of it
         return dag.integer(_SHIFTS[opcode], value, count)
-    if opcode in ("udiv", "urem", "sdiv", "srem"):
-        signed = opcode.startswith("s")
-        left, right = (extend(dag, operand, bits, signed=signed) for operand in (left, right))
-        quotient, remainder = (_divide_signed if signed else _divide)(dag, left, right)
-        return quotient if opcode.endswith("div") else remainder
-    return dag.integer(opcode, left, right)
+    if bits > 32:
+        return _wide(dag, opcode, left, right)
+    return logic(dag, opcode, left, right) if bits == 1 and opcode in _BITWISE else dag.integer(opcode, left, right)
 
 
 def compare(dag: Dag, predicate: str, bits: int, left: Node, right: Node) -> Node:
     """The condition for an `icmp`. The highest dwords that differ decide, and only the top one has a sign."""
     signed, test = predicate.startswith("s"), predicate[-2:].upper()
     unsigned_code = f"SET{test}" if test in ("EQ", "NE") else f"SETU{test}"
-    lefts, rights = (dag.dwords(extend(dag, operand, bits, signed=signed)) for operand in (left, right))
-    codes = [unsigned_code] * (len(lefts) - 1) + [f"SET{test}" if signed else unsigned_code]
+    left, right = (extend(dag, operand, bits, signed=signed) for operand in (left, right))
+    code = f"SET{test}" if signed else unsigned_code
+    if left.types == ("i64",) and dag.can("setcc", "i1", "i64", "i64", dag.condition_code(code)):
+        return dag.compare(code, left, right)
+    lefts, rights = dag.dwords(left), dag.dwords(right)
+    codes = [unsigned_code] * (len(lefts) - 1) + [code]
     condition = dag.compare(codes[0], lefts[0], rights[0])
     for code, a, b in zip(codes[1:], lefts[1:], rights[1:], strict=True):
         lower, here = as_boolean(dag, condition), as_boolean(dag, dag.compare(code, a, b))
@@ -42,56 +45,81 @@ def compare(dag: Dag, predicate: str, bits: int, left: Node, right: Node) -> Nod
 
 def resize(dag: Dag, value: Node, old: int, new: int, *, signed: bool = False) -> Node:
     """`trunc`, `zext` or `sext`."""
-    if new == old or (new < old <= 32):
+    type = f"i{held_bits(new)}"
+    if new <= old and value.types == (type,):
         return value
-    if (constant := constant_of(value)) is not None and new < old:
-        return dag.constant(constant, f"i{max(new, 32)}")
+    if new < old and (constant_of(value) is not None or value.op in ("REG_SEQUENCE", "zext")):
+        return dag.join(dag.dwords(value)[: held_bits(new) // 32], type)
     if new < old:
-        return dag.op("trunc", value, type=f"i{max(new, 32)}")
+        return dag.op("trunc", value, type=type)
     dwords = dag.dwords(extend(dag, value, old, signed=signed))
     if new <= 32:
         return dwords[0]
-    if (new, signed) == (64, False) and constant_of(dwords[0]) is None:
+    signed = signed and upper_bound(dwords[-1]) > DWORD >> 1
+    if (type, signed, len(dwords)) == ("i64", False, 1) and constant_of(dwords[0]) is None:
         return dag.op("zext", dwords[0], type="i64")  # kept whole for the address patterns
     fill = dag.integer("sra", dwords[-1], 31) if signed else dag.constant(0)
-    return dag.join(dwords + [fill] * (new // 32 - len(dwords)), f"i{new}")
+    return dag.join(dwords + [fill] * (held_bits(new) // 32 - len(dwords)), type)
 
 
-def _wide(context: Context, opcode: str, bits: int, left: Node, right: Node) -> Node:
-    dag, type = context.dag, f"i{bits}"
-    if opcode in _SHIFTS:
-        return _shift(dag, _SHIFTS[opcode], left, dag.dwords(right)[0])
-    if bits == 64 and opcode in ("and", "or", "xor", "add"):
-        return dag.integer(opcode, left, right)
-    if opcode in ("and", "or", "xor"):
-        pairs = zip(dag.dwords(left), dag.dwords(right), strict=True)
-        return dag.join([dag.integer(opcode, a, b) for a, b in pairs], type)
-    if bits != 64 or opcode not in ("sub", "mul"):
-        raise context.unsupported(f"'{opcode}' of {type}")
-    (a_low, a_high), (b_low, b_high) = dag.dwords(left), dag.dwords(right)
-    if opcode == "sub":
-        borrow = as_boolean(dag, dag.compare("SETULT", a_low, b_low))
-        high = dag.integer("sub", dag.integer("sub", a_high, b_high), borrow)
-    elif (factor := constant_of(right)) and factor.bit_count() == 1:
+def _wide(dag: Dag, opcode: str, left: Node, right: Node) -> Node:
+    type, factor = left.types[0], constant_of(right)
+    if opcode == "mul" and factor and factor.bit_count() == 1:
         return _shift(dag, "shl", left, dag.constant(factor.bit_length() - 1))
-    else:
-        cross = dag.integer("add", dag.integer("mul", a_low, b_high), dag.integer("mul", a_high, b_low))
-        high = dag.integer("add", dag.op("mulhu", a_low, b_low), cross)
-    return dag.join([dag.integer(opcode, a_low, b_low), high], type)
+    lefts, rights = dag.dwords(left), dag.dwords(right)
+    if opcode == "mul":
+        return dag.join(product(dag, lefts, rights, len(lefts)), type)
+    # Where a half is a constant, it is cheaper to treat each half by itself.
+    simpler = opcode in _BITWISE and any(constant_of(dword) is not None for dword in lefts + rights)
+    if type == "i64" and not simpler and dag.can(opcode, type, type, type):
+        return dag.integer(opcode, left, right)
+    if opcode in _BITWISE:
+        return dag.join([dag.integer(opcode, a, b) for a, b in zip(lefts, rights, strict=True)], type)
+    return dag.join(_carried(dag, opcode, lefts, rights), type)
+
+
+def _carried(dag: Dag, op: str, lefts: list[Node], rights: list[Node]) -> list[Node]:
+    """A sum or a difference. A dword carries if it comes out smaller than before, and borrows if larger."""
+    results, carry = [], dag.constant(0)
+    for total, right in zip(lefts, rights, strict=True):
+        carries = dag.constant(0)
+        for term in (term for term in (right, carry) if constant_of(term) != 0):
+            before, total = total, dag.integer(op, total, term)
+            wrapped = dag.compare("SETULT" if op == "add" else "SETUGT", total, before)
+            carries = dag.integer("or", carries, as_boolean(dag, wrapped))
+        results.append(total)
+        carry = carries
+    return results
+
+
+def product(dag: Dag, lefts: list[Node], rights: list[Node], width: int) -> list[Node]:
+    """The low `width` dwords of an unsigned product, by long multiplication."""
+    zero = dag.constant(0)
+    total = [zero] * width
+    for (i, a), (j, b) in itertools.product(enumerate(lefts), enumerate(rights)):
+        if i + j < width and 0 not in (constant_of(a), constant_of(b)):
+            term = [dag.integer("mul", a, b), dag.op("mulhu", a, b), *[zero] * width][: width - i - j]
+            total[i + j :] = _carried(dag, "add", total[i + j :], term) if i + j else term
+    return total
 
 
 def _shift(dag: Dag, op: str, value: Node, count: Node) -> Node:
     """A shift of several dwords. One by a variable count is a shift for each bit that the count may have."""
     type, bits = value.types[0], 32 * len(dag.dwords(value))
-    if (constant := constant_of(count)) is not None:
-        return value if constant == 0 else dag.join(_shift_dwords(dag, op, dag.dwords(value), constant % bits), type)
+    constant = constant_of(count)
+    if (constant is None or 0 < constant < 32) and constant_of(value) is None and dag.can(op, type, type, "i32"):
+        return dag.op(op, value, count)
+    if constant is not None:
+        return value if constant == 0 else dag.join(shift_dwords(dag, op, dag.dwords(value), constant % bits), type)
     for step in (1 << n for n in range(bits.bit_length() - 1)):
         wanted = dag.compare("SETNE", dag.integer("and", count, step), dag.constant(0))
         value = dag.select(wanted, _shift(dag, op, value, dag.constant(step)), value)
     return value
 
 
-def _shift_dwords(dag: Dag, op: str, dwords: list[Node], count: int) -> list[Node]:
+def shift_dwords(dag: Dag, op: str, dwords: list[Node], count: int) -> list[Node]:
+    if not count:
+        return dwords
     above = dag.integer("sra", dwords[-1], 31) if op == "sra" else dag.constant(0)
     padded = [dag.constant(0)] * len(dwords) + dwords + [above] * len(dwords)
     first, bit = divmod(32 * len(dwords) + (-count if op == "shl" else count), 32)
@@ -101,30 +129,3 @@ def _shift_dwords(dag: Dag, op: str, dwords: list[Node], count: int) -> list[Nod
         else padded[n]
         for n in range(first, first + len(dwords))
     ]
-
-
-def _divide(dag: Dag, dividend: Node, divisor: Node) -> tuple[Node, Node]:
-    """Rodeheffer's method: a float reciprocal and one Newton step give a quotient that is at most 2 too small."""
-    if (constant := constant_of(divisor)) and constant.bit_count() == 1:
-        return dag.integer("srl", dividend, constant.bit_length() - 1), dag.integer("and", dividend, constant - 1)
-    reciprocal = dag.op("llvm.amdgcn.rcp", dag.op("uint_to_fp", divisor, type="f32"))
-    scaled = dag.op("fmul", dag.constant(_JUST_UNDER_2_TO_THE_32, "f32"), reciprocal)
-    inverse = dag.op("fp_to_uint", scaled, type="i32")
-    error = dag.integer("mul", dag.integer("sub", dag.constant(0), divisor), inverse)
-    inverse = dag.integer("add", inverse, dag.op("mulhu", inverse, error))
-    quotient = dag.op("mulhu", dividend, inverse)
-    remainder = dag.integer("sub", dividend, dag.integer("mul", quotient, divisor))
-    for _ in range(2):
-        too_small = dag.compare("SETUGE", remainder, divisor)
-        quotient = dag.select(too_small, dag.integer("add", quotient, 1), quotient)
-        remainder = dag.select(too_small, dag.integer("sub", remainder, divisor), remainder)
-    return quotient, remainder
-
-
-def _divide_signed(dag: Dag, dividend: Node, divisor: Node) -> tuple[Node, Node]:
-    def negate_if(sign: Node, value: Node) -> Node:
-        return dag.integer("sub", dag.integer("xor", value, sign), sign)
-
-    top_sign, bottom_sign = dag.integer("sra", dividend, 31), dag.integer("sra", divisor, 31)
-    quotient, remainder = _divide(dag, negate_if(top_sign, dividend), negate_if(bottom_sign, divisor))
-    return negate_if(dag.integer("xor", top_sign, bottom_sign), quotient), negate_if(top_sign, remainder)

@@ -1,20 +1,27 @@
 """Gives each register its place, in one walk over the function. Nothing is spilled.
 
 Each dword is free again after its own last use. A copy's destination takes the place of its sources wherever it
-can, even of those that stay alive, since neither ever changes.
+can, even of those that stay alive, as long as neither changes.
+
+Needs legal operands and no `PHI`. Leaves every register with a place.
 """
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
 from tdgen.backend.errors import invalid
-from tdgen.backend.machine import COPY, Bank, Dwords, Instruction, MachineFunction, Part, Promise, Register
+from tdgen.backend.machine import COPY, Bank, Dwords, Instruction, MachineFunction, Part, Place, Promise, Register
 from tdgen.backend.passes.lifetimes import Lifetimes, tied_registers
 from tdgen.backend.target import Target
 from tdgen.base.diagnostics import TdgenError
+
+
+class OutOfScalarRegistersError(TdgenError):
+    """The function may still fit if the vector unit does its arithmetic."""
 
 
 def allocate_registers(function: MachineFunction, target: Target) -> None:
@@ -27,13 +34,18 @@ def allocate_registers(function: MachineFunction, target: Target) -> None:
 class _Allocator:
     def __init__(self, function: MachineFunction, target: Target) -> None:
         self._target = target
-        self._lifetimes = Lifetimes(function.instructions, replays_scalar_loads=bool(target.trait("ReplaysSMEM")))
+        self._lifetimes = Lifetimes(function.instructions, target)
         self._time = 0
         self._span = function.instructions[0].span
+        self._counts = {bank: target.register_count(bank) for bank in Bank}
         self._busy_until = {bank: [0] * target.register_count(bank) for bank in Bank}
+        self._rewrites: dict[Place, list[int]] = {}
+        """When a place's register is written, if that is more than once."""
         self._planned: dict[Register, int] = {}
         """Where a copy's destination should go, so that its sources can be computed straight into it."""
         self._planned_until = {bank: [0] * target.register_count(bank) for bank in Bank}
+        for bank, most in function.interface.register_limits.items():
+            self._counts[Bank(bank)] = min(self._counts[Bank(bank)], most)
         for register in function.live_in:
             self._occupy(register)
         for bank, number in (part.place for register in function.reserved for part in register.parts):
@@ -43,13 +55,16 @@ class _Allocator:
         self._time, self._span = self._time + 1, instruction.span
         for tied, result in tied_registers(instruction):
             result.first = tied.first
-        sources = instruction.dwords("from") if instruction.form is COPY else ()
-        for register in dict.fromkeys(part.register for part in instruction.writes()):
+        sources = (
+            dict(zip(instruction.result, instruction.dwords("from"), strict=True)) if instruction.form is COPY else {}
+        )
+        registers = dict.fromkeys(part.register for part in instruction.writes())
+        for register in registers:
             if register.first is None:
-                register.first = self._choose(register, sources)
+                register.first = self._choose(register, tuple(map(sources.get, register.parts)) if sources else ())
             self._occupy(register)
-            if len(sources) > 1:
-                self._lend_spare(instruction, register.bank)
+        if len(sources) > 1:
+            self._lend_spares(instruction, {register.bank for register in registers})
 
     def _choose(self, register: Register, sources: Dwords) -> int:
         time, busy_until = self._time, self._busy_until[register.bank]
@@ -58,13 +73,15 @@ class _Allocator:
             for offset, source in enumerate(sources)
             if isinstance(source, Part) and source.register.bank is register.bank
         }
-        overwritten = register in self._lifetimes.successors
-        shareable = {} if overwritten else held
+        overwritten = register in self._lifetimes.successors or len(self._lifetimes.writes[register.parts[0]]) > 1
+        shareable = {} if overwritten else {n: at for n, at in held.items() if self._stays(at, register.parts[n])}
         # Nothing is copied to a dword whose value does not matter, so that may lie on top of anything.
         needed = [n for n in range(register.width) if overwritten or not sources or sources[n] is not None]
 
         def fits(first: int) -> bool:
-            return all(busy_until[first + n] <= time or shareable.get(n) == first + n for n in needed)
+            return first + register.width <= self._counts[register.bank] and all(
+                busy_until[first + n] <= time or shareable.get(n) == first + n for n in needed
+            )
 
         starts, wanted = self._target.starts(register.bank, register.width), self._wanted_by_rival(register)
         fewest_moves = [first for first, _ in Counter(number - n for n, number in held.items()).most_common()]
@@ -74,6 +91,11 @@ class _Allocator:
             if fits(first):
                 return first
         raise self._out_of_registers(register.bank)
+
+    def _stays(self, number: int, part: Part) -> bool:
+        """Whether what is in a place now is there for as long as a part lives."""
+        times = self._rewrites.get((part.register.bank, number), [])
+        return bisect(times, self._time) >= bisect(times, self._lifetimes.last_uses[part] - 1)
 
     def _wish(self, register: Register) -> int:
         """The place from which a register would not have to be moved later, or else the lowest."""
@@ -115,13 +137,24 @@ class _Allocator:
             if number >= len(busy_until):
                 raise self._out_of_registers(register.bank)
             busy_until[number] = max(busy_until[number], self._lifetimes.last_uses.get(part, self._time + 1))
+            if len(times := self._lifetimes.writes.get(part, [])) > 1:
+                self._rewrites[part.place] = times
 
-    def _lend_spare(self, copy: Instruction, bank: Bank) -> None:
-        spare = next((number for number, until in enumerate(self._busy_until[bank]) if until < self._time), None)
-        if spare is not None:
-            copy.outputs["spare"] = Register(bank, 1, first=spare).parts
+    def _lend_spares(self, copy: Instruction, banks: set[Bank]) -> None:
+        for bank in sorted(banks):
+            spare = next(
+                (
+                    number
+                    for number, until in enumerate(self._busy_until[bank][: self._counts[bank]])
+                    if until < self._time
+                ),
+                None,
+            )
+            if spare is not None:
+                copy.outputs["spare"] = copy.dwords("spare") + Register(bank, 1, first=spare).parts
 
     def _out_of_registers(self, bank: Bank) -> TdgenError:
-        count = len(self._busy_until[bank])
+        count = self._counts[bank]
         message = f"the {count} {bank.name.lower()} registers of {self._target.gpu} do not hold all that is live here"
-        return invalid(message, self._span, help="spilling is not supported")
+        diagnostics = invalid(message, self._span, help="spilling is not supported").diagnostics
+        return OutOfScalarRegistersError(diagnostics) if bank is Bank.SCALAR else TdgenError(diagnostics)

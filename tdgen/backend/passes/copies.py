@@ -1,4 +1,7 @@
-"""Turns each copy into moves, ordered so that none overwrites what another has yet to read."""
+"""Turns each copy into moves, ordered so that none overwrites what another has yet to read.
+
+Needs the registers allocated. Leaves no `COPY`.
+"""
 
 from __future__ import annotations
 
@@ -23,29 +26,28 @@ def _at(place: Place) -> Dwords:
 
 
 def _moves(copy: Instruction, target: Target) -> Iterator[Instruction]:
+    def move(kind: str, to: Place, source: Dwords) -> Instruction:
+        return build(target.role(f"{kind}_{to[0].name.lower()}"), copy.span, _at(to), source)
+
     places = [part.place for part in copy.result if isinstance(part, Part)]
     sources = dict(zip(places, copy.dwords("from"), strict=True))
     pending = {to: source.place for to, source in sources.items() if isinstance(source, Part) and source.place != to}
-    bank = places[0][0].name.lower()
-    move = target.role(f"move_{bank}")
     readers = Counter(pending.values())
     ready = [to for to in pending if not readers[to]]
     for to in ready:
         source = pending.pop(to)
-        yield build(move, copy.span, _at(to), _at(source))
+        yield move("move", to, _at(source))
         readers[source] -= 1
         if source in pending and not readers[source]:
             ready.append(source)
-    while pending:  # Only cycles are left.
-        if "spare" not in copy.outputs:
-            raise invalid(f"no {bank} register is free to exchange others through", copy.span)
-        spare = copy.dwords("spare")
+    spares = {part.place[0]: part.place for part in copy.dwords("spare") if isinstance(part, Part)}
+    while pending:  # Only cycles are left, and each is within one bank.
         to = start = next(iter(pending))
-        yield build(move, copy.span, spare, _at(start))
+        if (spare := spares.get(start[0])) is None:
+            raise invalid(f"no {start[0].name.lower()} register is free to exchange others through", copy.span)
+        yield move("move", spare, _at(start))
         while (source := pending.pop(to)) != start:
-            yield build(move, copy.span, _at(to), _at(source))
+            yield move("move", to, _at(source))
             to = source
-        yield build(move, copy.span, _at(to), spare)
-    for to, constant in sources.items():
-        if isinstance(constant, int):
-            yield build(target.role(f"constant_{bank}"), copy.span, _at(to), (constant,))
+        yield move("move", to, _at(spare))
+    yield from (move("constant", to, (constant,)) for to, constant in sources.items() if isinstance(constant, int))

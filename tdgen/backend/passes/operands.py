@@ -1,8 +1,12 @@
-"""Copies each operand that an instruction cannot read as it is into a register that it can."""
+"""Copies each operand that an instruction cannot read as it is into a register that it can.
+
+Leaves every operand legal, but for the descriptors that differ by lane.
+"""
 
 from __future__ import annotations
 
 from tdgen.backend.machine import (
+    COPY,
     RETURN,
     Bank,
     Dword,
@@ -14,7 +18,9 @@ from tdgen.backend.machine import (
     Slot,
     Unit,
     build,
+    constant_bits,
     copy,
+    is_vector,
     whole_register,
 )
 from tdgen.backend.target import Target
@@ -26,14 +32,12 @@ def legalize_operands(function: MachineFunction, target: Target) -> None:
     for instruction in function.instructions:
         if instruction.form is RETURN:
             legalizer.results(instruction)
+        elif instruction.form is COPY:
+            legalizer.copy(instruction)
         else:
             legalizer.operands(instruction)
         legalizer.emitted.append(instruction)
     function.instructions = legalizer.emitted
-
-
-def is_vector(dword: Dword) -> bool:
-    return isinstance(dword, Part) and dword.register.bank is Bank.VECTOR
 
 
 def _differs_by_lane(dword: Dword) -> bool:
@@ -44,8 +48,17 @@ class _Legalizer:
     def __init__(self, target: Target) -> None:
         self.emitted: list[Instruction] = []
         self._target = target
-        self._shared_input: Dwords | None = None
-        """An ALU has one path for a literal, which in the vector ALU also carries a scalar register."""
+        self._shared: set[Dwords] = set()
+        """An ALU has few paths for a literal, which in the vector ALU also carry the scalar registers."""
+        self._paths = 1
+
+    def copy(self, instruction: Instruction) -> None:
+        """A scalar phi may be given a uniform value that the vector unit has computed."""
+        pairs = zip(instruction.result, instruction.dwords("from"), strict=True)
+        sources = [
+            source if is_vector(to) else self._first_lanes((source,), instruction.span)[0] for to, source in pairs
+        ]
+        instruction.inputs["from"] = tuple(sources)
 
     def results(self, instruction: Instruction) -> None:
         span, vectors = instruction.span, instruction.dwords("vector")
@@ -67,7 +80,7 @@ class _Legalizer:
         form, ties = instruction.form, instruction.ties
         if "isCommutable" in form.flags and form.unit is Unit.VALU:
             _commute(instruction)
-        self._shared_input = None
+        self._shared, self._paths = set(), self._target.scalar_inputs(form)
         operands = dict(instruction.register_inputs())
         slots = {name: form.slots[ties.get(name, name)] for name in operands}
         # An operand that can only be scalar has first claim to the shared path. A tied one is placed last.
@@ -84,15 +97,17 @@ class _Legalizer:
             if first.register.bank not in slot.banks or not (len(dwords) == 1 or whole_register(dwords)):
                 return False
             return is_vector(first) or unit is not Unit.VALU or self._share(dwords)
-        if first is None or len(dwords) > 1:
+        if (bits := constant_bits(dwords)) is None:
             return False
-        if self._target.is_inline_constant(first):
-            return slot.inline_constants
-        return slot.literals and self._share(dwords)
+        if slot.inline_constants and self._target.is_inline_constant(bits, len(dwords)):
+            return True
+        other_literals = any(isinstance(other[0], int) for other in self._shared - {dwords})
+        return slot.literals and not other_literals and self._share(dwords)
 
     def _share(self, dwords: Dwords) -> bool:
-        self._shared_input = self._shared_input or dwords
-        return self._shared_input == dwords
+        if len(self._shared) < self._paths:
+            self._shared.add(dwords)
+        return dwords in self._shared
 
     def _gather(self, dwords: Dwords, slot: Slot, user: Instruction) -> Dwords:
         bank = Bank.VECTOR if Bank.VECTOR in slot.banks else Bank.SCALAR

@@ -15,6 +15,7 @@ from tdgen.backend.machine import (
     Promise,
     Slot,
     Unit,
+    constant_bits,
     whole_register,
 )
 from tdgen.backend.target import Target
@@ -53,7 +54,10 @@ def _operand_faults(instruction: Instruction, target: Target, *, legal: bool, al
 def _is_legal(dwords: Dwords, slot: Slot, target: Target, *, allocated: bool) -> bool:
     first = dwords[0]
     if not isinstance(first, Part):
-        return first is not None and (slot.literals or (slot.inline_constants and target.is_inline_constant(first)))
+        bits = constant_bits(dwords)
+        return bits is not None and (
+            slot.literals or (slot.inline_constants and target.is_inline_constant(bits, slot.width))
+        )
     register = first.register
     if register.bank not in slot.banks or not (slot.width == 1 or whole_register(dwords)):
         return False

@@ -17,26 +17,34 @@ def in_shader(line):
     return f"define amdgpu_ps void @f({parameters}) {{\n{line}\nret void\n}}"
 
 
+EITHER = "%c = icmp eq i32 %i, 0\nbr i1 %c, label %a, label %b\n"
+
+
 @pytest.mark.parametrize(
     ("marked", "message"),
     [
-        ("define amdgpu_kernel void ^@k() { ret void }", "a compute kernel (calling convention 'amdgpu_kernel')"),
         ("define void ^@k() { ret void }", "a function that is no shader"),
         ("define amdgpu_ps float @f() { ^ret i32 0 }", "returns float, not i32"),
-        ("define amdgpu_ps void @f() { ret void\n^more:\nret void }", "a second basic block"),
+        ("define amdgpu_ps void @f() { a:\nret void\n^a:\nret void }", "'%a' is defined twice"),
         ("define amdgpu_ps void @f() { ret void } define amdgpu_ps void ^@f() { ret void }", "defined twice"),
         ("define amdgpu_ps void @f(i32 %a) {^", "found the end of the file"),
         ("^int main() {}", "expected 'define'"),
-        (in_shader("^br label %next"), "control flow ('br')"),
-        (in_shader("%p = ^alloca i32"), "the instruction 'alloca'"),
+        (in_shader("^br label %next"), "there is no block '%next'"),
+        (in_shader("%v = add i32 %i, 1\n%w = ^phi i32 [0, %0]"), "a phi must stand at the start"),
+        (in_shader("br label %a\na:\n%w = ^phi i32 [0, %a]"), "no value for the block '%0'"),
+        (in_shader("^br label %0" + "\nrest:"), "a function's first block"),
+        (in_shader("%v = ^add i32 %w, 1\n%w = add i32 %v, 1\nstore i32 %w, ptr null"), "'%w' is not defined above"),
+        (in_shader(f"{EITHER}a:\n%v = add i32 %i, 1\nbr label %b\nb:\n^store i32 %v, ptr null"), "on every path"),
+        (in_shader(f"{EITHER}a:\n^br label %b\nb:\nbr i1 %c, label %a, label %end\nend:"), "irreducible control flow"),
+        (in_shader('call void ^asm "s_nop 0", ""()'), "inline assembly"),
+        (in_shader("%p = ^alloca i32"), "scratch memory ('alloca')"),
         (in_shader("call void ^@helper()"), "a call of '@helper'"),
-        (in_shader("^call void @llvm.amdgcn.s.sleep(i32 1)"), "the intrinsic 'llvm.amdgcn.s.sleep'"),
+        (in_shader("^call void @llvm.amdgcn.s.dream(i32 1)"), "the intrinsic 'llvm.amdgcn.s.dream'"),
         (in_shader("%v = ^call float @llvm.amdgcn.rcp.legacy(float %x)"), "the intrinsic 'llvm.amdgcn.rcp.legacy'"),
         (in_shader("%v = ^frem float %x, %x"), "'frem' of 32-bit floats"),
         (in_shader("%v = ^load i32, ptr addrspace(5) %private"), "a load through a ptr addrspace(5)"),
-        (in_shader("%v = ^load i32, ptr null"), "a load through a ptr"),
-        (in_shader("%v = ^load atomic i32, ptr addrspace(1) %g acquire, align 4"), "an atomic load"),
-        (in_shader("%v = ^atomicrmw add ptr addrspace(1) %g, i32 1 seq_cst"), "stronger than 'monotonic'"),
+        (in_shader("%v = ^load atomic i32, ptr addrspace(1) %g acquire, align 2"), "i32 at alignment 2"),
+        (in_shader('^fence syncscope("galaxy") release'), "the scope 'galaxy'"),
         (in_shader("%v = ^atomicrmw nand ptr addrspace(1) %g, i32 1 monotonic"), "atomic_load_nand(i64, i32)"),
         (in_shader("^call <600 x i32> @llvm.amdgcn.s.buffer.load(<4 x i32> undef, i32 0, i32 0)"), "<600 x i32>"),
         (in_shader("%v = fadd ^bfloat 0xR0000, 0xR0000"), "the type 'bfloat'"),
@@ -129,8 +137,8 @@ def test_types_and_variables_may_follow_their_users():
 
 
 def test_an_error_in_a_function_does_not_lose_the_definitions_after_it():
-    kernel = "define amdgpu_kernel void @k() { ret void }\n"
-    compilation = compile_ir(kernel + DEFINITIONS + USER, "gfx900", keep_going=True)
+    function = "define void @k() { ret void }\n"
+    compilation = compile_ir(function + DEFINITIONS + USER, "gfx900", keep_going=True)
     assert len(compilation.diagnostics) == 1 and "ds_write" in compilation.text
 
 

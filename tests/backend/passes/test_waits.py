@@ -65,7 +65,8 @@ def test_gfx6_waits_before_it_overwrites_a_stores_data():
 def test_an_ordered_atomic_waits_on_both_sides():
     body = ["store i32 1, ptr addrspace(1) %g", "%v = atomicrmw add ptr addrspace(3) %p, i32 1 seq_cst"]
     names = mnemonics(compiled("gfx1030", "ptr addrspace(1) %g, ptr addrspace(3) %p", *body))
-    assert names[-5:] == ["s_waitcnt_vscnt", "ds_add_u32", "s_waitcnt", "buffer_gl0_inv", "s_endpgm"]
+    assert names[-4:] == ["ds_add_u32", "s_waitcnt", "buffer_gl0_inv", "s_endpgm"]
+    assert names.index("global_store_dword") < names.index("s_waitcnt_vscnt") < names.index("ds_add_u32")
 
 
 def test_a_volatile_load_passes_the_caches_and_is_kept():

@@ -3261,14 +3261,14 @@ ENCODINGS, ALTERNATIVES = encodings_in(
     ("S_LOAD_DWORD_SGPR", 0xc0000000),
   )),
   group(mode="Gfx6", size=4, fields=(
-    Field("sdst", 15, 7),
-  ), rows=(
-    ("S_MEMTIME", 0xc7800000),
-  )),
-  group(mode="Gfx6", size=4, fields=(
     Field("sdst", 16, 7),
   ), rows=(
     ("S_GETPC_B64", 0xbe801f00),
+  )),
+  group(mode="Gfx6", size=4, fields=(
+    Field("sdst", 15, 7),
+  ), rows=(
+    ("S_MEMTIME", 0xc7800000),
   )),
   group(mode="Gfx6", size=4, fields=(
     Field("simm16", 0, 16),
@@ -3524,11 +3524,16 @@ ENCODINGS, ALTERNATIVES = encodings_in(
     Field("src0", 0, 8),
     Field("src1", 8, 8),
   ), rows=(
+    ("S_CBRANCH_G_FORK", 0x95800000),
+  )),
+  group(mode="Gfx6", size=4, fields=(
+    Field("src0", 0, 8),
+    Field("src1", 8, 8),
+  ), rows=(
     ("S_BITCMP0_B32", 0xbf0c0000),
     ("S_BITCMP0_B64", 0xbf0e0000),
     ("S_BITCMP1_B32", 0xbf0d0000),
     ("S_BITCMP1_B64", 0xbf0f0000),
-    ("S_CBRANCH_G_FORK", 0x95800000),
     ("S_CMP_EQ_I32", 0xbf000000),
     ("S_CMP_EQ_U32", 0xbf060000),
     ("S_CMP_GE_I32", 0xbf030000),
@@ -8258,11 +8263,17 @@ ENCODINGS, ALTERNATIVES = encodings_in(
     Field("src0", 0, 8),
     Field("src1", 8, 8),
   ), rows=(
+    ("S_CBRANCH_G_FORK", 0x94800000),
+    ("S_RFE_RESTORE_B64", 0x95800000),
+  )),
+  group(mode="Gfx8", size=4, fields=(
+    Field("src0", 0, 8),
+    Field("src1", 8, 8),
+  ), rows=(
     ("S_BITCMP0_B32", 0xbf0c0000),
     ("S_BITCMP0_B64", 0xbf0e0000),
     ("S_BITCMP1_B32", 0xbf0d0000),
     ("S_BITCMP1_B64", 0xbf0f0000),
-    ("S_CBRANCH_G_FORK", 0x94800000),
     ("S_CMP_EQ_I32", 0xbf000000),
     ("S_CMP_EQ_U32", 0xbf060000),
     ("S_CMP_EQ_U64", 0xbf120000),
@@ -8277,7 +8288,6 @@ ENCODINGS, ALTERNATIVES = encodings_in(
     ("S_CMP_LG_U64", 0xbf130000),
     ("S_CMP_LT_I32", 0xbf040000),
     ("S_CMP_LT_U32", 0xbf0a0000),
-    ("S_RFE_RESTORE_B64", 0x95800000),
     ("S_SETVSKIP", 0xbf100000),
     ("S_SET_GPR_IDX_ON", 0xbf110000),
   )),
@@ -13702,11 +13712,17 @@ ENCODINGS, ALTERNATIVES = encodings_in(
     Field("src0", 0, 8),
     Field("src1", 8, 8),
   ), rows=(
+    ("S_CBRANCH_G_FORK", 0x94800000),
+    ("S_RFE_RESTORE_B64", 0x95800000),
+  )),
+  group(mode="Gfx9", size=4, fields=(
+    Field("src0", 0, 8),
+    Field("src1", 8, 8),
+  ), rows=(
     ("S_BITCMP0_B32", 0xbf0c0000),
     ("S_BITCMP0_B64", 0xbf0e0000),
     ("S_BITCMP1_B32", 0xbf0d0000),
     ("S_BITCMP1_B64", 0xbf0f0000),
-    ("S_CBRANCH_G_FORK", 0x94800000),
     ("S_CMP_EQ_I32", 0xbf000000),
     ("S_CMP_EQ_U32", 0xbf060000),
     ("S_CMP_EQ_U64", 0xbf120000),
@@ -13721,7 +13737,6 @@ ENCODINGS, ALTERNATIVES = encodings_in(
     ("S_CMP_LG_U64", 0xbf130000),
     ("S_CMP_LT_I32", 0xbf040000),
     ("S_CMP_LT_U32", 0xbf0a0000),
-    ("S_RFE_RESTORE_B64", 0x95800000),
     ("S_SETVSKIP", 0xbf100000),
     ("S_SET_GPR_IDX_ON", 0xbf110000),
   )),
@@ -21540,10 +21555,6 @@ ENCODINGS, ALTERNATIVES = encodings_in(
     Field("src1", 41, 9),
     Field("src2", 50, 9),
   ), rows=(
-    ("V_DOT4_I32_I8", 0x18000000cc164000),
-    ("V_DOT4_U32_U8", 0x18000000cc174000),
-    ("V_DOT8_I32_I4", 0x18000000cc184000),
-    ("V_DOT8_U32_U4", 0x18000000cc194000),
     ("V_MAD_I32_I24_e64", 0xd5420000),
     ("V_MAD_U32_U24_e64", 0xd5430000),
     ("V_MQSAD_PK_U16_U8_e64", 0xd5730000),
@@ -21554,6 +21565,18 @@ ENCODINGS, ALTERNATIVES = encodings_in(
     ("V_SAD_U8_e64", 0xd55a0000),
     ("V_SAD_U16_e64", 0xd55c0000),
     ("V_SAD_U32_e64", 0xd55d0000),
+  )),
+  group(mode="Gfx10", size=8, fields=(
+    Field("vdst", 0, 8),
+    Field("clamp", 15, 1),
+    Field("src0", 32, 9),
+    Field("src1", 41, 9),
+    Field("src2", 50, 9),
+  ), rows=(
+    ("V_DOT4_I32_I8", 0x18000000cc164000),
+    ("V_DOT4_U32_U8", 0x18000000cc174000),
+    ("V_DOT8_I32_I4", 0x18000000cc184000),
+    ("V_DOT8_U32_U4", 0x18000000cc194000),
   )),
   group(mode="Gfx10", size=8, fields=(
     Field("vdst", 0, 8),
@@ -23424,6 +23447,11 @@ ENCODINGS, ALTERNATIVES = encodings_in(
   group(mode="Gfx10", size=4, fields=(
     Field("simm16", 0, 16),
   ), rows=(
+    ("S_WAITCNT_VSCNT", 0xbbfd0000),
+  )),
+  group(mode="Gfx10", size=4, fields=(
+    Field("simm16", 0, 16),
+  ), rows=(
     ("S_BRANCH", 0xbf820000),
     ("S_CBRANCH_CDBGSYS", 0xbf970000),
     ("S_CBRANCH_CDBGSYS_AND_USER", 0xbf9a0000),
@@ -23452,7 +23480,6 @@ ENCODINGS, ALTERNATIVES = encodings_in(
     ("S_TTRACEDATA_IMM", 0xbfa80000),
     ("S_WAITCNT", 0xbf8c0000),
     ("S_WAITCNT_DEPCTR", 0xbfa30000),
-    ("S_WAITCNT_VSCNT", 0xbbfd0000),
   )),
   group(mode="Gfx10", size=4, fields=(
     Field("simm16", 0, 16),

@@ -61,13 +61,17 @@ def _nested(
     return Group(shared, rows, [each for each in inner if each.shared], **fields)
 
 
-def encoding_groups(rows: Iterable[runtime.Encoding]) -> list[Group]:
-    """By hardware mode and layout. Modes never share a group, so that a change to one leaves the others' rows alone."""
-    layout = ("mode", "size", "mask")
-    further = [name for name in runtime.Encoding._fields if name not in ("name", "value", "fields", *layout)]
-    layouts = sorted(_gathered(rows, attrgetter(*layout, "fields")).values(), key=lambda alike: _layout_order(alike[0]))
-    own = attrgetter("name", "value")
-    return [_nested(_layout(alike[0]), alike, further, own, fields=alike[0].fields) for alike in layouts]
+def encoding_groups(rows: Iterable[tuple[runtime.Encoding, tuple[int, ...]]]) -> list[Group]:
+    """By hardware mode, layout and the format that comes with each row.
+
+    Two modes or formats never share a group, as a change to one would then move its rows out.
+    """
+    layout = ("mode", "size", "mask", "fields")
+    further = [name for name in runtime.Encoding._fields if name not in ("name", "value", *layout)]
+    layout_of, own = attrgetter(*layout), attrgetter("name", "value")
+    layouts = _gathered(rows, lambda pair: (layout_of(pair[0]), pair[1])).values()
+    ordered = ([row for row, _ in pairs] for pairs in sorted(layouts, key=lambda pairs: _layout_order(*pairs[0])))
+    return [_nested(_layout(alike[0]), alike, further, own, fields=alike[0].fields) for alike in ordered]
 
 
 def _layout(row: runtime.Encoding) -> Keywords:
@@ -76,20 +80,11 @@ def _layout(row: runtime.Encoding) -> Keywords:
     return _keywords(row, ("mode", "size")) + ([("ignored", Hex(ignored))] if ignored else [])
 
 
-def _layout_order(row: runtime.Encoding) -> tuple[object, ...]:
+def _layout_order(row: runtime.Encoding, format: tuple[int, ...]) -> tuple[object, ...]:
     widths = sorted((name, mask.bit_count()) for name, mask in row.operand_masks().items())
     places = sorted((each.operand, each.start, each.offset, each.width) for each in row.fields)
-    mode = natural_order(row.mode or ""), row.mode or ""
-    return (
-        mode,
-        [name for name, _ in widths],
-        row.size,
-        widths,
-        row.mask.bit_count(),
-        places,
-        row.mask,
-        repr(row.fields),
-    )
+    mode, names = (natural_order(row.mode or ""), row.mode or ""), [name for name, _ in widths]
+    return mode, names, row.size, widths, format, row.mask.bit_count(), places, row.mask, repr(row.fields)
 
 
 def instruction_groups(rows: Iterable[runtime.Instruction]) -> list[Group]:

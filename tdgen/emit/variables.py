@@ -6,6 +6,7 @@ Users' copies of the templates of format 1 get theirs too: whole rows, and so em
 from __future__ import annotations
 
 from tdgen.emit import grouping, rows
+from tdgen.model.formats import Formats
 from tdgen.model.model import Model
 
 
@@ -35,11 +36,11 @@ def instruction_variables(model: Model, *, infer: bool) -> dict[str, object]:
 
 
 def encoding_variables(model: Model) -> dict[str, object]:
-    every = [(rows.encoding_row(encoding), encoding.is_default) for encoding in model.encodings]
+    formats, every = Formats(model.records), [(rows.encoding_row(each), each) for each in model.encodings]
     return {
-        "groups": grouping.encoding_groups([row for row, _ in every]),
-        "encodings": [row for row, is_default in every if is_default],
-        "alternatives": [(row,) for row, is_default in every if not is_default],
+        "groups": grouping.encoding_groups([(row, formats.of(each.record)) for row, each in every]),
+        "encodings": [row for row, each in every if each.is_default],
+        "alternatives": [(row,) for row, each in every if not each.is_default],
         "field_lists": [],
         "layouts": [],
     }

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 
-from tdgen.base.diagnostics import TdgenError
+from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
 from tdgen.model.features import DEFAULT_MODE, Predicate, by_mode, predicates_of
 from tdgen.model.inst_field import word_size
 from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandList, OperandReader, OperandType
 from tdgen.model.reading import by_name, generic_defs, is_generic, optional_record, read_each
 from tdgen.model.registers import known_bits
-from tdgen.records import UNSET, Record, RecordSet, without_serials
+from tdgen.records import UNSET, Bits, Record, RecordSet, without_serials
 
 # The bits of LLVM's `Instruction` that say something about the instruction, and not about LLVM's own generators.
 _FLAGS = """
@@ -106,6 +106,15 @@ class InstructionReader:
                 predicates_of(record, self._predicates, names),
             )
         return self._read[record]
+
+
+def flag_warnings(instructions: Iterable[Instruction]) -> Iterator[Diagnostic]:
+    for instruction in instructions:
+        flags = instruction.record.get("TSFlags")
+        if isinstance(flags, Bits) and flags.holes:
+            message = f"bit {flags.holes[0].offset} of the TSFlags of '{instruction.record.label}' is not set"
+            problem = instruction.record.error(message, field="TSFlags", help="the tables have 0 there")
+            yield replace(problem, severity=Severity.WARNING)
 
 
 def _implied_size(record: Record, operands: OperandList) -> int:

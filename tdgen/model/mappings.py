@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tdgen.base.diagnostics import Note, TdgenError
 from tdgen.base.wording import suggest
 from tdgen.model.names import Names
-from tdgen.model.reading import by_name, count_rows, defs_of_filter_class, generic_defs, read_each, refuse
+from tdgen.model.reading import Allowance, by_name, count_rows, defs_of_filter_class, generic_defs, read_each, refuse
 from tdgen.records import Record, RecordSet, Value, value_text
 
 
@@ -25,10 +25,11 @@ class InstrMapping:
 def read_mappings(records: RecordSet, names: Names) -> dict[str, InstrMapping]:
     defs = generic_defs(records, "InstrMapping")
     count_rows(records, defs)
-    return by_name(read_each(defs, lambda record: _mapping(record, records, names), records.limits))
+    size = Allowance(records.limits, "output_size")
+    return by_name(read_each(defs, lambda record: _mapping(record, records, names, size), records.limits))
 
 
-def _mapping(record: Record, records: RecordSet, names: Names) -> InstrMapping:
+def _mapping(record: Record, records: RecordSet, names: Names, size: Allowance) -> InstrMapping:
     row_fields, column_fields = record.get_list("RowFields", str), record.get_list("ColFields", str)
     key_column = record.get_list("KeyCol", str)
     columns = tuple(tuple(map(_text, column)) for column in record.get_list("ValueCols", tuple))
@@ -40,6 +41,7 @@ def _mapping(record: Record, records: RecordSet, names: Names) -> InstrMapping:
     for entry in defs_of_filter_class(records, record):
         column = tuple(map(_text, _values(record, entry, column_fields)))
         families.setdefault(_values(record, entry, row_fields), {}).setdefault(column, []).append(entry)
+    size.spend(len("None, ") * len(columns) * sum(len(each.get(key_column, ())) for each in families.values()), record)
     rows = {}
     for family in families.values():
         for key in family.get(key_column, ()):

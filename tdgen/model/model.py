@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 
-from tdgen.base.diagnostics import Diagnostic
+from tdgen.base.diagnostics import Diagnostic, warning
 from tdgen.model.assembly import Assembly, read_assembly
 from tdgen.model.collisions import Collision, find_collisions
 from tdgen.model.encodings import Encoding, read_encodings, size_warnings
+from tdgen.model.instructions import flag_warnings
 from tdgen.model.mappings import InstrMapping, read_mappings
 from tdgen.model.parts import part
 from tdgen.model.patterns import Patterns, Selection
@@ -65,8 +67,19 @@ class Model:
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
         """Those of the parts that have been built."""
-        of_encodings = size_warnings(self.encodings) if "encodings" in vars(self) else ()
-        return (*of_encodings, *(self.selection.warnings if "selection" in vars(self) else ()))
+        of_flags = flag_warnings(self.target.instructions.values()) if "instructions" in vars(self.target) else ()
+        of_sizes = size_warnings(self.encodings) if "encodings" in vars(self) else ()
+        return (
+            *self._first(of_flags),
+            *self._first(of_sizes),
+            *(self.selection.warnings if "selection" in vars(self) else ()),
+        )
+
+    def _first(self, warnings: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
+        """One mistake in a class is one in each of its instructions."""
+        limits = self.records.limits
+        for place, each in enumerate(islice(warnings, limits.errors + 1)):
+            yield each if place < limits.errors else warning("more like these are left out; see --limit errors", None)
 
     @cached_property
     def is_empty(self) -> bool:

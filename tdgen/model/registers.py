@@ -200,8 +200,11 @@ def known_bits(record: Record, field: str) -> int:
 
 
 def _sets_encoding(record: Record) -> bool:
+    """Bits that are `?` count as 0, but not those of a field that was left unset."""
     value = record.get("HWEncoding")
-    if value is UNSET or (isinstance(value, Bits) and not value.known_mask):
+    if value is UNSET or (
+        isinstance(value, Bits) and (not value.known_mask or any(hole.source for hole in value.holes))
+    ):
         return False
     return bool(known_bits(record, "HWEncoding")) or len(record.history("HWEncoding")) > 1
 

@@ -79,9 +79,11 @@ class Op<bits<8> opcode> : Instruction {
   bits<16> Inst = {opcode, 0b00, d, a, b};
 }
 class Bare<bits<8> opcode> : Op<opcode> { let Inst{7...0} = 0; }
+class Alike<bits<8> opcode> : Op<opcode> { let Inst{5...0} = {d, a, b}; }
 def Fast : Predicate<"fast">; def Small : Predicate<"small">;
 foreach n = 0...39 in {
   def OP#n : Op<n>, Requires<[Fast]>;
+  def ALIKE#n : Alike<!add(n, 200)>;
   def BARE#n : Bare<!add(n, 100)>;
   def : Pat<(add i32:$a, n), (!cast<Op>("OP" # n) $a, 1)>, Requires<[Fast]>;
 }
@@ -92,7 +94,8 @@ foreach n = 0...39 in {
     ("old", "new", "most"),
     [
         ("0b00, d, a, b}", "0b00, d, b, a}", 4),
-        ("0b00, d, a, b}", "d, 0b00, a, b}", 6),
+        ("= {d, a, b}", "= {b, a, d}", 4),
+        ("{opcode, 0b00, d, a, b}", "{opcode, ?, 0b0, d, a, b}", 4),
         ("$d, $a, $b", "$d, $b, $a", 2),
         ("i8imm:$b", "i16imm:$b", 4),
         ("mayLoad = false", "mayLoad = true", 4),

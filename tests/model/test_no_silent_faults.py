@@ -87,6 +87,15 @@ def test_bits_past_size_are_warned_of_and_not_encoded(model_of, package_of, inst
         Codec(package_of(text)).encode("A", {"x": 1})
 
 
+def test_flags_and_numbers_made_of_a_field_that_was_left_unset(model_of):
+    model = model_of(f"""{CPU}
+        def P : Register<"p"> {{ bits<4> Number; let HWEncoding{{3...0}} = Number; }}
+        foreach n = 0...199 in def A#n : One<(ins)> {{ bit IsOdd; let TSFlags{{2}} = IsOdd; }}""")
+    assert not model.target.registers["P"].has_encoding
+    assert model.target.instructions
+    assert (len(model.warnings), model.warnings[0].message) == (101, "bit 2 of the TSFlags of 'A0' is not set")
+
+
 def test_an_unset_size_is_that_of_inst_unless_the_classes_are_llvms(model_of):
     text = "def A : One<(ins GPR:$x)>; def B : One<(ins GPR:$x)> { bit hasCompleteDecoder = true; }"
     instructions = model_of(CPU + text).target.instructions

@@ -30,12 +30,14 @@ def read_check(fragment: Record) -> Check | None:
     if on_node and on_value:
         raise PatternError(f"the fragment '{fragment.label}' has both PredicateCode and ImmediateCode")
     accesses_memory = any(fragment.get_int(field, 0) for field in _ACCESSES)
-    check = (_memory_check(fragment) if accesses_memory else Check())._replace(
-        uses=0 if fragment.get_int("HasNoUse", 0) else 1 if fragment.get_int("HasOneUse", 0) else None,
+    uses = 0 if fragment.get_int("HasNoUse", 0) else 1 if fragment.get_int("HasOneUse", 0) else None
+    if not (on_node or on_value or accesses_memory) and uses is None:
+        return None
+    return (_memory_check(fragment) if accesses_memory else Check())._replace(
+        uses=uses,
         hook="node" if on_node else "value" if on_value else None,
         code=" ".join((on_node or on_value).split()),
     )
-    return check if accesses_memory or check != Check() else None
 
 
 def _memory_check(fragment: Record) -> Check:

@@ -10,8 +10,6 @@ from tdgen.model.instructions import Instruction
 from tdgen.model.patterns.rules import Rule
 from tdgen.model.patterns.trees import defined_here
 
-_PROPERTIES = ("SDNPMayLoad", "SDNPMayStore", "SDNPSideEffect")
-
 
 class Effects(NamedTuple):
     may_load: bool
@@ -29,11 +27,13 @@ def deciding_rules(rules: Iterable[Rule]) -> dict[str, Rule]:
 
 
 def effects_of(instruction: Instruction, deciding: Rule | None) -> Effects:
-    inferred = deciding and Effects(*[name in deciding.template.properties for name in _PROPERTIES])
     # With no pattern to go by, the safe guess is that an instruction has effects that nothing models.
-    guess = inferred or Effects(may_load=False, may_store=False, has_side_effects=True)
-    declared = instruction.may_load, instruction.may_store, instruction.has_side_effects
-    return Effects(*[guessed if stated is None else stated for stated, guessed in zip(declared, guess, strict=True)])
+    properties = deciding.template.properties if deciding else ("SDNPSideEffect",)
+    return Effects(
+        "SDNPMayLoad" in properties if instruction.may_load is None else instruction.may_load,
+        "SDNPMayStore" in properties if instruction.may_store is None else instruction.may_store,
+        "SDNPSideEffect" in properties if instruction.has_side_effects is None else instruction.has_side_effects,
+    )
 
 
 def verify_effects(rule: Rule, effects: Callable[[Instruction], Effects]) -> None:

@@ -10,12 +10,11 @@ from tdgen.model.patterns.constraints import Typed, TypedPattern, result_index
 from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.shapes import Argument
 from tdgen.model.patterns.sources import Pattern
-from tdgen.model.patterns.templates import AMBIGUOUS, Builder, OpenTypeError, Template
+from tdgen.model.patterns.templates import AMBIGUOUS, Builder, OpenTypeError, Template, templates_of
 from tdgen.model.patterns.trees import Kind, PatternError
 from tdgen.model.patterns.types import messages
 from tdgen.model.patterns.types.sets import OTHER, POINTER
 from tdgen.model.patterns.types.solver import ContradictionError, Solution, Solver, Variable
-from tdgen.model.patterns.variants import Variants
 
 Choice = tuple[str | None, ...]
 """A group's type in each mode, as a word: None where it can have none, and `AMBIGUOUS` where it can have several."""
@@ -39,8 +38,6 @@ class Modes(NamedTuple):
 
 
 class Alternative(NamedTuple):
-    """`templates` are the source as written and then its variants, or none if it can never match."""
-
     templates: list[Template]
     results: tuple[int, ...]
     root_type: int | None
@@ -137,17 +134,15 @@ class Instantiator:
         spelling = {variable: words[places[groups[variable]]] for variable in source.variables}
         builder = Builder(context, self._typed, spelling, set(idle))
         try:
-            template = Template(builder.source(source.typed), builder.root(self._pattern, source.typed), context)
+            root, result = builder.source(source.typed), builder.root(self._pattern, source.typed)
         except OpenTypeError as fault:
             raise self._open_type(fault, solution, (bits & -bits).bit_length() - 1) from None
-        root = template.source
         if root.head and root.kind is Kind.COMPLEX and not root.head.get("RootNodes"):
             message = f"the complex pattern '{root.head.label}' is a root, but does not list the nodes to try it on"
             raise PatternError(message, help="give them as its fourth argument, such as [add, or]")
         results = tuple([result_index(self._pattern, position) for position in range(len(root.types))])
-        can_match = not any(map(Variants(context).misplaced_constant, root.walk()))
         return Alternative(
-            [template, *template.variants()] if can_match else [],
+            templates_of(root, result, context),
             () if results == tuple(range(len(results))) else results,
             words.index(root.types[0]) if root.types else None,
             [

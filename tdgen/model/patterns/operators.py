@@ -99,8 +99,9 @@ class Operators(dict[Record, Operator]):
         results, arguments = intrinsic.get_list("RetTypes", Record), intrinsic.get_list("ParamTypes", Record)
         attributes = intrinsic.get_list("IntrProperties", Record, ())
         facts = []
+        label = intrinsic.label
         for position, type in enumerate(_resolved(intrinsic, results + arguments)):
-            why = f"'{intrinsic.label}' asks that of {position_text(position, len(results))}"
+            why = f"'{label}' asks that of {position_text(position, len(results))}"
             facts.append((position, self._facts.of_type(type.get_record("VT")).because(why, intrinsic)))
         properties = property_names(intrinsic) | _implied_properties({item.name for item in attributes}, bool(results))
         return Operator(

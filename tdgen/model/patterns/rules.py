@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -24,7 +24,7 @@ from tdgen.model.patterns.types.messages import ConflictError
 from tdgen.records import Dag, Record, Value, record_label, value_text
 from tdgen.runtime.rows import selection as selection_rows
 
-_VARIABLE = re.compile(r"(?<=[$#])[^\s(),:\[]+")
+_VARIABLE = re.compile(r"[$#]([^\s(),:\[]+)")
 _LEFT_OUT = "this pattern is left out"
 _tuple = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
@@ -267,9 +267,27 @@ def canonical(row: selection_rows.Rule) -> selection_rows.Rule:
     numbers: dict[str, str] = {}
 
     def number(match: re.Match[str]) -> str:
-        return numbers.setdefault(match[0], f"v{len(numbers)}")
+        return match[0][0] + numbers.setdefault(match[1], f"v{len(numbers)}")
 
     return row._replace(source=_VARIABLE.sub(number, row.source), result=_VARIABLE.sub(number, row.result))
+
+
+def without_repeats(rules: Sequence[Rule]) -> list[Rule]:
+    """Drops each rule whose row is an earlier one's, up to names. Three sieves, each finer and slower than the last."""
+    sieves: list[Callable[[Rule], Hashable]] = [
+        lambda rule: (rule.emits, rule.row.source.partition("$")[0], rule.row[2:]),
+        lambda rule: _VARIABLE.sub("", rule.row.source),
+        lambda rule: canonical(rule.row),
+    ]
+    groups = [rules]
+    for sieve in sieves:
+        alike: dict[Hashable, list[Rule]] = {}
+        for number, group in enumerate(groups):
+            for rule in group:
+                alike.setdefault((number, sieve(rule)), []).append(rule)
+        groups = [group for group in alike.values() if len(group) > 1]
+    repeats = {rule for group in groups for rule in group[1:]}
+    return [rule for rule in rules if rule not in repeats]
 
 
 def without_needless_variants(rules: Iterable[Rule]) -> list[Rule]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,10 +14,10 @@ from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.effects import Effects, deciding_rules, effects_of, verify_effects
 from tdgen.model.patterns.mentions import Mentions
 from tdgen.model.patterns.operators import Operator, property_names
-from tdgen.model.patterns.rules import Rule, RuleMaker, canonical, without_needless_variants
+from tdgen.model.patterns.rules import Rule, RuleMaker, without_needless_variants, without_repeats
 from tdgen.model.patterns.templates import Template
 from tdgen.model.patterns.trees import Kind, PatternError, is_fragment
-from tdgen.model.reading import Allowance, generic_defs, read_each
+from tdgen.model.reading import Allowance, is_generic, read_each
 from tdgen.model.target import Target
 from tdgen.records import UNSET, Record
 from tdgen.runtime.rows import selection as rows
@@ -48,16 +48,7 @@ class Selection:
 
         Two that pass a value through in different register classes both stay, as they do in LLVM's table.
         """
-        alike: dict[Hashable, list[Rule]] = {}
-        for rule in self.rules:
-            alike.setdefault((rule.emits, rule.row.source.partition("$")[0], rule.row[2:]), []).append(rule)
-        repeats = set()
-        for rules in alike.values():
-            first: dict[rows.Rule, Rule] = {}
-            for rule in rules if len(rules) > 1 else ():
-                if first.setdefault(canonical(rule.row), rule) is not rule:
-                    repeats.add(rule)
-        return [rule for rule in self.rules if rule not in repeats]
+        return without_repeats(self.rules)
 
 
 class Patterns:
@@ -72,7 +63,7 @@ class Patterns:
     def records(self) -> tuple[Record, ...]:
         """The instructions that have a pattern, then each `Pat`. This is LLVM's order, which decides on effects."""
         records = self._target.records
-        own = [record for record in generic_defs(records, "Instruction") if _has_own_pattern(record)]
+        own = [record for record in records.defs.values() if _has_own_pattern(record)]
         pats = [record for record in records.of_class("Pattern") if "PatternToMatch" in record]
         return (*sorted(own, key=lambda record: record.order), *pats)
 
@@ -228,9 +219,10 @@ def build_selection(target: Target) -> Selection:
     return Patterns(target).selection()
 
 
-def _has_own_pattern(instruction: Record) -> bool:
-    is_restated = instruction.is_a("TargetSpecializedStandardPseudoInstruction")
-    return instruction.get("Pattern") not in (UNSET, ()) and not is_restated
+def _has_own_pattern(record: Record) -> bool:
+    if not record.is_a("Instruction") or record.get("Pattern") in (UNSET, ()):
+        return False
+    return is_generic(record, "Instruction") and not record.is_a("TargetSpecializedStandardPseudoInstruction")
 
 
 def _by_name(target: Target, items: Iterable[tuple[Record, _T]]) -> dict[str, _T]:

@@ -153,6 +153,7 @@ class Shapes:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._arguments = _Arguments(context)
+        self._texts: dict[Value, str] = {}
         self._most_tokens = context.limits.pattern_size
 
     def split(self, written: Written) -> tuple[Key, list[Argument]] | None:
@@ -198,7 +199,9 @@ class Shapes:
         if type(token) is _Family:
             return self._stand_in(token, parameter := next(parameters)), f"{{{parameter}}}"
         if token is not _DAG:
-            return token, escaped(value_text(token, record_label))
+            if token not in self._texts:
+                self._texts[token] = escaped(value_text(token, record_label))
+            return token, self._texts[token]
         names, name = next(tokens), next(tokens)
         values, texts = [], []
         for label in (name, *names):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from urllib.parse import unquote
 
 from tdgen.model.patterns.constraints import Typed, TypedPattern, complex_outputs, result_index, width
@@ -27,40 +26,27 @@ class OpenTypeError(Exception):
 
 
 class Template:
-    """Its formats take the word of each argument, and then each type of the alternative."""
+    """Its formats take the word of each argument, and then each type of the alternative.
 
-    def __init__(self, source: Term, result: Term, context: Context, written: Template | None = None) -> None:
-        self.source, self.result, self._context = source, result, context
+    `properties` are those of all the nodes of the source. `root` is the label of the source's root, with its parameter
+    if it is one.
+    """
+
+    def __init__(self, source: Term, outline: str, result: Term, context: Context, written: Template | None) -> None:
+        self.source, self._outline, self.result, self._context = source, outline, result, context
         self.is_variant = written is not None
         self.source_format = context.writer.source(source)
         self.result_format: str = written.result_format if written else context.writer.result(result)
         self.complexity: int = written.complexity if written else source_complexity(source, context)
+        self.properties: frozenset[str] = written.properties if written else _properties(source, context)
+        label = source.head.name if source.head else str(source.number) if source.kind is Kind.NUMBER else "?"
+        self.root = label, context.parameters.get(source.head or source.number)
 
-    @cached_property
-    def root(self) -> tuple[str, int | None]:
-        """The label of the source's root, and its parameter if it is one."""
-        kind, head, *_ = root = self.source
-        return Tree(kind, head, number=root.number).label, self._context.parameters.get(head or root.number)
-
-    @cached_property
+    @property
     def outline_format(self) -> str:
         """Takes each argument's identity. Gives the same for sources that differ only in names that are used once."""
-        return self._context.writer.outline(self.source, self.source.repeated_names())
-
-    @cached_property
-    def properties(self) -> frozenset[str]:
-        """Those of all the nodes of the source."""
-        properties: set[str] = set()
-        for term in self.source.walk():
-            if term.head and term.kind is Kind.NODE:
-                properties |= self._context.operators[term.head].properties
-            elif term.head and term.kind is Kind.COMPLEX:
-                properties |= property_names(term.head)
-        return frozenset(properties)
-
-    def variants(self) -> list[Template]:
-        sources = Variants(self._context).of(self.source)
-        return [Template(source, self.result, self._context, self) for source in sources]
+        self._outline = self._outline or self._context.writer.outline(self.source, self.source.repeated_names())
+        return self._outline
 
     def filled(self, is_result: bool, arguments: Sequence[Argument], types: Sequence[str]) -> Term:
         """The source or the result of one rule."""
@@ -81,6 +67,24 @@ class Template:
         return Term(kind, head, types, operands, name, number, checks, passed_to)
 
 
+def templates_of(source: Term, result: Term, context: Context) -> list[Template]:
+    """The source as written and then its variants, or none if it can never match."""
+    templates: list[Template] = []
+    for variant, outline in Variants(context).of(source) or ():
+        templates.append(Template(variant, outline, result, context, templates[0] if templates else None))
+    return templates
+
+
+def _properties(source: Term, context: Context) -> frozenset[str]:
+    properties: set[str] = set()
+    for term in source.walk():
+        if term.head and term.kind is Kind.NODE:
+            properties |= context.operators[term.head].properties
+        elif term.head and term.kind is Kind.COMPLEX:
+            properties |= property_names(term.head)
+    return frozenset(properties)
+
+
 class Builder:
     """Builds one alternative. The source goes first, to find out what its names stand for."""
 
@@ -96,7 +100,7 @@ class Builder:
         types = self._types(typed)
         if tree.kind is Kind.COMPLEX:
             return self._complex(tree, types)
-        operands = tuple([self.source(operand) for operand in typed.operands]) if typed.operands else ()
+        operands = tuple(map(self.source, typed.operands))
         if tree.kind is Kind.NUMBER:
             self.numbers.append(typed)
         elif tree.head and tree.kind is Kind.NODE:
@@ -163,7 +167,7 @@ class Builder:
         return Term(Kind.INSTRUCTION, typed.tree.head, types, operands)
 
     def _types(self, typed: Typed) -> tuple[str, ...]:
-        types = tuple([self._type_of[variable] for variable in typed.variables])
+        types = tuple(map(self._type_of.__getitem__, typed.variables))
         if AMBIGUOUS in types:
             raise OpenTypeError(typed, typed.variables[types.index(AMBIGUOUS)])
         return types

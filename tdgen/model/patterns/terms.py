@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tdgen.model.names import Names
@@ -50,75 +50,72 @@ class Term(NamedTuple):
             pending += term.operands
 
     def repeated_names(self) -> frozenset[str]:
-        counts = Counter([term.name for term in self.walk() if term.name])
-        return frozenset([name for name, count in counts.items() if count > 1])
+        names = [term.name for term in self.walk() if term.name]
+        if len(set(names)) == len(names):
+            return frozenset()
+        return frozenset([name for name, count in Counter(names).items() if count > 1])
 
-    def shape(self, repeated: frozenset[str]) -> Hashable:
-        """Equal for sources that differ only in names that are used once. `repeated` has the others."""
-        operands = tuple([operand.shape(repeated) for operand in self.operands])
-        return self.head, self.number, self.types, self.checks, self.name in repeated and self.name, operands
+
+class _Words(dict[Record | str | int | None, str]):
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self[None] = ""
+
+    def __missing__(self, named: Record | str | int) -> str:
+        name = self._names.of(named) if isinstance(named, Record) else str(named)
+        word = self[named] = name if isinstance(named, int) else _UNUSUAL.sub(_percent_encoded, name)
+        return word
 
 
 class Writer:
     """Writes formats: a stand-in becomes its parameter's placeholder. A term's types are written as they are."""
 
     def __init__(self, names: Names) -> None:
-        self._names = names
-        self._words: dict[Record | str | int | None, str] = {None: ""}
+        self._words = _Words(names)
+        self.word = self._words.__getitem__
         self._open: dict[Record | int | None, str] = {}
-        self._types: dict[tuple[str, ...], str] = {}
-
-    def source(self, term: Term) -> str:
-        tail = self._types_text(term.types)
-        if term.checks:
-            tail += f"[{','.join([self.word(check) + _paths(term, check) for check in term.checks])}]"
-        if term.kind is Kind.NODE:
-            text = _call(self.word(term.head) + tail, [self.source(operand) for operand in term.operands])
-        elif term.kind is Kind.COMPLEX:
-            text = _call(f"@{self.word(term.head)}{tail}", [f"${self.word(leaf.name)}" for leaf in term.operands])
-        elif term.kind is Kind.NUMBER:
-            text = self.word(term.number) + tail
-        elif term.is_literal:
-            text = self.word(term.head) + tail
-        elif term.is_register:
-            text = f"={self.word(term.head)}{tail}"
-        else:
-            return f"${self.word(term.name)}{tail}" if term.name else f"?{tail}"
-        return f"{text}:${self.word(term.name)}" if term.name else text
-
-    def result(self, term: Term) -> str:
-        if term.name:
-            return ("#" if term.kind is Kind.IMMEDIATE else "$") + self.word(term.name)
-        if term.kind is Kind.NUMBER:
-            return self.word(term.number)
-        if term.kind is Kind.LEAF:
-            return self.word(term.head)
-        head = ("@" if term.kind is Kind.TRANSFORM else "") + self.word(term.head) + self._types_text(term.types)
-        return _call(head, [self.result(operand) for operand in term.operands])
-
-    def outline(self, term: Term, repeated: frozenset[str]) -> str:
-        """Like `Term.shape`, as a format."""
-        head = self._open.get(term.head) or id(term.head)
-        name = self.word(term.name) if term.name in repeated else ""
-        operands = "".join([self.outline(operand, repeated) for operand in term.operands])
-        checks = list(map(id, term.checks)) if term.checks else ""
-        return f"({head} {self.word(term.number)}{self._types_text(term.types)}{checks}${name}{operands})"
 
     def leave_open(self, stand_in: Record | int, parameter: int) -> None:
         self._words[stand_in] = self._open[stand_in] = f"{{{parameter}}}"
 
-    def _types_text(self, types: tuple[str, ...]) -> str:
-        text = self._types.get(types)
-        if text is None:
-            text = self._types[types] = "".join(f":{type}" for type in types)
-        return text
+    def source(self, term: Term) -> str:
+        kind, head, types, operands, name, number, checks, _ = term
+        words, tail = self._words, ":" + ":".join(types) if types else ""
+        if checks:
+            tail += f"[{','.join([words[check] + _paths(term, check) for check in checks])}]"
+        if kind is Kind.NODE:
+            text = _call(words[head] + tail, map(self.source, operands))
+        elif kind is Kind.COMPLEX:
+            text = _call(f"@{words[head]}{tail}", [f"${words[leaf.name]}" for leaf in operands])
+        elif kind is Kind.NUMBER:
+            text = words[number] + tail
+        elif term.is_literal:
+            text = words[head] + tail
+        elif term.is_register:
+            text = f"={words[head]}{tail}"
+        else:
+            return f"${words[name]}{tail}" if name else f"?{tail}"
+        return f"{text}:${words[name]}" if name else text
 
-    def word(self, named: Record | str | int | None) -> str:
-        word = self._words.get(named)
-        if word is None:
-            name = self._names.of(named) if isinstance(named, Record) else str(named)
-            word = self._words[named] = name if isinstance(named, int) else _UNUSUAL.sub(_percent_encoded, name)
-        return word
+    def result(self, term: Term) -> str:
+        kind, words = term.kind, self._words
+        if term.name:
+            return ("#" if kind is Kind.IMMEDIATE else "$") + words[term.name]
+        if kind is Kind.NUMBER:
+            return words[term.number]
+        if kind is Kind.LEAF:
+            return words[term.head]
+        head = ":".join([("@" if kind is Kind.TRANSFORM else "") + words[term.head], *term.types])
+        return _call(head, map(self.result, term.operands))
+
+    def outline(self, term: Term, repeated: frozenset[str], operands: Iterable[str] | None = None) -> str:
+        """Equal for sources that differ only in names that are used once. `repeated` has the others."""
+        kind, head, types, inner, name, number, checks, _ = term
+        if operands is None:
+            operands = [self.outline(operand, repeated) for operand in inner] if inner else ()
+        label = f"#{self._words[number]}" if kind is Kind.NUMBER else self._open.get(head) or id(head)
+        checked, named = list(map(id, checks)) if checks else "", self._words[name] if name in repeated else ""
+        return f"({label}:{':'.join(types)}{checked}${named}{''.join(operands)})"
 
 
 def escaped(text: str) -> str:
@@ -131,8 +128,9 @@ def as_operand(leaf: Record) -> Record:
     return leaf.get_record("RegClass") if leaf.is_a("RegisterOperand") else leaf
 
 
-def _call(head: str, operands: list[str]) -> str:
-    return f"({head} {', '.join(operands)})" if operands else f"({head})"
+def _call(head: str, operands: Iterable[str]) -> str:
+    text = ", ".join(operands)
+    return f"({head} {text})" if text else f"({head})"
 
 
 def _percent_encoded(match: re.Match[str]) -> str:

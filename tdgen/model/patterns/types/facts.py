@@ -26,7 +26,7 @@ class Fact(NamedTuple):
     record: Record | None = None
 
     def because(self, why: str, record: Record | None) -> Fact:
-        return Fact(self.types, self.stated, self.pointer, self.what, why, record)
+        return tuple.__new__(Fact, (*self[:4], why, record))
 
 
 class Facts:
@@ -48,6 +48,7 @@ class Facts:
             "vAny": self.vector,
             "Any": Fact(sets.anything, False, what="of any type"),
         }
+        self._types: dict[Record, Fact] = {}
         self._casts: dict[Record, Fact] = {}
         self._leaves: dict[tuple[Record, bool], Fact | None] = {}
 
@@ -55,7 +56,10 @@ class Facts:
         return bool(fact and fact.types & self.pointer.types)
 
     def of_type(self, type: Record) -> Fact:
-        return self._wildcards.get(type.name) or Fact(self._sets.of(type), True)
+        found = self._types.get(type)
+        if found is None:
+            found = self._types[type] = self._wildcards.get(type.name) or Fact(self._sets.of(type), True)
+        return found
 
     def of_cast(self, type: Record) -> Fact:
         if type not in self._casts:

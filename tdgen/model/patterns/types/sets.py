@@ -45,10 +45,10 @@ class TypeSets:
                 self.legal |= lane * self._every_lane
 
     def where(self, test: Callable[[ValueType], bool]) -> int:
-        return self.lane_where(self._lane, test) * self._every_lane
+        return sum([1 << index for index, type in enumerate(self.types) if test(type)]) * self._every_lane
 
     def lane_where(self, lane: int, test: Callable[[ValueType], bool]) -> int:
-        return sum(1 << index for index, type in enumerate(self.types) if lane >> index & 1 and test(type))
+        return sum([1 << index for index in _bits(lane) if test(self.types[index])])
 
     def of(self, record: Record) -> int:
         """The set for a type or a register class, either of which may depend on the mode."""
@@ -99,7 +99,7 @@ class TypeSets:
         return found
 
     def members(self, lane: int) -> Iterator[ValueType]:
-        return (type for index, type in enumerate(self.types) if lane >> index & 1)
+        return map(self.types.__getitem__, _bits(lane))
 
     def text(self, types: int) -> str:
         """For messages, such as "i32 or f32" or "i32 (i64 in RV64)"."""
@@ -112,3 +112,10 @@ class TypeSets:
         if len(names) > _LISTED:
             names[_LISTED - 1 :] = [f"{len(names) - _LISTED + 1} more"]
         return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+def _bits(lane: int) -> Iterator[int]:
+    while lane:
+        lowest = lane & -lane
+        yield lowest.bit_length() - 1
+        lane ^= lowest

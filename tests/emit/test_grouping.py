@@ -15,6 +15,8 @@ from tdgen.emit.folding import folded
 from tdgen.emit.literals import literal
 from tdgen.emit.render import Renderer
 from tdgen.model.model import Model
+from tdgen.records.record import natural_order
+from tdgen.runtime.rows.name_order import in_order
 
 TEXT = """
 def lo : SubRegIndex<32>;
@@ -137,6 +139,12 @@ def test_folding_keeps_the_value(texts):
     source = folded(f"[\n    # {', '.join(['a comment'] * 40)}\n    {literal(tuple(texts))},\n]")
     assert ast.literal_eval(source) == [tuple(texts)]
     assert all(len(line) <= 160 or ", " not in line.strip().removesuffix(', "')[2:] for line in source.splitlines())
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(st.lists(st.text("0019aZ_. \0", max_size=8), unique=True))
+def test_an_import_sorts_names_as_the_model_does(names):
+    assert in_order(names) == sorted(names, key=natural_order)
 
 
 def test_rendering_stops_at_the_limit_on_output(load):

@@ -1,56 +1,52 @@
-"""From the groups that a package of format 2 is written in to its rows. Such packages import this module by name."""
+"""From the groups that a package of format 2 is written in to its rows. Such packages import this module by name.
+
+It runs for every row at every import, so it is written for speed.
+"""
+
+# ruff: noqa: RUF005
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from .encodings import Encoding, Field
 from .instructions import Instruction, Operand
+from .name_order import in_order
 from .registers import Register
 
 _Row = TypeVar("_Row", bound=NamedTuple)
-_NUMBER = re.compile(r"([0-9]+)")
-_BETWEEN_NAMES = "\ud800"  # No text that was read from a file has half a surrogate pair.
+_Group = dict[str, Any]
+
 _new = tuple.__new__  # Several times as fast as a named tuple's own constructor.
 
 
-class _Group(NamedTuple):
-    shared: Mapping[str, Any]
-    rows: Iterable[Any]
+def group(**shared: Any) -> _Group:
+    """What its `rows` have in common. Each is a tuple of what is its own; other groups may follow those."""
+    return shared
 
 
-def group(rows: Iterable[Any], **shared: Any) -> _Group:
-    """What `rows` have in common. Each is a tuple of what is its own, or another group."""
-    return _Group(shared, rows)
-
-
-def _leaves(groups: Iterable[_Group], outer: Mapping[str, Any]) -> Iterator[tuple[Mapping[str, Any], list[Any]]]:
+def _leaves(groups: Iterable[_Group], outer: Mapping[str, Any]) -> Iterator[tuple[_Group, Sequence[Any]]]:
     """The rows of each group, with all that they share."""
     for each in groups:
-        shared = {**outer, **each.shared}
-        if own := [row for row in each.rows if type(row) is tuple]:
-            yield shared, own
-        yield from _leaves([row for row in each.rows if type(row) is _Group], shared)
+        shared, rows = {**outer, **each}, each["rows"]
+        own = len(rows)
+        while own and type(rows[own - 1]) is dict:
+            own -= 1
+        if own:
+            yield shared, rows[:own]
+        if own < len(rows):
+            yield from _leaves(rows[own:], shared)
 
 
-def _in_order_of_name(rows: list[_Row]) -> list[_Row]:
-    """Numbers count by value, as in LLVM. All the names are taken apart at once, so that an import stays quick."""
-    parts = _NUMBER.split(_BETWEEN_NAMES.join([row[0] for row in rows]))
-    digits = {number: number.lstrip("0") for number in set(parts[1::2])}
-    sortable = {number: f"\0{chr(min(len(kept), 0xFFF))}{kept}" for number, kept in digits.items()}
-    parts[1::2] = map(sortable.__getitem__, parts[1::2])
-    keys = "".join(parts).split(_BETWEEN_NAMES)
-    return [rows[place] for place in sorted(range(len(rows)), key=keys.__getitem__)]
+def _by_name(rows: dict[str, _Row]) -> dict[str, _Row]:
+    return {name: rows[name] for name in in_order(rows)}
 
 
-def _by_name(rows: list[_Row]) -> dict[str, _Row]:
-    return {row[0]: row for row in _in_order_of_name(rows)}
-
-
-def _fields_from(row_type: type[NamedTuple], shared: Mapping[str, Any], first: int) -> tuple[Any, ...]:
-    return tuple([shared[field] for field in row_type._fields[first:]])
+def _fields_from(row_type: type[NamedTuple], first: int) -> Callable[[_Group], tuple[Any, ...]]:
+    names = row_type._fields[first:]
+    return itemgetter(*names) if len(names) > 1 else lambda shared: tuple([shared[name] for name in names])
 
 
 def outside(fields: Iterable[Field], size: int) -> int:
@@ -58,65 +54,72 @@ def outside(fields: Iterable[Field], size: int) -> int:
     return (1 << 8 * size) - 1 - sum([(1 << field.width) - 1 << field.offset for field in fields])
 
 
-def encodings_in(*groups: _Group) -> tuple[dict[str, Encoding], tuple[Encoding, ...]]:
-    """The default encodings and the others, from rows of a name and a value. A group is a layout."""
-    default: list[Encoding] = []
-    in_modes: list[Encoding] = []
-    additional: list[Encoding] = []
-    for layout in groups:
-        size, fields, ignored = layout.shared.get("size", 0), layout.shared["fields"], layout.shared.get("ignored", 0)
-        for shared, rows in _leaves([layout], {**Encoding._field_defaults, "mask": outside(fields, size) & ~ignored}):
-            rest, is_default = _fields_from(Encoding, shared, 3), shared["mode"] in (None, "DefaultMode")
-            kind = additional if shared["decode_only"] else default if is_default else in_modes
-            kind += [_new(Encoding, (name, size, value, *rest)) for name, value in rows]
-    return _by_name(default), tuple(_in_order_of_name(in_modes + additional))
+def encodings_in(*layouts: _Group) -> tuple[dict[str, Encoding], tuple[Encoding, ...]]:
+    """The default encodings and the others, from rows of a name and a value."""
+    default: dict[str, Encoding] = {}
+    others: dict[str, list[Encoding]] = {}
+    leaves: list[tuple[_Group, Sequence[Any]]] = []
+    for layout in layouts:
+        mask = outside(layout["fields"], layout.get("size", 0)) & ~layout.get("ignored", 0)
+        leaves += _leaves([layout], {**Encoding._field_defaults, "mask": mask})
+    rest_of = _fields_from(Encoding, 3)
+    for shared, rows in sorted(leaves, key=lambda leaf: leaf[0]["decode_only"]):
+        size, rest = shared["size"], rest_of(shared)
+        if shared["decode_only"] or shared["mode"] not in (None, "DefaultMode"):
+            for name, value in rows:
+                others.setdefault(name, []).append(_new(Encoding, (name, size, value) + rest))
+        else:
+            for name, value in rows:
+                default[name] = _new(Encoding, (name, size, value) + rest)
+    return _by_name(default), tuple([row for name in in_order(others) for row in others[name]])
 
 
-def instructions_in(*groups: _Group) -> dict[str, Instruction]:
+class _Operands(dict[tuple[str, str | Operand], Operand]):
+    """Makes each row once, from a name and either a type or the row itself."""
+
+    def __init__(self, *, is_def: bool) -> None:
+        self._is_def = is_def
+
+    def __missing__(self, key: tuple[str, str | Operand]) -> Operand:
+        name, kind = key
+        return self.setdefault(key, Operand(name, kind, self._is_def) if isinstance(kind, str) else kind)
+
+
+def instructions_in(*texts: _Group) -> dict[str, Instruction]:
     """From rows of a name and a mnemonic, which takes the place of `...` in `asm`."""
-    found: list[Instruction] = []
-    made: dict[tuple[str, str, bool], Operand] = {}
-
-    def operand(name: str, kind: str | Operand, is_def: bool) -> Operand:
-        if not isinstance(kind, str):
-            return kind
-        return made.get((name, kind, is_def)) or made.setdefault((name, kind, is_def), Operand(name, kind, is_def))
-
-    for text in groups:
-        asm = text.shared["asm"]
+    found: dict[str, Instruction] = {}
+    output, input = _Operands(is_def=True).__getitem__, _Operands(is_def=False).__getitem__
+    rest_of = _fields_from(Instruction, 3)
+    for text in texts:
+        asm = text["asm"]
         before, after = "".join(asm[: asm.index(...)]), "".join(asm[asm.index(...) + 1 :])
-        for each in text.rows:
-            sides = (each.shared.get("outs", {}), True), (each.shared.get("ins", {}), False)
-            operands = tuple([operand(name, kind, is_def) for own, is_def in sides for name, kind in own.items()])
+        for each in text["rows"]:
+            operands = (*map(output, each.get("outs", {}).items()), *map(input, each.get("ins", {}).items()))
             for shared, rows in _leaves([each], Instruction._field_defaults):
-                rest = _fields_from(Instruction, shared, 3)
-                found += [_new(Instruction, (name, operands, before + word + after, *rest)) for name, word in rows]
+                rest = rest_of(shared)
+                for name, word in rows:
+                    found[name] = _new(Instruction, (name, operands, f"{before}{word}{after}") + rest)
     return _by_name(found)
 
 
 def registers_in(*items: Register | _Group) -> dict[str, Register]:
     """A group has tuples that are named after their parts, as rows of a name, an assembly name and an encoding."""
-    found = [item for item in items if isinstance(item, Register)]
-    for shared, rows in _leaves([item for item in items if isinstance(item, _Group)], Register._field_defaults):
-        indices, alt_names, rest = shared["indices"], shared["alt_names"], _fields_from(Register, shared, 5)
-        found += [
-            _new(
-                Register, (name, asm_name, number, alt_names, tuple(zip(indices, name.split("_"), strict=True)), *rest)
-            )
-            for name, asm_name, number in rows
-        ]
+    found = {item.name: item for item in items if isinstance(item, Register)}
+    for shared, rows in _leaves([item for item in items if isinstance(item, dict)], Register._field_defaults):
+        indices, alt_names, rest = shared["indices"], shared["alt_names"], _fields_from(Register, 5)(shared)
+        for name, asm_name, number in rows:
+            parts = tuple(zip(indices, name.split("_"), strict=False))
+            found[name] = _new(Register, (name, asm_name, number, alt_names, parts) + rest)
     return _by_name(found)
 
 
 def rows_in(row_type: type[_Row], *groups: _Group) -> tuple[_Row, ...]:
     """In the order given, from rows of the type's first fields, which may end in a dict of further ones."""
     found: list[_Row] = []
+    rests: dict[int, Callable[[_Group], tuple[Any, ...]]] = {}
     for shared, rows in _leaves(groups, row_type._field_defaults):
-        rests: dict[object, tuple[Any, ...]] = {}
         for row in rows:
-            own, further = (row[:-1], row[-1]) if type(row[-1]) is dict else (row, {})
-            key = (len(own), *further.items())
-            if key not in rests:
-                rests[key] = _fields_from(row_type, {**shared, **further}, len(own))
-            found.append(_new(row_type, own + rests[key]))
+            own, fields = (row[:-1], shared | row[-1]) if type(row[-1]) is dict else (row, shared)
+            rest_of = rests.get(len(own)) or rests.setdefault(len(own), _fields_from(row_type, len(own)))
+            found.append(_new(row_type, own + rest_of(fields)))
     return tuple(found)

@@ -1,8 +1,10 @@
 """A room imports only from the rooms before it, and files do not import each other in large circles."""
 
 import ast
+from collections import Counter
 from pathlib import Path
 
+import networkx
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "tdgen"
@@ -40,3 +42,16 @@ def test_imports_point_one_way(room):
     modules = [name for name in MODULES if name.split(".")[1:2] == [room]]
     used = {name.split(".")[1] for module in modules for name in imports(module) if name.startswith("tdgen.")}
     assert used - {room} <= ALLOWED[room]
+
+
+def test_no_circle_has_more_than_three_files():
+    # `tdgen` itself names the public API for type checkers, and loads it only on first use.
+    edges = [(module, name) for module in MODULES.keys() - {"tdgen"} for name in imports(module) if name in MODULES]
+    assert len(edges) > len(MODULES)
+    circles = networkx.strongly_connected_components(networkx.DiGraph(edges))
+    assert [sorted(circle) for circle in circles if len(circle) > 3] == []
+
+
+def test_no_folder_has_more_than_twenty_python_files():
+    sizes = Counter(path.parent for path in [*MODULES.values(), *Path(__file__).parent.rglob("*.py")])
+    assert [folder for folder, size in sizes.items() if size > 20] == []

@@ -1,4 +1,4 @@
-"""Completion and signature help. To learn what may stand at the cursor, a made-up name is put there and analysed."""
+"""Completion. To learn what may stand at the cursor, a made-up name is put there and analysed."""
 
 from __future__ import annotations
 
@@ -13,18 +13,16 @@ from lsprotocol import types
 from tdgen.base.source import SourceFile, Span
 from tdgen.editor.analysis import Analysis, Layer
 from tdgen.editor.positions import word_at
+from tdgen.editor.signatures import signature_text
 from tdgen.evaluate.analyse.index import Miss
 from tdgen.evaluate.operators.call import TYPE_RULES
-from tdgen.records import RecordType, Template, Type
-from tdgen.records.history import Parameter
-from tdgen.records.text import short_text
+from tdgen.records import ListType, Record, RecordType, Template, Type
 from tdgen.syntax import tree
-from tdgen.syntax.comments import comment_above
-from tdgen.syntax.tokens import KEYWORDS, next_token
+from tdgen.syntax.tokens import KEYWORDS
 
 _Kind = types.CompletionItemKind
 _MADE_UP = "name_at_the_cursor__"
-_MOST_ITEMS = 300
+_MOST_ITEMS = 200
 _BODY_WORDS = "bit", "bits", "code", "dag", "int", "list", "string", "let", "field", "defvar", "assert", "dump"
 _INCLUDE = re.compile(r'\s*include\s*"((?:[^"]*/)?)([^"/]*)')
 _IN_COMMENT_OR_STRING = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|[^"/]|/(?!/))*+.')
@@ -34,6 +32,8 @@ class _Offer(NamedTuple):
     name: str
     kind: types.CompletionItemKind
     detail: object = None
+    rank: int = 0
+    """Local names come first, then globals of the right type, and last what needs more to be a value."""
 
 
 def complete(analysis: Analysis, path: Path, offset: int) -> types.CompletionList:
@@ -45,25 +45,27 @@ def complete(analysis: Analysis, path: Path, offset: int) -> types.CompletionLis
     elif file.text.endswith("!", 0, start):
         offers = [_Offer(name, _Kind.Operator) for name in TYPE_RULES]
     elif not _IN_COMMENT_OR_STRING.match(line) and not file.text.endswith("$", 0, start):
-        offers = _names(analysis, path, file, start)
+        offers = _names(analysis, path, file, start, file.text[start:offset].lower())
     typed = file.text[start:offset].lower()
     matching = {offer.name: offer for offer in reversed(list(offers)) if typed in offer.name.lower()}
 
-    def rank(offer: _Offer) -> tuple[bool, bool, int, str]:
-        return not offer.name.lower().startswith(typed), offer.kind is _Kind.Constant, len(offer.name), offer.name
+    def rank(offer: _Offer) -> tuple[bool, int, int, str]:
+        return not offer.name.lower().startswith(typed), offer.rank, len(offer.name), offer.name
 
     replaced = analysis.documents.units.range(Span(file, start, offset))
     items = [
         types.CompletionItem(
             name, kind=kind, detail=_detail(detail), sort_text=f"{order:03}", text_edit=types.TextEdit(replaced, name)
         )
-        for order, (name, kind, detail) in enumerate(nsmallest(_MOST_ITEMS, matching.values(), key=rank))
+        for order, (name, kind, detail, _) in enumerate(nsmallest(_MOST_ITEMS, matching.values(), key=rank))
     ]
     return types.CompletionList(len(matching) > _MOST_ITEMS, items)
 
 
 def _detail(detail: object) -> str | None:
-    return _signature(detail) if isinstance(detail, Template) else None if detail is None else str(detail)
+    if isinstance(detail, Record):
+        return ", ".join(detail.parents)
+    return signature_text(detail) if isinstance(detail, Template) else None if detail is None else str(detail)
 
 
 def _files(analysis: Analysis, inner: str) -> Iterator[_Offer]:
@@ -74,7 +76,7 @@ def _files(analysis: Analysis, inner: str) -> Iterator[_Offer]:
         yield from (_Offer(name, _Kind.File) for name in others if name.endswith(".td"))
 
 
-def _names(analysis: Analysis, path: Path, file: SourceFile, start: int) -> Iterator[_Offer]:
+def _names(analysis: Analysis, path: Path, file: SourceFile, start: int, typed: str) -> Iterator[_Offer]:
     if path not in analysis.trees:
         yield from _templates(analysis, "class")
         return
@@ -92,7 +94,7 @@ def _names(analysis: Analysis, path: Path, file: SourceFile, start: int) -> Iter
         )
     elif miss and miss.kind == "value":
         yield from (_Offer(name, _Kind.Variable) for name in miss.candidates)
-        yield from _globals(analysis, layer, miss.expected)
+        yield from _globals(analysis, layer, miss.expected or _type_of_let(analysis, path, node, start), typed)
     elif miss:
         yield from _templates(analysis, "multiclass" if miss.kind == "multiclass" else "class")
         if isinstance(node, tree.Defm) and len(node.parents) > 1:
@@ -103,7 +105,7 @@ def _names(analysis: Analysis, path: Path, file: SourceFile, start: int) -> Iter
         yield from (_Offer(name, _Kind.Keyword) for name in (*KEYWORDS, "include"))
     else:  # analysis gave up before it got there, as for an operator that still lacks operands
         yield from (_Offer(name, _Kind.Variable) for name in re.findall(r"(?<![!$\w])[A-Za-z_]\w*", before))
-        yield from _globals(analysis, layer, None)
+        yield from _globals(analysis, layer, None, typed)
 
 
 def _templates(analysis: Analysis, kind: str) -> Iterator[_Offer]:
@@ -111,17 +113,34 @@ def _templates(analysis: Analysis, kind: str) -> Iterator[_Offer]:
     return (_Offer(name, _Kind.Class if kind == "class" else _Kind.Interface, each) for name, each in table.items())
 
 
-def _globals(analysis: Analysis, layer: Layer, expected: Type | None) -> Iterator[_Offer]:
+def _globals(analysis: Analysis, layer: Layer, expected: Type | None, typed: str) -> Iterator[_Offer]:
     """Where a record of some class is expected, only what is one."""
     wanted = set(expected.classes) if isinstance(expected, RecordType) else set()
-    run, classes = analysis.evaluation.evaluator.run, analysis.evaluation.evaluator.definitions.classes
-    yield from (_Offer(name, _Kind.Variable, each.type) for name, each in run.globals.items())
+    evaluator = analysis.evaluation.evaluator
+
+    def fits(type: Type | None) -> bool:
+        return not wanted or (isinstance(type, RecordType) and wanted.issubset(type.ancestors))
+
+    for name, each in evaluator.run.globals.items():
+        if fits(each.type):
+            yield _Offer(name, _Kind.Variable, each.type, 1 if expected in (None, each.type) or wanted else 2)
+    rank = 1 if wanted or expected is None else 3
     for record in (*analysis.records.values(), *layer.records):
-        if not record.anonymous and all(map(record.is_a, wanted)):
-            yield _Offer(record.name, _Kind.Constant, ", ".join(record.parents))
-    for offer in _templates(analysis, "class"):
-        if not wanted or wanted <= set(classes[offer.name].type.ancestors):
-            yield offer
+        if not record.anonymous and typed in record.name.lower() and all(map(record.is_a, wanted)):
+            yield _Offer(record.name, _Kind.Constant, record, rank)
+    for name, known in evaluator.definitions.classes.items():
+        if fits(known.type):
+            yield _Offer(name, _Kind.Class, analysis.records.classes.get(name), 4)
+
+
+def _type_of_let(analysis: Analysis, path: Path, node: tree.Statement | None, offset: int) -> Type | None:
+    """Analysis does not know it, as a `let` around statements may set a field of any class."""
+    if not isinstance(node, tree.Let):
+        return None
+    value, name = node.bindings[-1].value, node.bindings[-1].name.text
+    found = next((offer.detail for offer in _fields_below(analysis, path, offset) if offer.name == name), None)
+    element = found.element if isinstance(found, ListType) and isinstance(value, tree.ListLiteral) else found
+    return element if isinstance(element, RecordType) else None
 
 
 def _fields_below(analysis: Analysis, path: Path, offset: int) -> Iterator[_Offer]:
@@ -133,53 +152,3 @@ def _fields_below(analysis: Analysis, path: Path, offset: int) -> Iterator[_Offe
     nearest = [node for node in nodes if node.end > pos] + [node for node in reversed(nodes) if node.end <= pos]
     records = next(filter(None, map(layer.made_by, nearest)), [])
     return (_Offer(name, _Kind.Field, field.type) for each in records[:20] for name, field in each.fields.items())
-
-
-def signature_help(analysis: Analysis, path: Path, offset: int) -> types.SignatureHelp | None:
-    text = analysis.documents.files[path].text
-    start = analysis.probe(path, text, offset)[0].start if path in analysis.trees else 0
-    for name, keyword, argument, named in reversed(_open_calls(text, start, offset)):
-        if template := analysis.template(name, multiclass_first=keyword in ("defm", "multiclass")):
-            label, names = _signature(template), [each.name for each in template.parameters]
-            parameters = [types.ParameterInformation(_parameter(each)) for each in template.parameters]
-            active = names.index(named) if named in names else argument
-            comment = "\n".join(comment_above(template.span)) or None
-            return types.SignatureHelp([types.SignatureInformation(label, comment, parameters, active)], 0, active)
-    return None
-
-
-class _Call(NamedTuple):
-    name: str
-    keyword: str
-    """That of the statement, if this is one of its parents."""
-    argument: int
-    named: str
-
-
-def _open_calls(text: str, start: int, end: int) -> list[_Call]:
-    """Each `Name<` that is still open at `end`, the innermost last."""
-    brackets: list[_Call] = []
-    previous = keyword = ""
-    while (found := next_token(text, start))[0] != "end" and found[2] <= end:
-        token, start = text[found[1] : found[2]], found[2]
-        if token == ";" or token in ("def", "defm", "class", "multiclass"):
-            brackets, keyword = [], token
-        elif token in ("<", "(", "[", "{"):
-            brackets.append(_Call(previous if token == "<" else "", "" if brackets else keyword, 0, ""))
-        elif brackets and token in (">", ")", "]", "}"):
-            brackets.pop()
-        elif brackets and token == ",":
-            brackets[-1] = brackets[-1]._replace(argument=brackets[-1].argument + 1, named="")
-        elif brackets and token == "=":
-            brackets[-1] = brackets[-1]._replace(named=previous)
-        previous = token
-    return brackets
-
-
-def _signature(template: Template) -> str:
-    return template.name + (f"<{', '.join(map(_parameter, template.parameters))}>" if template.parameters else "")
-
-
-def _parameter(parameter: Parameter) -> str:
-    default = "" if parameter.default is None else f" = {short_text(parameter.default, 40)}"
-    return f"{parameter.type} {parameter.name}{default}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import textwrap
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from lsprotocol import types
 from tdgen.base.source import Span
 from tdgen.base.wording import counted, one_line
 from tdgen.editor.analysis import Analysis, Cursor
+from tdgen.editor.signatures import parameter_text
 from tdgen.records import Record
 from tdgen.records.text import short_text
 from tdgen.review.explain.history import field_history, origin_chain, set_fields
@@ -30,7 +32,9 @@ def hover(analysis: Analysis, path: Path, offset: int) -> types.Hover | None:
     blocks = [block for block in _blocks(analysis, cursor) if block] if cursor.word.text else []
     if not blocks:
         return None
-    text = "\n".join(map(_fenced, blocks))
+    folders = {os.path.dirname(file.name) + os.sep for file in analysis.records.files}
+    folder = re.compile("|".join(map(re.escape, sorted(folders - {os.sep}, reverse=True))))
+    text = "\n".join(_fenced([folder.sub("", line) for line in block]) for block in blocks)
     return types.Hover(
         types.MarkupContent(types.MarkupKind.Markdown, text), analysis.documents.units.range(cursor.word)
     )
@@ -51,7 +55,8 @@ def _blocks(analysis: Analysis, cursor: Cursor) -> Iterator[list[str]]:
             yield from _record(analysis, records[0])
         else:
             yield [counted(len(records), "record"), *(f"  {each.name} : {', '.join(each.parents)}" for each in records)]
-            yield from _encodings(analysis, records[0]) if isinstance(cursor.statement, tree.Def) else ()
+            diagrams = _encodings(analysis, records[0]) if isinstance(cursor.statement, tree.Def) else []
+            yield from ([records[0].name, *diagram] for diagram in diagrams)
         return
     if holders := [] if isinstance(target, Record) else _holders(analysis, cursor):
         yield _declaration(holders[0].fields[name].span)
@@ -61,7 +66,9 @@ def _blocks(analysis: Analysis, cursor: Cursor) -> Iterator[list[str]]:
     elif isinstance(target := analysis.meaning(cursor), Record):
         yield from _record(analysis, target)
     elif target:
-        yield _declaration(target)
+        templates = *analysis.records.classes.values(), *analysis.records.multiclasses.values()
+        owners = [(each, one) for each in templates for one in each.parameters if one.span == target]
+        yield [f"{parameter_text(one)}  // of {each.name}" for each, one in owners] or _declaration(target)
 
 
 def _holders(analysis: Analysis, cursor: Cursor) -> list[Record]:
@@ -84,13 +91,10 @@ def _is_same(analysis: Analysis, one: Span, other: Span) -> bool:
 def _declaration(name: Span) -> list[str]:
     """From the start of its line up to its body or the end of its value."""
     text, start = name.file.text, name.file.offset(name.line)
-    if not re.search(r"(?:class|defset .*|deftype|defvar)\s+$|^[^,(:]*$", before := text[start : name.start]) or (
-        "class" in before and "<" in before
-    ):
-        return [name.file.line_text(name.line).strip()]
+    is_template = text[start : name.start].rstrip().endswith("class")
     header = _HEADER.match(text, name.start, name.start + _MOST_ROWS * _WIDTH)
     assert header
-    end = header.end() if "class" in before or text.startswith(";", header.end()) else name.file.offset(name.line + 1)
+    end = header.end() if is_template or text.startswith(";", header.end()) else name.file.offset(name.line + 1)
     return [*comment_above(name), *textwrap.dedent(text[start:end]).rstrip().split("\n")]
 
 

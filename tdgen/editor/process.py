@@ -23,7 +23,6 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from tdgen.base.diagnostics import Diagnostic, TdgenError
-from tdgen.base.paths import real_path
 from tdgen.base.providers import Buffers, Provider
 from tdgen.driver.workspace import Workspace
 from tdgen.editor.analysis import Analysis
@@ -36,6 +35,8 @@ from tdgen.review.lint import LintOptions, lint_records
 _T = TypeVar("_T")
 Texts: TypeAlias = Mapping[Path, tuple[str, str]]
 """The URI and the text of each open document."""
+Inputs: TypeAlias = dict[Path, bytes | None]
+"""The digest of the text at each path where a run looked for a file, or None if there was none."""
 
 FORKS = "fork" in multiprocessing.get_all_start_methods()
 _CONTEXT: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
@@ -48,8 +49,7 @@ class Ended(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    inputs: dict[Path, bytes | None]
-    """The digest of the text at each path where a file was looked for, or None if there was none."""
+    inputs: Inputs
     is_whole: bool
     """Whether the run got to the end of every file."""
 
@@ -76,7 +76,7 @@ class Analyst:
         self._told = dict(texts)
         self._questions, questions = _CONTEXT.Pipe()
         self._events, events = _CONTEXT.Pipe(duplex=False)
-        arguments = workspace if FORKS else Workspace(follows_edits=True), root, self._told, units, questions, events
+        arguments = workspace if FORKS else None, root, self._told, units, questions, events
         self._process = _CONTEXT.Process(target=_serve, args=arguments)
         self._process.start()
         questions.close()
@@ -128,9 +128,10 @@ def _end_with_parent() -> None:
 
 
 def _serve(
-    workspace: Workspace, root: Root, texts: Texts, units: Units, questions: Connection, events: Connection
+    workspace: Workspace | None, root: Root, texts: Texts, units: Units, questions: Connection, events: Connection
 ) -> None:
     _end_with_parent()
+    workspace = workspace or Workspace(follows_edits=True)
     documents, provider = Documents(units), buffers(texts)
     documents.update(texts)
     enabled = LintOptions.of(root.config).enabled()
@@ -140,9 +141,7 @@ def _serve(
         analysis = Analysis(workspace, evaluation, documents, enabled)
         inputs = {path: digest(file.text) for path, file in evaluation.files.items()}
         others = {path: digest_at(path, provider, root) for path in set(evaluation.sought) - inputs.keys()}
-        events.send(
-            Outcome({real_path(path): each for path, each in (others | inputs).items()}, evaluation.program.is_whole)
-        )
+        events.send(Outcome(others | inputs, evaluation.program.is_whole))
         gc.freeze()
         if evaluation.has_errors:
             events.send(analysis.diagnostics)

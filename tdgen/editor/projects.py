@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +27,10 @@ class Root:
 
     path: Path
     config: Config
+    guessed: tuple[Path, ...] = ()
+    """Those of its include folders that nobody named."""
+    is_configured: bool = False
+    """Whether it is among the sources of a project."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,35 +41,50 @@ class Setup:
     """Its options, over those of a pyproject.toml."""
     database: Path | None = None
 
-    def roots(self, file: Path, provider: Provider, complain: Callable[[TdgenError], None]) -> list[Root]:
-        """Every root of the project's sources that reads the file; failing that, the likeliest around it."""
-        try:
-            config = self.settings(_nearest_settings(file))
-        except TdgenError as failure:
-            complain(failure)
-            config = self.settings(None)
-        options = dataclasses.replace(config.read_options(), provider=provider)
-        listed = self._listed(file)
+
+class RootFinder:
+    """`running` has the roots that are being served, with the files that each reads."""
+
+    def __init__(self, setup: Setup, provider: Provider, running: Mapping[Root, Set[Path]]) -> None:
+        self.failures: set[str] = set()
+        self._setup = setup
+        self._provider = provider
+        self._running = running
+        self._found: dict[Path, list[Root]] = {}
+
+    def roots(self, file: Path) -> list[Root]:
+        """Every root of the project's sources that reads the file; else one that is running; else the likeliest."""
+        own = self._own(file)
+        holders = [root for root, files in self._running.items() if file in files and real_path(root.path) != file]
+        still_roots = (now for root in holders for now in self._own(real_path(root.path)) if now.path == root.path)
+        return own if own[0].is_configured else [next(still_roots, own[0])]
+
+    def _own(self, file: Path) -> list[Root]:
+        if file not in self._found:
+            try:
+                config = self._setup.settings(_nearest_settings(file))
+            except TdgenError as failure:
+                self.failures.add(str(failure))
+                config = self._setup.settings(None)
+            self._found[file] = self._with(file, dataclasses.replace(config, file=None))
+        return self._found[file]
+
+    def _with(self, file: Path, config: Config) -> list[Root]:
+        options, listed = dataclasses.replace(config.read_options(), provider=self._provider), self._listed(file)
         paths = [file] if file in listed else roots_of(file, options, config.sources)
-        sources = set(map(real_path, config.sources))
-        configured = [path for path in paths if sources & {real_path(path), real_path(path.parent)}]
-        roots = []
-        for path in configured or paths[:1]:
-            folders = [*config.include_dirs, *listed.get(real_path(path), ())]
-            if not configured:  # A project's own roots must give the errors that its build would.
-                guessed: list[Path] = []
-                included_by(path, dataclasses.replace(options, include_dirs=tuple(folders)), guessed)
-                folders += guessed
-            absolute = tuple(dict.fromkeys(Path(os.path.abspath(folder)) for folder in folders))
-            roots.append(
-                Root(Path(os.path.abspath(path)), dataclasses.replace(config, include_dirs=absolute, file=None))
-            )
-        return roots
+        paths, sources = [Path(os.path.abspath(path)) for path in paths], set(map(real_path, config.sources))
+        if configured := [path for path in paths if sources & {real_path(path), real_path(path.parent)}]:
+            return [Root(path, config, is_configured=True) for path in configured]  # as its build would read them
+        # Folders that were guessed before stay, as a half-typed line may hide the include that needs them.
+        guessed = [folder for root in self._running if root.path == paths[0] for folder in root.guessed]
+        folders = *config.include_dirs, *listed.get(real_path(paths[0]), ())
+        included_by(paths[0], dataclasses.replace(options, include_dirs=folders), guessed)
+        return [Root(paths[0], dataclasses.replace(config, include_dirs=(*folders, *guessed)), tuple(guessed))]
 
     def _listed(self, file: Path) -> dict[Path, list[Path]]:
         """The include folders of each root in the compilation database, which is what LLVM's build writes."""
         nearby = (folder / inner / DATABASE for folder in file.parents for inner in ("", "build"))
-        database = self.database or next(filter(DISK.is_file, nearby), None)
+        database = self._setup.database or next(filter(DISK.is_file, nearby), None)
         listed: dict[Path, list[Path]] = {}
         folders: list[Path] = []
         with suppress(TdgenError):  # It is there only once the build has been configured.

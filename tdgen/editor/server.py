@@ -18,7 +18,7 @@ from tdgen import __version__
 from tdgen.base.paths import real_path
 from tdgen.base.source import SourceFile
 from tdgen.driver.settings import Config
-from tdgen.editor import completion, hover, navigation, outline
+from tdgen.editor import completion, hover, navigation, outline, signatures
 from tdgen.editor.positions import Units
 from tdgen.editor.problems import quick_fixes
 from tdgen.editor.projects import DATABASE, Setup
@@ -152,7 +152,7 @@ def _answer_questions(server: _Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(["<", ","]))
     async def signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
-        return await server.session.ask(_path(params.text_document.uri), completion.signature_help, params.position)
+        return await server.session.ask(_path(params.text_document.uri), signatures.signature_help, params.position)
 
     @server.feature(types.WORKSPACE_SYMBOL)
     async def workspace_symbols(params: types.WorkspaceSymbolParams) -> list[types.WorkspaceSymbol]:

@@ -14,14 +14,14 @@ from typing import Any, Protocol, TypeVar
 
 from lsprotocol import types
 
-from tdgen.base.diagnostics import TdgenError
+from tdgen.base.paths import real_path
 from tdgen.base.source import SourceFile
 from tdgen.driver.workspace import Workspace
 from tdgen.editor.analysis import Analysis
 from tdgen.editor.positions import Units
 from tdgen.editor.problems import problems
-from tdgen.editor.process import FORKS, Analyst, Ended, Outcome, Texts, buffers, digest_at
-from tdgen.editor.projects import Root, Setup
+from tdgen.editor.process import FORKS, Analyst, Ended, Inputs, Outcome, Texts, buffers, digest_at
+from tdgen.editor.projects import Root, RootFinder, Setup
 from tdgen.syntax.includes import written_includes
 
 _T = TypeVar("_T")
@@ -49,7 +49,10 @@ class _Project:
     """It gives the diagnostics."""
     guide: Analyst | None = None
     """It answers the questions: the latest, unless that stopped short and an earlier one did not."""
-    outcome: Outcome | None = None
+    inputs: Inputs = field(default_factory=dict)
+    """Those of the latest."""
+    started_with: Inputs = field(default_factory=dict)
+    """What they had become when the run that is under way began."""
     has_whole_guide: bool = False
     reached: set[Path] = field(default_factory=set)
     running: asyncio.Task[None] | None = None
@@ -88,6 +91,7 @@ class Session:
         for project in self._projects.values():
             if project.running and project.latest and path in project.reached:  # A first run is left to finish.
                 project.running.cancel()
+                project.running = None
         self._start(self._publish())
         self._plan_after_a_pause()
 
@@ -103,7 +107,7 @@ class Session:
         for task in self._tasks:
             task.cancel()
         for project in self._projects.values():
-            self._keep(project, None, None)
+            self._drop(project)
 
     # What it asks
 
@@ -171,71 +175,51 @@ class Session:
     async def _plan(self) -> None:
         """Gives each document its roots, and starts a run of each root that is out of date."""
         async with self._planning:  # No process is forked while the thread is at work.
+            texts, looks_around, self._must_look_around = self._texts(), self._must_look_around, False
             try:
-                texts, looks_around, self._must_look_around = self._texts(), self._must_look_around, False
-                failures: list[TdgenError] = []
-                roots, stale = await asyncio.to_thread(self._survey, texts, looks_around, failures)
-                for message in set(map(str, failures)) - self._complaints:
-                    self._complaints.add(message)
+                self._roots, inputs, failures = await asyncio.to_thread(self._survey, texts, looks_around)
+                for message in failures - self._complaints:
                     self._client.complain(message)
-                self._roots, wanted = roots, dict.fromkeys(root for each in roots.values() for root in each)
-                for root in self._projects.keys() - wanted.keys():
-                    project = self._projects.pop(root)
-                    if project.running:
-                        project.running.cancel()
-                    self._keep(project, None, None)
-                    project.is_ready.set()
-                for root in wanted:
-                    self._bring_up_to_date(self._projects.setdefault(root, _Project(root)), root in stale)
+                self._complaints |= failures
+                for root in self._projects.keys() - inputs.keys():
+                    self._drop(self._projects.pop(root))
+                for root, digests in inputs.items():
+                    self._bring_up_to_date(self._projects.setdefault(root, _Project(root)), digests)
             finally:
                 if self.documents.keys() <= texts.keys():
                     self._is_planned.set()
         await self._publish()
 
-    def _survey(
-        self, texts: Texts, looks_around: bool, failures: list[TdgenError]
-    ) -> tuple[dict[Path, list[Root]], set[Root]]:
-        """The roots of each document, and those that are out of date. It reads files, so it runs in a thread."""
-        provider, projects = buffers(texts), list(self._projects.values())
-        includes = {
-            path: [name for name, _ in written_includes(SourceFile("", text))] for path, (_, text) in texts.items()
-        }
+    def _survey(self, texts: Texts, looks_around: bool) -> tuple[dict[Path, list[Root]], dict[Root, Inputs], set[str]]:
+        """The roots of each document, the present state of each one's inputs, and what is wrong with the settings.
+
+        It reads files, so it runs in a thread.
+        """
+        provider, projects = buffers(texts), dict(self._projects)
+        includes = {path: [name for name, _ in written_includes(SourceFile("", texts[path][1]))] for path in texts}
         looks_around |= any(self._includes.get(path, names) != names for path, names in includes.items())
-        self._includes, roots = includes, {}
-        for path in texts:
-            known = self._roots.get(path)
-            if known and not looks_around:
-                roots[path] = known
-                continue
-            roots[path] = self._setup.roots(path, provider, failures.append)
-            # A library's file, or one that a half-typed include hides, stays with the root that it was seen from.
-            held = [each.root for each in projects if path in each.reached and each.root.path != path]
-            is_own = any(root.path != path and root.path.parent in path.parents for root in roots[path])
-            if held and not (is_own and (roots[path][0].config.sources or looks_around)):
-                roots[path] = held[:1]
-        wanted = {root for each in roots.values() for root in each}
-        if FORKS and (looks_around or not wanted <= {each.root for each in projects}):
-            for root in wanted:
+        self._includes = includes
+        finder = RootFinder(self._setup, provider, {root: each.reached for root, each in projects.items()})
+        roots = {path: (not looks_around and self._roots.get(path)) or finder.roots(path) for path in texts}
+        inputs: dict[Root, Inputs] = {root: {} for each in roots.values() for root in each}
+        if FORKS and (looks_around or inputs.keys() - projects.keys()):
+            for root in inputs:
                 self._workspace.parse(root.path, dataclasses.replace(root.config.read_options(), provider=provider))
             self._workspace.sweep()
             gc.freeze()  # The collector would go through a million nodes, which are in no cycle, while a typist waits.
-        current = {
-            each.root
-            for each in projects
-            if each.outcome
-            and all(digest_at(path, provider, each.root) == old for path, old in each.outcome.inputs.items())
-        }
-        return roots, wanted - current
+        for root in inputs.keys() & projects.keys():
+            inputs[root] = {path: digest_at(path, provider, root) for path in projects[root].inputs}
+        return roots, inputs, finder.failures
 
-    def _bring_up_to_date(self, project: _Project, is_stale: bool) -> None:
+    def _bring_up_to_date(self, project: _Project, inputs: Inputs) -> None:
         if project.running and not project.running.done():
-            if not project.latest:
+            if not project.latest or inputs == project.started_with:
                 return  # When it ends, it plans again.
             project.running.cancel()
-        if is_stale:
+        if inputs != project.inputs or not project.latest:
             self._client.show_work(True)
             analyst = Analyst(self._workspace, project.root, self._texts(), self.units)
-            project.running = self._start(self._run(project, analyst))
+            project.running, project.started_with = self._start(self._run(project, analyst)), inputs
             project.running.add_done_callback(lambda _: None if analyst is project.latest else analyst.end())
 
     async def _run(self, project: _Project, analyst: Analyst) -> None:
@@ -245,17 +229,23 @@ class Session:
             self._client.complain(f"evaluating '{project.root.path}' ended unexpectedly; it may be out of memory")
             project.is_ready.set()
             return
-        is_first, reached = not project.latest, {path for path, digest in outcome.inputs.items() if digest is not None}
+        reached = {real_path(path) for path, digest in outcome.inputs.items() if digest is not None}
+        reached |= set() if outcome.is_whole else project.reached
+        self._must_look_around |= bool(project.latest) and reached != project.reached
         self._keep(project, analyst, project.guide if project.has_whole_guide and not outcome.is_whole else analyst)
         project.has_whole_guide |= outcome.is_whole
-        reached |= set() if outcome.is_whole else project.reached
-        self._must_look_around |= not is_first and reached != project.reached
-        project.outcome, project.reached, project.running = outcome, reached, None
+        project.inputs, project.reached, project.running = outcome.inputs, reached, None
         project.is_ready.set()
-        self._start(self._await_lint(analyst))
         self._start(self._publish())
-        if is_first or self._must_look_around:
-            self._plan_after_a_pause()
+        self._start(self._await_lint(analyst))
+        if not self._pause or self._pause.done():
+            self._start(self._plan())
+
+    def _drop(self, project: _Project) -> None:
+        if project.running:
+            project.running.cancel()
+        self._keep(project, None, None)
+        project.is_ready.set()
 
     def _keep(self, project: _Project, latest: Analyst | None, guide: Analyst | None) -> None:
         for old in {project.latest, project.guide} - {latest, guide}:

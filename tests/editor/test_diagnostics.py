@@ -1,5 +1,7 @@
 """Errors and warnings as one types, and how the server finds a file's root."""
 
+import os
+
 import pytest
 
 
@@ -102,3 +104,27 @@ def test_changes_on_the_disk_and_to_includes_are_followed(start):
     assert (editor.settled("cpu.td"), lines(editor.settled("late.td"))) == ([], [1])
     editor.type("cpu.td", 'class C;\ninclude "new.td"')
     assert editor.settled("cpu.td") == editor.settled("new.td") == editor.settled("late.td") == []
+
+
+@pytest.mark.slow
+def test_a_broken_root_keeps_its_files_and_their_answers(start):
+    editor = start(LIBRARY | {"include/base/unit.td": UNIT})
+    for name, text in LIBRARY.items():
+        editor.type(name, text)
+    editor.settle()
+    editor.type("lib/cpu/cpu.td", 'include "half\n' + LIBRARY["lib/cpu/cpu.td"].replace('"part', '"pa'))
+    editor.tell("textDocument/didSave", textDocument=editor.document("lib/cpu/cpu.td"))
+    assert (lines(editor.settled("lib/cpu/cpu.td")), editor.settled("lib/cpu/part.td")) == ([1], [])
+    assert editor.at("definition", "lib/cpu/part.td", "Un|it")[0]["uri"].endswith("unit.td")
+
+
+@pytest.mark.slow
+def test_it_works_where_processes_cannot_fork(start, files, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import multiprocessing as m; m.get_all_start_methods = lambda: ['spawn']"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    editor = start()
+    editor.type("ops.td", files["ops.td"].replace("Op<3", "Op<2"))
+    assert [each["severity"] for each in editor.settled("ops.td")] == [2]
+    assert "ADD_rs" in editor.at("hover", "ops.td", "A|DD")["contents"]["value"]

@@ -72,7 +72,8 @@ def test_symbols_and_links(editor):
         ("ops.td", "def N|OT", ["| 0011 | d | a |"]),
         ("ops.td", "= ADD_|rr", ["defm ADD : Pair", "| 0000 | d | a |"]),
         ("ops.td", "let Co|st", ["NEG.Cost = 7", "wins", "let Cost = 7", "overridden", "NOT.Cost = 7"]),
-        ("formats.td", "let Cy|cles", ["Mul.Cycles = 3"]),
+        ("formats.td", "= un|it.", ["Unit unit = Alu  // of Op"]),
+        ("formats.td", "let Cy|cles", [" formats.td:5", "Mul.Cycles = 3"]),
         ("ops.td", "NEG : O|p", ["// One byte, with the opcode on top.\nclass Op<bits<4> opcode,", ": Instruction\n"]),
     ],
 )
@@ -96,6 +97,7 @@ def test_text_in_a_hover_cannot_leave_its_fence(editor):
         ('def X : Op<4, "x", unit = |>;', {"Alu", "Mul"}, {"NEG"}),
         ('def X : Op<4, "x"> { let |', {"Cost", "AsmString"}, {"Op", "Cycles"}),
         ("let Co|", {"Cost"}, {"Cycles"}),
+        ("def Fast : Predicate<[{ fast }]>; let Predicates = [|", {"Fast"}, {"Alu"}),
         ("defvar v = Mul.|", {"Cycles"}, {"Cost"}),
         ("class C<int width> { int x = !add(1, wi|", {"width"}, {"Alu"}),
         ("class C<int width> { int x = !if(wi|", {"width"}, {"Alu"}),

@@ -73,5 +73,5 @@ class Workspace:
 
     def forget(self) -> None:
         """Frees every tree."""
-        self._trees.sweep()
-        self._trees.sweep()
+        self._trees = Trees()
+        self._evaluations.clear()

@@ -5,14 +5,13 @@ from functools import cache
 from itertools import product
 
 from tdgen.backend import assemble
-from tdgen.backend.assembler.checks import Checks
-from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.forms import Forms
 from tdgen.backend.assembler.gpu import Gpu
-from tdgen.backend.assembler.images import ImageRules
+from tdgen.backend.assembler.images import ImageForm, ImageRules
 from tdgen.backend.assembler.notations.counters import Counters
 from tdgen.backend.assembler.notations.sources import LITERAL_SHIFT
 from tdgen.backend.assembler.notations.swizzles import Swizzle
+from tdgen.runtime.asm.expressions import AsmError
 
 GPUS = ["tahiti", "tonga", "gfx810", "gfx900", "gfx1010", "gfx1030"]
 _WIDTH_MODIFIERS = ("dmask", "tfe", "d16", "dim", "a16")
@@ -36,29 +35,27 @@ class _Sampler:
     def __init__(self, gpu, seed):
         self.gpu = Gpu(None, gpu)
         self.forms = Forms(self.gpu)
-        self.checks = Checks(self.gpu)
         self.images = ImageRules(self.gpu)
         self.draw = random.Random(f"{gpu} {seed}")
         self.width_settings = {}
 
     def line(self, name):
         form = self.forms.named(name)
-        settings = self.settings_for(form) if form.variant else [{}]
+        settings = self.settings_for(form) if isinstance(form, ImageForm) else [{}]
         for _ in range(1000 if settings else 0):
-            values = {slot.name: self.value(slot.notation) for slot in form.slots} | self.draw.choice(settings)
+            values = {each.name: self.value(each.notation) for each in form.places} | self.draw.choice(settings)
             try:
-                self.checks.check(form, values)
-                return form.print(form.settle(values))
-            except InvalidError:
+                return form.text(form.assemble(values)[0].values)
+            except AsmError:
                 continue
-        assert form.variant, f"no valid operands for {name}"
+        assert isinstance(form, ImageForm), f"no valid operands for {name}"
         return None
 
     def value(self, notation):
         if isinstance(notation, Counters):  # Bits outside the counters print differently in llvm-mc.
             return self.draw.randint(0, notation.mask) & notation.pack({})
         if isinstance(notation, Swizzle):  # Not every macro stands for the bits that it was printed from.
-            return notation.parse(notation.print(self.draw.randint(1, notation.mask)).strip())
+            return notation.bits(notation.text(self.draw.randint(1, notation.mask)).strip())
         while True:
             value = self.draw.randint(0, notation.mask) & notation.mask
             source = notation.source(value)[0]
@@ -66,11 +63,11 @@ class _Sampler:
                 literal = source.literal.Encoding | self.draw.randint(0x100, 0x3000) << LITERAL_SHIFT
                 value = value & ~source.mask | literal
             try:
-                text = notation.print(value).strip()
+                text = notation.text(value).strip()
                 if "." in text and source.syntax.FloatBits > source.syntax.ConstantBits:
                     continue  # llvm-mc disassembles it as a literal.
-                return notation.parse(text) if text else value
-            except InvalidError:
+                return notation.bits(text) if text else value
+            except AsmError:
                 continue
 
     def settings_for(self, form):

@@ -77,3 +77,9 @@ defset list<AtomicAccess> FloatAtomics = {
 defvar AllAtomics = IntegerAtomics # FloatAtomics;
 // Those on 32-bit integers.
 defvar Atomics = !filter(atomic, IntegerAtomics, !eq(atomic.ResultDwords, 1));
+
+// Subtracts, but stops at 0.
+def ATOMIC_CSUB : AtomicAccess<FromGfx10<0x34>>;
+
+// With `lds`, these put what they load in local memory, at m0.
+defvar LoadsToLocal = [LOAD_UBYTE, LOAD_SBYTE, LOAD_USHORT, LOAD_SSHORT, LOAD_DWORD];

@@ -146,14 +146,18 @@ foreach load = Loads in
   defm BUFFER_#load.Suffix : Transfer<MUBUF, load.Opcode, load.Dwords, stores = false>;
 
 defm BUFFER_LOAD_FORMAT_X_LDS : Addressed<MUBUF, Op<0x0>, 1, true, false, "buffer_load_format_x", "lds">;
-foreach load = [LOAD_UBYTE, LOAD_SBYTE, LOAD_USHORT, LOAD_SSHORT, LOAD_DWORD] in
-  defm BUFFER_#load.Suffix#_LDS : Addressed<MUBUF, load.Opcode, 1, true, false, "buffer_" # !tolower(load.Suffix), "lds">;
+foreach load = LoadsToLocal in
+  defm BUFFER_#load.Suffix#_LDS : Addressed<MUBUF, load.Opcode, 1, true, false, "buffer_" # !tolower(load.Suffix),
+                                            "lds">;
 
 foreach store = Stores in
   defm BUFFER_#store.Suffix : Addressed<MUBUF, store.Opcode, store.Dwords, loads = false, stores = true>;
 
 foreach atomic = AllAtomics in
   defm BUFFER_#atomic.Suffix : Addressed<MUBUF, atomic.Opcode, atomic.Dwords, loads = true, stores = true>;
+
+let Needs = [IsGfx103] in
+defm BUFFER_ATOMIC_CSUB : Addressed<MUBUF, ATOMIC_CSUB.Opcode, 1, loads = true, stores = true>;
 
 // Empties one level of the caches, so that later loads see what other waves have stored.
 class InvalidateEncoding<bits<8> opcode> : InstructionEncoding {

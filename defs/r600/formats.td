@@ -1,9 +1,19 @@
 // The 64-bit word of an ALU instruction. Up to five of them issue together as a group, which `last` ends.
 
+// A bit that is written as a mark or as nothing. Patterns may leave it out, and it is then 1.
+class Marked<string whenClear, string whenSet> : OperandWithDefaultOps<i32, (ops (i32 1))>, AsmSyntax {
+  let Forms = [AsmForm<whenClear, "$value = 0">, AsmForm<whenSet, "$value = 1">];
+}
+
 // By default an instruction writes its result and is a group of its own.
-def WriteBit : OperandWithDefaultOps<i32, (ops (i32 1))> { let PrintMethod = "printWrite"; }
-def LastBit  : OperandWithDefaultOps<i32, (ops (i32 1))> { let PrintMethod = "printLast"; }
-def Literal  : Operand<i32> { let PrintMethod = "printLiteral"; }
+def WriteBit : Marked<" (MASKED)", ""> { let PrintMethod = "printWrite"; }
+def LastBit  : Marked<"", " *"> { let PrintMethod = "printLast"; }
+
+def Literal : Operand<i32>, AsmSyntax {
+  let PrintMethod = "printLiteral";
+  let Notation = "hex";
+  let Wrap = 32;
+}
 
 class ALU<dag inputs, string text> : Instruction {
   let Namespace = "R600";

@@ -15,7 +15,10 @@ def int_R600_load_input_face : InputIntrinsic<llvm_i32_ty>;
 
 // Sources 448 to 479 are the inputs' values at the corners.
 defvar inputs = 32;
-def Parameter : Operand<i32> { let PrintMethod = "printParameter"; }
+def Parameter : Operand<i32>, AsmSyntax {
+  let PrintMethod = "printParameter";
+  let Forms = [AsmForm<"Param$value">];
+}
 
 class Interpolate<bits<11> opcode> : Unary<opcode, (ins Parameter:$input), ", $input"> {
   bits<5> input;

@@ -10321,6 +10321,17 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
       )),
     )),
   )),
+  group(asm=(..., " $vaddr, $saddr$offset$glc$slc$dlc lds"), rows=(
+    group(ins={"vaddr": "VReg_32", "saddr": "ScalarBase", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, may_store=True, ts_flags=0x8, uses=("EXEC", "M0"), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("GLOBAL_LOAD_DWORD_LDS_SADDR", "global_load_dword"),
+        ("GLOBAL_LOAD_SBYTE_LDS_SADDR", "global_load_sbyte"),
+        ("GLOBAL_LOAD_SSHORT_LDS_SADDR", "global_load_sshort"),
+        ("GLOBAL_LOAD_UBYTE_LDS_SADDR", "global_load_ubyte"),
+        ("GLOBAL_LOAD_USHORT_LDS_SADDR", "global_load_ushort"),
+      )),
+    )),
+  )),
   group(asm=(..., " $vaddr, $vdata, $saddr$offset$glc$slc$dlc"), rows=(
     group(ins={"vaddr": "VReg_32", "vdata": "VReg_32", "saddr": "ScalarBase", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
       group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
@@ -11628,6 +11639,17 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
       )),
     )),
   )),
+  group(asm=(..., " $vaddr, off$offset$glc$slc$dlc lds"), rows=(
+    group(ins={"vaddr": "VReg_64", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, may_store=True, ts_flags=0x8, uses=("EXEC", "M0"), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("GLOBAL_LOAD_DWORD_LDS", "global_load_dword"),
+        ("GLOBAL_LOAD_SBYTE_LDS", "global_load_sbyte"),
+        ("GLOBAL_LOAD_SSHORT_LDS", "global_load_sshort"),
+        ("GLOBAL_LOAD_UBYTE_LDS", "global_load_ubyte"),
+        ("GLOBAL_LOAD_USHORT_LDS", "global_load_ushort"),
+      )),
+    )),
+  )),
   group(asm=(..., " $vaddr, $vdata, off$offset$glc$slc$dlc"), rows=(
     group(ins={"vaddr": "VReg_64", "vdata": "VReg_32", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
       group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
@@ -12003,6 +12025,9 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
         ("GLOBAL_ATOMIC_FMAX_SADDR_RTN", "global_atomic_fmax"),
         ("GLOBAL_ATOMIC_FMIN_SADDR_RTN", "global_atomic_fmin"),
       )),
+      group(size=8, may_load=True, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "IsGfx103"), rows=(
+        ("GLOBAL_ATOMIC_CSUB_SADDR_RTN", "global_atomic_csub"),
+      )),
     )),
     group(outs={"vdst": "VReg_32"}, ins={"vaddr": "VReg_32", "vdata": "VReg_64", "saddr": "ScalarBase", "offset": "SignedOffset", "slc": "SLC", "dlc": "DLC"},
         rows=(
@@ -12168,6 +12193,9 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
         ("GLOBAL_ATOMIC_FMAX_RTN", "global_atomic_fmax"),
         ("GLOBAL_ATOMIC_FMIN_RTN", "global_atomic_fmin"),
       )),
+      group(size=8, may_load=True, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "IsGfx103"), rows=(
+        ("GLOBAL_ATOMIC_CSUB_RTN", "global_atomic_csub"),
+      )),
     )),
     group(outs={"vdst": "VReg_32"}, ins={"vaddr": "VReg_64", "vdata": "VReg_64", "offset": "SignedOffset", "slc": "SLC", "dlc": "DLC"}, rows=(
       group(size=8, may_load=True, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
@@ -12294,6 +12322,9 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
   group(asm=(..., " $vdata, $vaddr, $srsrc, $soffset idxen offen$offset$glc$slc"), rows=(
     group(outs={"vdst": "VReg_32"}, ins={"vdata": Operand("vdata", "VReg_32", tied_to="vdst"), "vaddr": "VReg_64", "srsrc": "SReg_128", "soffset": "SOffset",
         "offset": "Offset", "glc": "GLC", "slc": "SLC"}, rows=(
+      group(size=8, may_load=True, may_store=True, ts_flags=0x5, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "IsGfx103"), rows=(
+        ("BUFFER_ATOMIC_CSUB_BOTHEN", "buffer_atomic_csub"),
+      )),
       group(size=8, may_load=True, may_store=True, ts_flags=0x5, uses=("EXEC",), predicates=("NotGfx8", "NotGfx9"), rows=(
         ("BUFFER_ATOMIC_FMAX_BOTHEN", "buffer_atomic_fmax"),
         ("BUFFER_ATOMIC_FMIN_BOTHEN", "buffer_atomic_fmin"),
@@ -12398,6 +12429,9 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
   group(asm=(..., " $vdata, $vaddr, $srsrc, $soffset idxen$offset$glc$slc"), rows=(
     group(outs={"vdst": "VReg_32"}, ins={"vdata": Operand("vdata", "VReg_32", tied_to="vdst"), "vaddr": "VReg_32", "srsrc": "SReg_128", "soffset": "SOffset",
         "offset": "Offset", "glc": "GLC", "slc": "SLC"}, rows=(
+      group(size=8, may_load=True, may_store=True, ts_flags=0x5, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "IsGfx103"), rows=(
+        ("BUFFER_ATOMIC_CSUB_IDXEN", "buffer_atomic_csub"),
+      )),
       group(size=8, may_load=True, may_store=True, ts_flags=0x5, uses=("EXEC",), predicates=("NotGfx8", "NotGfx9"), rows=(
         ("BUFFER_ATOMIC_FMAX_IDXEN", "buffer_atomic_fmax"),
         ("BUFFER_ATOMIC_FMIN_IDXEN", "buffer_atomic_fmin"),
@@ -12453,6 +12487,9 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
   group(asm=(..., " $vdata, $vaddr, $srsrc, $soffset offen$offset$glc$slc"), rows=(
     group(outs={"vdst": "VReg_32"}, ins={"vdata": Operand("vdata", "VReg_32", tied_to="vdst"), "vaddr": "VReg_32", "srsrc": "SReg_128", "soffset": "SOffset",
         "offset": "Offset", "glc": "GLC", "slc": "SLC"}, rows=(
+      group(size=8, may_load=True, may_store=True, ts_flags=0x5, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "IsGfx103"), rows=(
+        ("BUFFER_ATOMIC_CSUB_OFFEN", "buffer_atomic_csub"),
+      )),
       group(size=8, may_load=True, may_store=True, ts_flags=0x5, uses=("EXEC",), predicates=("NotGfx8", "NotGfx9"), rows=(
         ("BUFFER_ATOMIC_FMAX_OFFEN", "buffer_atomic_fmax"),
         ("BUFFER_ATOMIC_FMIN_OFFEN", "buffer_atomic_fmin"),
@@ -12508,6 +12545,9 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
   group(asm=(..., " $vdata, off, $srsrc, $soffset$offset$glc$slc"), rows=(
     group(outs={"vdst": "VReg_32"}, ins={"vdata": Operand("vdata", "VReg_32", tied_to="vdst"), "srsrc": "SReg_128", "soffset": "SOffset", "offset": "Offset",
         "glc": "GLC", "slc": "SLC"}, rows=(
+      group(size=8, may_load=True, may_store=True, ts_flags=0x5, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "IsGfx103"), rows=(
+        ("BUFFER_ATOMIC_CSUB_OFFSET", "buffer_atomic_csub"),
+      )),
       group(size=8, may_load=True, may_store=True, ts_flags=0x5, uses=("EXEC",), predicates=("NotGfx8", "NotGfx9"), rows=(
         ("BUFFER_ATOMIC_FMAX_OFFSET", "buffer_atomic_fmax"),
         ("BUFFER_ATOMIC_FMIN_OFFSET", "buffer_atomic_fmin"),

@@ -569,6 +569,17 @@ FormatParts: tuple[FormatPart, ...] = (
 )
 
 
+class FreeRead(NamedTuple):
+    Register: str
+    OnlyImplied: bool
+
+
+FreeReads: tuple[FreeRead, ...] = (
+    FreeRead("EXEC", True),
+    FreeRead("NULL", False),
+)
+
+
 class Generation(NamedTuple):
     Name: str
     Requires: str
@@ -6658,6 +6669,52 @@ LaunchValues: tuple[LaunchValue, ...] = (
 launch_value = Lookup(LaunchValues, key=("Rank",))
 
 
+class Length(NamedTuple):
+    Mask: int
+    Value: int
+    Size: int
+    Requires: str
+
+
+Lengths: tuple[Length, ...] = (
+    Length(2147484159, 233, 8, "IsGfx10"),
+    Length(2147484159, 234, 8, "IsGfx10"),
+    Length(2147484159, 249, 8, "HasSDWA"),
+    Length(2147484159, 250, 8, "HasDPP"),
+    Length(2147484159, 255, 8, "Always"),
+    Length(3758096639, 2147483903, 8, "Always"),
+    Length(3758161664, 2147548928, 8, "Always"),
+    Length(4026532095, 2684354815, 8, "Always"),
+    Length(4026597120, 2684419840, 8, "Always"),
+    Length(4227858432, 3221225472, 8, "IsGfx8OrGfx9"),
+    Length(4227858432, 3288334336, 8, "IsGfx8OrGfx9"),
+    Length(4227858432, 3422552064, 8, "IsGfx10"),
+    Length(4227858432, 3489660928, 8, "IsGfx6"),
+    Length(4227858432, 3489660928, 8, "IsGfx8OrGfx9"),
+    Length(4227858432, 3556769792, 8, "IsGfx10"),
+    Length(4227858432, 3623878656, 8, "Always"),
+    Length(4227858432, 3690987520, 8, "Always"),
+    Length(4227858432, 3758096384, 8, "Always"),
+    Length(4227858432, 3892314112, 8, "Always"),
+    Length(4227858432, 4026531840, 8, "Always"),
+    Length(4227858432, 4093640704, 8, "IsGfx10"),
+    Length(4227858432, 4160749568, 8, "IsGfx10"),
+    Length(4227858432, 4160749568, 8, "IsGfx6"),
+    Length(4227858438, 4026531842, 12, "HasNSA"),
+    Length(4227858438, 4026531844, 16, "HasNSA"),
+    Length(4227858438, 4026531846, 20, "HasNSA"),
+    Length(4286578943, 3196059903, 8, "Always"),
+    Length(4286578943, 3204448511, 8, "Always"),
+    Length(4286643968, 3204513536, 8, "Always"),
+    Length(2198956146688, 1098639212544, 12, "IsGfx10"),
+    Length(2198956146688, 1098773430272, 12, "IsGfx10"),
+    Length(1123705111445504, 560754352717824, 12, "IsGfx10"),
+    Length(1123705111445504, 560754486935552, 12, "IsGfx10"),
+    Length(575334856624439296, 287104479667421184, 12, "IsGfx10"),
+    Length(575334856624439296, 287104479801638912, 12, "IsGfx10"),
+)
+
+
 class LiteralConstant(NamedTuple):
     Encoding: int
     Size: int
@@ -7783,6 +7840,7 @@ TABLES: dict[str, tuple[NamedTuple, ...]] = {
     "FlaggedLoads": FlaggedLoads,
     "FlatSpaces": FlatSpaces,
     "FormatParts": FormatParts,
+    "FreeReads": FreeReads,
     "Generations": Generations,
     "HiddenArguments": HiddenArguments,
     "IgnoredFeatures": IgnoredFeatures,
@@ -7794,6 +7852,7 @@ TABLES: dict[str, tuple[NamedTuple, ...]] = {
     "InlineConstants": InlineConstants,
     "IntrinsicAliases": IntrinsicAliases,
     "LaunchValues": LaunchValues,
+    "Lengths": Lengths,
     "LiteralConstants": LiteralConstants,
     "LocalPairs": LocalPairs,
     "MaskPseudos": MaskPseudos,

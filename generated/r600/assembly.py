@@ -5,7 +5,24 @@ from tdgen.runtime.rows.assembly import Adjustment, Alias, Compression, Dialect,
 
 DIALECT = Dialect()
 
-OPERANDS: dict[str, Syntax] = dict([])
+OPERANDS: dict[str, Syntax] = dict([
+    *each_of(
+        Syntax(forms=(Written(" (MASKED)", where="$value = 0"), Written("", where="$value = 1"))),
+        "WriteBit",
+    ),
+    *each_of(
+        Syntax(forms=(Written("", where="$value = 0"), Written(" *", where="$value = 1"))),
+        "LastBit",
+    ),
+    *each_of(
+        Syntax(forms=(Written("Param$value"),)),
+        "Parameter",
+    ),
+    *each_of(
+        Syntax(wrap=32, notation="hex"),
+        "Literal",
+    ),
+])
 
 REGISTER_NAMES: dict[str, dict[str, str]] = {}
 

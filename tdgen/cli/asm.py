@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tdgen.base.diagnostics import TdgenError, error
 from tdgen.base.paths import real_path
-from tdgen.cli.gpu_options import gpu_arguments, read_text, write_output
+from tdgen.cli.gpu_options import read_text, write_output
 from tdgen.cli.machine_code.options import add_machine_options, as_json, chosen_machine, diagnostics, limit_arguments
 from tdgen.cli.options import usage_error
 from tdgen.cli.report import Reporter
@@ -30,13 +30,6 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
         usage_error(args, "--listing and -o name the same file")
     limits = limit_arguments(args)
     machine = chosen_machine(args)
-    if machine is None:
-        from tdgen.backend.assembler import assemble
-
-        listing = assemble(read_text(args), keep_going=not args.binary, **gpu_arguments(args))
-        reporter.report(listing.diagnostics)
-        write_output(args, listing.data if args.binary else listing.text.encode(), complete=not listing.diagnostics)
-        return 1 if listing.diagnostics else 0
     program = machine.assemble(read_text(args), origin=args.origin or 0, keep_going=True, **limits)
     reporter.report(diagnostics(program, args))
     if program.problems and (args.binary or args.hex):

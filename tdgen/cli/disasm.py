@@ -9,7 +9,7 @@ from typing import Any
 from tdgen.base.diagnostics import TdgenError, error, warning
 from tdgen.base.source import decode
 from tdgen.base.wording import counted, suggest
-from tdgen.cli.gpu_options import gpu_arguments, read_bytes, write_output
+from tdgen.cli.gpu_options import read_bytes, write_output
 from tdgen.cli.machine_code.images import ELF_MAGIC, Section, read_elf, read_hex
 from tdgen.cli.machine_code.options import (
     add_machine_options,
@@ -49,22 +49,12 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
     is_elf = data.startswith(ELF_MAGIC) and not args.binary
     if args.section and not is_elf:
         usage_error(args, "--section is for an ELF file")
-    if machine is None:
-        from tdgen.backend.assembler import disassemble, disassemble_text
-
-        if args.binary:
-            listing = disassemble(data, keep_going=True, **gpu_arguments(args))
-        else:
-            listing = disassemble_text(_text(name, data), keep_going=True, **gpu_arguments(args))
-        reporter.report(listing.diagnostics)
-        write_output(args, listing.text.encode(), complete=not listing.diagnostics)
-        return 1 if listing.diagnostics else 0
     origin = args.origin or 0
     if is_elf:
         sections, byte_order = read_elf(name, data)
         sections = _chosen(sections, args.section, name)
         if byte_order != machine.byte_order and not args.byte_order:
-            machine = chosen_machine(args, byte_order) or machine
+            machine = chosen_machine(args, byte_order)
     elif args.binary:
         sections = [Section("", origin, data, {})]
     elif args.hex or _text(name, data).lstrip().startswith(":"):
@@ -74,7 +64,8 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
         if not args.addresses or program.problems:
             return _print([program], args, reporter)
         sections = [Section("", origin, program.data, {})]
-    if args.addresses is False:
+    is_gpu = type(machine) is not Machine
+    if args.addresses is False or (args.addresses is None and is_gpu and not is_elf):
         programs = [machine.disassemble(each.data, origin=each.address, keep_going=True, **limits) for each in sections]
         return _print(programs, args, reporter)
     return _dump(machine, sections, args, reporter)

@@ -1,4 +1,4 @@
-"""The options, input and output of the commands that work for one GPU."""
+"""The options of `compile`, and the input, output and tables that it has in common with `asm` and `disasm`."""
 
 from __future__ import annotations
 
@@ -10,9 +10,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from tdgen.backend.assembler import MAX_INPUT_SIZE
-from tdgen.backend.assembler.listing import check_size
 from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.limits import Limits
 from tdgen.emit.single_file import write_file
 
 _STANDARD_STREAM = "-"
@@ -28,12 +27,13 @@ def add_gpu_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--tables", type=Path, metavar="DIR", help="use the packages that `tdgen -o DIR` generated")
     parser.add_argument(
-        "--max-input-size", type=int, default=MAX_INPUT_SIZE, metavar="BYTES", help="default: %(default)s"
+        "--max-input-size", type=int, default=Limits().input_size, metavar="N", help="the same as --limit input-size=N"
     )
+    parser.set_defaults(size_limit="input_size")
 
 
 def gpu_arguments(args: argparse.Namespace, packages: tuple[str, ...] = ("gcn",)) -> dict[str, Any]:
-    """What the options say, as keyword arguments of `assemble`, `disassemble` and `compile_ir`."""
+    """What the options say, as keyword arguments of `compile_ir`."""
     return {
         "gpu": args.mcpu,
         "features": [change for changes in args.mattr for change in changes.split(",")],
@@ -69,12 +69,15 @@ def load_package(folder: Path, name: str) -> ModuleType:
 
 
 def read_bytes(args: argparse.Namespace) -> bytes:
+    """At most `args.max_input_size` of them, which is the limit that `args.size_limit` names."""
     data = bytearray()
     try:
         with nullcontext(sys.stdin.buffer) if args.input == _STANDARD_STREAM else open(args.input, "rb") as stream:
             while chunk := stream.read(_CHUNK_SIZE):
                 data += chunk
-                check_size(_input_name(args), len(data), args.max_input_size)
+                if len(data) > args.max_input_size:
+                    passed = Limits(**{args.size_limit: args.max_input_size}).message(args.size_limit)
+                    raise TdgenError([error(f"{_input_name(args)}: {passed}", None)])
     except OSError as failure:
         raise TdgenError([error(f"cannot read '{args.input}': {failure.strerror}", None)]) from None
     return bytes(data)

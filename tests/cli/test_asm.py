@@ -65,7 +65,7 @@ def test_other_tables(tdgen):
         ("asm -o no/folder", b"", "cannot write 'no/folder'"),
         ("asm --tables .", b"", "'.' has no generated package"),
         ("asm --mattr=+nothing", b"", "unknown feature 'nothing'"),
-        ("asm --max-input-size 3", b"s_endpgm", "<stdin> is larger than the limit of 3 bytes"),
+        ("asm --max-input-size 3", b"s_endpgm", "<stdin>: more than 3 bytes read"),
         ("disasm", END, "for raw bytes, add --binary"),
     ],
 )

@@ -15,8 +15,7 @@ from gcn_samples import GPUS, samples
 from shader_testing.random_shaders import RandomShader
 
 from tdgen.backend import assemble, compile_ir, disassemble, disassemble_text
-from tdgen.backend.assembler.forms import Forms
-from tdgen.backend.assembler.gpu import Gpu
+from tdgen.backend.assembler.machine import machine_for
 from tdgen.base.diagnostics import TdgenError, render
 from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile
@@ -89,16 +88,16 @@ def _read_ir(data):
     compile_ir(_text(data), _gpu(data, [*GPUS, "redwood"]))
 
 
-# Each call sets these up afresh, which costs more than a hundred short inputs.
-_SET_UP_ONCE = {"Gpu": cache(Gpu), "Forms": cache(Forms)}
+# Each call sets one up afresh, which costs more than a hundred short inputs.
+_SET_UP_ONCE = {"machine_for": cache(machine_for)}
 
 
-@patch.multiple("tdgen.backend.assembler.assembling", **_SET_UP_ONCE)
+@patch.multiple("tdgen.backend.assembler.listing", **_SET_UP_ONCE)
 def _read_assembly(data):
     assemble(_text(data), _gpu(data))
 
 
-@patch.multiple("tdgen.backend.assembler.disassembling", **_SET_UP_ONCE)
+@patch.multiple("tdgen.backend.assembler.listing", **_SET_UP_ONCE)
 def _read_bytes(data):
     with suppress(TdgenError):
         disassemble_text(_text(data), _gpu(data))

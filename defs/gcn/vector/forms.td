@@ -18,6 +18,20 @@ def BusRules : GenericTable {
   let Fields = ["Instruction", "Limit", "Free"];
 }
 
+// A register that no instruction's limit counts, or not unless it is written as an operand.
+class FreeRead<Register register, bit onlyImplied> {
+  Register Register = register;
+  bit OnlyImplied = onlyImplied;
+}
+
+def ExecIsFree : FreeRead<EXEC, true>;
+def NullIsFree : FreeRead<NULL, false>;
+
+def FreeReads : GenericTable {
+  let FilterClass = "FreeRead";
+  let Fields = ["Register", "OnlyImplied"];
+}
+
 class FormOf<Op op, Signature signature> : VectorInstruction<op> {
   let isCompare = signature.Compares;
   list<Register> Exec = !if(signature.WritesExec, [EXEC], []);

@@ -4,7 +4,7 @@
 //===--- Parts of registers: SDWA ---===//
 
 // In SDWA a source's field has eight bits. 8 in its modifiers makes that the number of a scalar register or a constant,
-// where it would be a vector register's. 1 and 2 are as in SourceModifiers, and 4 extends an integer's sign: `sext(v1)`.
+// where it would be a vector register's. 1 and 2 are as in SourceModifiers, and 4 is `sext(v1)`.
 def PartModifiers : Qualifier<"source_modifiers">;
 
 class PartSource<ValueType type> : RegisterOperand<VReg_32>, Syntax<"register"> {
@@ -50,13 +50,14 @@ class SDWAEncoding<bit scalars, bits<8> opcode, Signature signature>
   bits<3> src1_sel;
 
   defvar hasMask = !and(scalars, signature.Compares, signature.WritesMask);
+  defvar scales = !and(scalars, signature.Scales, signature.Result.isFP);
   defvar second = !eq(!size(signature.Sources), 2);
 
   bits<64> Inst;
   let Inst{39...0}  = {src0, AboveSource, 0b011111001};
   let Inst{44...40} = !if(signature.HasResult, {dst_unused, dst_sel}, !if(hasMask, sdst{4...0}, 0));
   let Inst{45}      = !if(hasMask, sdst{5}, !if(signature.OnlyExec, 0, clamp));
-  let Inst{47...46} = !if(hasMask, {elsewhere, sdst{6}}, !if(!and(scalars, signature.Scales, signature.Result.isFP), omod, 0));
+  let Inst{47...46} = !if(hasMask, {elsewhere, sdst{6}}, !if(scales, omod, 0));
   let Inst{50...48} = src0_sel;
   let Inst{54...51} = !if(!ge(signature.Modified, 1), {0, mods0{1...0}, 0}, {0b000, mods0{2}});
   let Inst{55}      = !if(!and(scalars, !ne(signature.Sources[0], v1i32)), mods0{3}, 0);

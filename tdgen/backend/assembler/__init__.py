@@ -1,17 +1,18 @@
-"""The assembler and disassembler for GCN and RDNA, driven by a generated package.
+"""The assembler and disassembler for GPUs: the general ones of the runtime, with kinds of operand of their own.
 
-    text ─ words ─▶ matching ─▶ a form and its values ─▶ checks ─▶ bytes
-                                       │  ▲
-                            text ◀─────┘  └───── decoding ◀─ bytes
-
-A *form* is one instruction on one GPU. A *notation* parses and prints one kind of operand.
+A *notation* is such a kind: it reads and prints one word. A *form* is one instruction on one GPU.
 """
 
-from tdgen.backend.assembler.assembling import assemble
 from tdgen.backend.assembler.codec import GpuCodec
-from tdgen.backend.assembler.disassembling import disassemble, disassemble_text
 from tdgen.backend.assembler.instruction_set import InstructionSet
-from tdgen.backend.assembler.listing import MAX_INPUT_SIZE, ListedInstruction, Listing
+from tdgen.backend.assembler.listing import (
+    MAX_INPUT_SIZE,
+    ListedInstruction,
+    Listing,
+    assemble,
+    disassemble,
+    disassemble_text,
+)
 
 __all__ = [
     "MAX_INPUT_SIZE",

@@ -1,19 +1,26 @@
-"""A form: one instruction on one GPU, ready to be printed, encoded and decoded."""
+"""A form of the general assembler for one instruction on one GPU, with its modifiers and its literal."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from tdgen.backend.assembler.gpu import Row
 from tdgen.backend.assembler.notations.notation import Notation
 from tdgen.backend.assembler.notations.sources import LITERAL_SHIFT, Register
-from tdgen.runtime import Encoding, Instruction
+from tdgen.runtime import DecodeError, Encoding, Field, Instruction
+from tdgen.runtime.asm.expressions import AsmError
+from tdgen.runtime.asm.forms import Encoded, Form
+from tdgen.runtime.asm.templates import Piece, Slot
+
+Values = dict[str, int]
+EARLY = "early "
+"""Before the name of a modifier that was written among the operands."""
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
-    """A place for an operand, after the fixed text `before`.
+class Place(NamedTuple):
+    """A word of the text, after the fixed text `before`.
 
     Its `members` are the operands that it stands for, of which a `[list]` or a source with modifiers has several.
     """
@@ -21,82 +28,99 @@ class Slot:
     name: str
     notation: Notation
     before: str
-    members: tuple[str, ...] = ()
+    members: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Form:
-    """Its values are the bits of each slot, by name.
+class Layout(NamedTuple):
+    """The text after the mnemonic: as it is printed, in `places` and `after`, and as it is read, in `pieces`."""
 
-    `operands` are the slots and fixed words that have a place of their own in the text. `modifiers`, by keyword,
-    and the fixed `keywords` follow in any order. `absent` has the keywords of modifiers that only other GPUs have.
-    `pieces` lay the values out: (slot, its lowest bit there, mask, the lowest bit in the word).
-    """
-
-    instruction: Instruction
-    encoding: Encoding
-    mnemonic: str
-    slots: tuple[Slot, ...]
+    places: tuple[Place, ...]
     after: str
-    operands: tuple[Slot | str, ...]
-    modifiers: Mapping[str, Slot]
-    keywords: tuple[str, ...]
-    absent: tuple[str, ...]
-    pieces: tuple[tuple[str, int, int, int], ...]
-    sources: tuple[Slot, ...]
-    """The registers and constants that it reads, if any can be scalar."""
-    variant: Row | None
-    """For an image instruction, its row in the table of variants."""
-    defaults: Mapping[str, int]
+    pieces: Sequence[Piece]
 
-    @property
-    def name(self) -> str:
-        return self.instruction.name
 
-    def settle(self, values: dict[str, int]) -> dict[str, int]:
-        """Where an operand is written twice, the first word stands for both, as in llvm-mc."""
-        for slot in self.slots:
-            values[slot.name] = values[slot.members[0]]
-        return values
+class GpuForm(Form):
+    """Its values are the bits of each place, by name. `check` applies the rules that concern several of them."""
 
-    def print(self, values: Mapping[str, int]) -> str:
-        texts = [slot.before + slot.notation.print(values[slot.name]) for slot in self.slots]
-        return f"{self.mnemonic}{''.join(texts)}{self.after}"
+    def __init__(
+        self,
+        instruction: Instruction,
+        encoding: Encoding,
+        mnemonic: str,
+        layout: Layout,
+        check: Callable[[GpuForm, Values], None],
+    ) -> None:
+        self.instruction = instruction
+        self.places, self._after = layout.places, layout.after
+        self.defaults = {each.name: each.notation.syntax.Default for each in self.places if each.notation.is_optional}
+        self._check = check
+        super().__init__(instruction.name, mnemonic, layout.pieces, _by_place(encoding, self.places))
 
-    def print_with(self, values: Mapping[str, int], texts: Mapping[str, str]) -> str:
-        """With the given texts for some slots, such as a label."""
-        parts = [
-            s.before + (texts[s.name] if s.name in texts else s.notation.print(values[s.name])) for s in self.slots
+    @cached_property
+    def sources(self) -> list[tuple[Place, Register]]:
+        """What it reads that can be a scalar register or a constant."""
+        inputs = {operand.name for operand in self.instruction.ins}
+        plain = [(place, place.notation.source(0)[0]) for place in self.places if place.name in inputs]
+        return [(place, each) for place, each in plain if isinstance(each, Register) and each.syntax.Scalar]
+
+    def literals(self, values: Mapping[str, int]) -> list[tuple[str, Row]]:
+        """The places that call for a literal, each with the row that describes one."""
+        return [
+            (place.name, source.literal)
+            for place, source in self.sources
+            if source.syntax.Literal and values[place.name] & source.mask == source.literal.Encoding
         ]
-        return f"{self.mnemonic}{''.join(parts)}{self.after}"
+
+    def text(self, values: Mapping[str, int], labels: Mapping[str, str] | None = None) -> str:
+        """Raises an `AsmError` for a value that cannot be written."""
+        texts = [
+            before + (labels[name] if labels and name in labels else notation.text(values[name]))
+            for name, notation, before, _ in self.places
+        ]
+        return f"{self.mnemonic}{''.join(texts)}{self._after}"
+
+    def assemble(self, values: Values) -> list[Encoded]:
+        for name in [name.removeprefix(EARLY) for name in values if name.startswith(EARLY)]:
+            if name in values:
+                raise AsmError(f"{name} is given twice", name)
+            values[name] = values.pop(EARLY + name)
+        values = self.defaults | values
+        for place in self.places:  # Where an operand is written twice, the first word stands for both, as in llvm-mc.
+            values[place.name] = values[place.members[0]]
+        self._check(self, values)
+        return super().assemble(values)
 
     def encode(self, values: Mapping[str, int]) -> bytes:
-        word = self.encoding.value
-        for name, start, mask, offset in self.pieces:
-            word |= (values[name] >> start & mask) << offset
-        data = word.to_bytes(self.encoding.size, "little")
-        for name, notation in self.literals(values)[:1] if self.sources else ():
-            data += (values[name] >> LITERAL_SHIFT).to_bytes(notation.literal.Size, "little")
+        data = super().encode(values)
+        for name, literal in self.literals(values)[:1]:
+            data += (values[name] >> LITERAL_SHIFT).to_bytes(literal.Size, "little")
         return data
 
-    def decode(self, data: bytes, offset: int) -> tuple[dict[str, int], int]:
-        """The values at `offset`, and the size of the instruction, which may reach past the end of the data."""
-        size = self.encoding.size
-        word = int.from_bytes(data[offset : offset + size], "little")
-        values = dict.fromkeys([slot.name for slot in self.slots], 0)
-        for name, start, mask, position in self.pieces:
-            values[name] |= (word >> position & mask) << start
-        end = offset + size
-        for name, notation in self.literals(values) if self.sources else ():
-            size = self.encoding.size + notation.literal.Size
-            values[name] |= int.from_bytes(data[end : offset + size], "little") << LITERAL_SHIFT
-        return values, size
+    def decode(self, data: bytes, offset: int) -> tuple[Form, Values, int] | None:
+        found = super().decode(data, offset)
+        if found is None:
+            return None
+        values, size = self.defaults | found[1], self.size
+        for name, literal in self.literals(values):
+            size = self.size + literal.Size
+            if offset + size > len(data):
+                raise DecodeError("are cut short: the instruction's literal is missing", offset, truncated=True)
+            values[name] |= int.from_bytes(data[offset + self.size : offset + size], "little") << LITERAL_SHIFT
+        return self, values, size
 
-    def literals(self, values: Mapping[str, int]) -> list[tuple[str, Register]]:
-        return [
-            (slot.name, notation)
-            for slot in self.sources
-            for notation, value in [slot.notation.source(values[slot.name])]
-            if isinstance(notation, Register) and notation.syntax.Literal
-            if value & notation.mask == notation.literal.Encoding
-        ]
+    @property
+    def _stored(self) -> Sequence[Slot]:
+        return [Slot(place.name, place.notation) for place in self.places]
+
+
+def _by_place(encoding: Encoding, places: Sequence[Place]) -> Encoding:
+    """The same bits, in fields that are named after places and not operands."""
+
+    def fields() -> Iterator[Field]:
+        for place in places:
+            shifts = dict(zip(place.members, place.notation.shifts, strict=True))
+            for field in encoding.fields:
+                if field.operand in shifts:
+                    yield field._replace(operand=place.name, start=field.start + shifts[field.operand])
+
+    return encoding._replace(fields=tuple(fields()))

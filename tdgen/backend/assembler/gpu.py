@@ -15,12 +15,19 @@ from tdgen.runtime import Codec, Encoding, Instruction, enabled_features
 Row = Any
 """A row of a searchable table. Its type is generated along with the table."""
 
-# What tables from before these columns were added mean. A table that they lack has no rows.
+# What older tables mean, which lack these columns and tables. Any other table that they lack has no rows.
+_LATER_TABLES = {"FreeReads": [SimpleNamespace(Register="EXEC", OnlyImplied=True)]}
 _LATER_COLUMNS = {"Shown": False, "SignBit": 0, "Most": 0, "Group": "", "FloatBits": 0}
 
 
 def own_package() -> ModuleType:
     return importlib.import_module("tdgen.generated.gcn")
+
+
+def package_of(gpu: str) -> ModuleType:
+    """Of tdgen's own packages, the one that describes a GPU, or else GCN's."""
+    evergreen = importlib.import_module("tdgen.generated.r600")
+    return evergreen if gpu in evergreen.features.PROCESSORS else own_package()
 
 
 class Gpu:
@@ -43,7 +50,8 @@ class Gpu:
 
     def rows(self, table: str) -> list[Row]:
         """The rows of a table that count on this GPU."""
-        return [row for row in self.tables.TABLES.get(table, ()) if getattr(row, "Requires", None) not in self._failing]
+        rows = self.tables.TABLES.get(table, _LATER_TABLES.get(table, ()))
+        return [row for row in rows if getattr(row, "Requires", None) not in self._failing]
 
     def choices(self, group: str) -> list[Row]:
         """The named values of a group, by value. Of those for one value, the one that prints is last."""

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 
-from tdgen.backend.assembler.errors import InvalidError
+from tdgen.backend.assembler.form import GpuForm, Layout
 from tdgen.backend.assembler.gpu import Gpu, Row
 from tdgen.base.wording import counted, one_of
+from tdgen.runtime import Encoding, Instruction
+from tdgen.runtime.asm.expressions import AsmError
+from tdgen.runtime.asm.forms import Form
 
 Values = Mapping[str, int]
 
@@ -24,12 +28,12 @@ class ImageRules:
         operation = self._tables.image_operation(variant.Operation)
         if operation.DMasks and values["dmask"] not in operation.DMasks:
             choices = one_of(map(hex, operation.DMasks))
-            raise InvalidError(f"dmask must be {choices} here, not {values['dmask']:#x}", operand="dmask")
+            raise AsmError(f"dmask must be {choices} here, not {values['dmask']:#x}", operand="dmask")
         needed = self._data_dwords(operation, values)
         if variant.DataDwords not in (0, needed) and variant.DataDwords not in self._as_compiled(operation, values):
             subject = "a gather" if operation.Lanes else f"dmask {values['dmask']:#x}"
             message = f"{subject}{_with(values, 'd16', 'tfe')} needs {counted(needed, 'data register')}"
-            raise InvalidError(f"{message}, not {variant.DataDwords}", operand="vdata")
+            raise AsmError(f"{message}, not {variant.DataDwords}", operand="vdata")
         if "dim" in values:
             self._check_address(operation, variant, values)
 
@@ -45,14 +49,14 @@ class ImageRules:
     def _check_address(self, operation: Row, variant: Row, values: Values) -> None:
         dim = self._tables.image_dim(values["dim"])
         if operation.MSAA and not dim.MSAA:
-            raise InvalidError(f"this needs a multisampled dim, not {dim.ShortText}", operand="dim")
+            raise AsmError(f"this needs a multisampled dim, not {dim.ShortText}", operand="dim")
         needed, given = self._address_dwords(operation, values), variant.AddressDwords
         if given == needed:
             return
         if "vaddr" in values and any(row.Least <= needed < given == row.Padded for row in self._paddings):
             return
         message = f"dim {dim.ShortText}{_with(values, 'a16')} needs {counted(needed, 'address register')}, not {given}"
-        raise InvalidError(message, operand="vaddr" if "vaddr" in values else "vaddr0")
+        raise AsmError(message, operand="vaddr" if "vaddr" in values else "vaddr0")
 
     def _data_dwords(self, operation: Row, values: Values) -> int:
         return self._packed(_lanes(operation, values), values) + values["tfe"]
@@ -80,6 +84,34 @@ class ImageRules:
             gradients = 2 * _in_pairs(gradients // 2)
         extras: int = operation.Offset + operation.Bias + operation.Compare
         return extras + gradients + (_in_pairs(coordinates) if values["a16"] else coordinates)
+
+
+class ImageForm(GpuForm):
+    """`variant` is its row in the table of variants, and `named` gives the form of another."""
+
+    def __init__(
+        self,
+        instruction: Instruction,
+        encoding: Encoding,
+        mnemonic: str,
+        layout: Layout,
+        rules: ImageRules,
+        variant: Row,
+        named: Callable[[str], GpuForm],
+    ) -> None:
+        super().__init__(instruction, encoding, mnemonic, layout, lambda _, values: rules.check(variant, values))
+        self.variant = variant
+        self._rules, self._named = rules, named
+
+    def decode(self, data: bytes, offset: int) -> tuple[Form, dict[str, int], int] | None:
+        """As in llvm-mc, the variant that was decoded stands if the implied one needs more bytes or registers."""
+        found = super().decode(data, offset)
+        if found and (name := self._rules.implied(self.variant, found[1])):
+            implied = self._named(name)
+            with suppress(AsmError):
+                if implied.size <= self.size and implied.text(found[1]):
+                    return implied, found[1], found[2]
+        return found
 
 
 def _lanes(operation: Row, values: Values) -> int:

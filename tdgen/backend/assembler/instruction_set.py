@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from types import ModuleType
 
-from tdgen.backend.assembler.errors import InvalidError
-from tdgen.backend.assembler.form import Form, Slot
+from tdgen.backend.assembler.form import GpuForm, Place
 from tdgen.backend.assembler.forms import Forms
 from tdgen.backend.assembler.gpu import Gpu
 from tdgen.backend.assembler.notations.counters import Counters
 from tdgen.backend.assembler.notations.numbers import Branch
 from tdgen.backend.assembler.notations.sources import inline_constants
 from tdgen.runtime import EncodeError
+from tdgen.runtime.asm.expressions import AsmError
 
 
 class InstructionSet:
@@ -43,8 +43,8 @@ class InstructionSet:
     def field_mask(self, name: str, operand: str) -> int:
         """The bits of an operand that this GPU has room for, but for a sign that only some GPUs have."""
         form = self._form(name)
-        sign = next((slot.notation.syntax.SignBit for slot in form.slots if slot.name == operand), 0)
-        return form.encoding.operand_masks().get(operand, 0) & ~(1 << sign if sign else 0)
+        sign = next((place.notation.syntax.SignBit for place in form.places if place.name == operand), 0)
+        return self._gpu.encodings[name].operand_masks().get(operand, 0) & ~(1 << sign if sign else 0)
 
     def constant_bus_limit(self, name: str) -> int:
         """How many different scalar registers and literals a vector instruction can read, implied ones included."""
@@ -52,7 +52,7 @@ class InstructionSet:
 
     def wait_counts(self, **counts: int) -> int:
         """The operand of S_WAITCNT. A counter that is left out is not waited for."""
-        notations = (slot.notation for slot in self._form("S_WAITCNT").slots)
+        notations = (place.notation for place in self._form("S_WAITCNT").places)
         return next(notation.pack(counts) for notation in notations if isinstance(notation, Counters))
 
     def format(self, name: str, operands: Mapping[str, int | str]) -> str:
@@ -65,25 +65,28 @@ class InstructionSet:
             if operand.tied_to in given:
                 given.setdefault(operand.name, given[operand.tied_to])
         values, labels = dict(form.defaults), {}
-        for slot in form.slots:
-            value = given.get(slot.name)
-            if isinstance(value, str) and isinstance(slot.notation, Branch):
-                labels[slot.name] = value
-            elif value is not None or slot.name not in values:
-                values[slot.name] = _bits(name, slot, given)
-        return form.print_with(values, labels)
+        for place in form.places:
+            value = given.get(place.name)
+            if isinstance(value, str) and isinstance(place.notation, Branch):
+                labels[place.name] = value
+            elif value is not None or place.name not in values:
+                values[place.name] = _bits(name, place, given)
+        try:
+            return form.text(values, labels)
+        except AsmError as failure:
+            raise EncodeError(f"in {name}: {failure}") from None
 
-    def _form(self, name: str) -> Form:
+    def _form(self, name: str) -> GpuForm:
         if not self._gpu.has(name):
             raise EncodeError(f"{self._gpu.name} has no instruction {name}")
         return self._forms.named(name)
 
 
-def _bits(instruction: str, slot: Slot, given: Mapping[str, int | str]) -> int:
+def _bits(instruction: str, place: Place, given: Mapping[str, int | str]) -> int:
     try:
-        return slot.notation.join({place: given[name] for place, name in enumerate(slot.members) if name in given})
+        return place.notation.join({rank: given[name] for rank, name in enumerate(place.members) if name in given})
     except KeyError as missing:
-        name = slot.members[missing.args[0]]
+        name = place.members[missing.args[0]]
         raise EncodeError(f"{instruction} needs the operand '{name}'", name) from None
-    except InvalidError as failure:
-        raise EncodeError(f"in '{slot.name}' of {instruction}: {failure}", slot.name) from None
+    except AsmError as failure:
+        raise EncodeError(f"in '{place.name}' of {instruction}: {failure}", place.name) from None

@@ -1,20 +1,23 @@
-"""What assembling and disassembling return, and the limits that they share."""
+"""Assembling and disassembling for a GPU by its name, with results and errors in the back end's own terms."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import NamedTuple
 
+from tdgen.backend.assembler.machine import machine_for
 from tdgen.base.diagnostics import Diagnostic, TdgenError, error
-from tdgen.base.source import SourceFile
+from tdgen.base.limits import Limits
+from tdgen.base.source import SourceFile, Span
+from tdgen.runtime.asm.program import Problem, Program, Statement
 
-MAX_INPUT_SIZE = 8 << 20
-MAX_ERRORS = 10_000
+MAX_INPUT_SIZE = Limits().input_size
 
 
 class ListedInstruction(NamedTuple):
-    """`name` is its def's, `text` is as llvm-mc prints it, and `offset` counts bytes from the start."""
+    """`name` is its def's, or empty for data. `text` is as llvm-mc prints it, and `offset` counts bytes."""
 
     name: str
     text: str
@@ -37,31 +40,69 @@ class Listing:
     @property
     def text(self) -> str:
         """A line for each label, and for each instruction with its bytes, as `llvm-mc -show-encoding` prints."""
-        labels = sorted(self.labels.items(), key=lambda label: label[1])[::-1]
-        lines = []
-        for _, text, data, offset in self.instructions:
-            while labels and labels[-1][1] <= offset:
-                lines.append(f"{labels.pop()[0]}:\n")
-            lines.append(f"\t{text:<39} ; encoding: [0x{data.hex(',').replace(',', ',0x')}]\n")
-        return "".join([*lines, *(f"{label}:\n" for label, _ in reversed(labels))])
+        statements = [Statement(name or None, text, data, offset) for name, text, data, offset in self.instructions]
+        return Program(lambda: statements, self.data, (), labels=self.labels).text
 
 
-def checked(listing: Listing, keep_going: bool) -> Listing:
-    if listing.diagnostics and not keep_going:
-        raise TdgenError(listing.diagnostics)
-    return listing
+def assemble(
+    text: str,
+    gpu: str,
+    *,
+    features: Iterable[str] = (),
+    package: ModuleType | None = None,
+    name: str = "<string>",
+    keep_going: bool = False,
+    max_size: int = MAX_INPUT_SIZE,
+) -> Listing:
+    """Assembles text for a GPU such as "gfx900". `package` is a generated one, by default tdgen's own.
+
+    Raises a `TdgenError` with every bad line, unless `keep_going`: then they are the listing's `diagnostics`.
+    """
+    program = machine_for(package, gpu, features).assemble(text, keep_going=True, max_size=max_size)
+    return _listing(program, name, keep_going)
 
 
-def check_size(name: str, size: int, max_size: int) -> None:
-    if size > max_size:
-        message = f"{name} is larger than the limit of {max_size} bytes"
-        raise TdgenError([error(message, None, help="raise the limit with --max-input-size")])
+def disassemble(
+    data: bytes | bytearray | memoryview,
+    gpu: str,
+    *,
+    features: Iterable[str] = (),
+    package: ModuleType | None = None,
+    name: str = "<bytes>",
+    keep_going: bool = False,
+    max_size: int = MAX_INPUT_SIZE,
+) -> Listing:
+    """Disassembles raw bytes. The other arguments and the errors are those of `assemble`."""
+    program = machine_for(package, gpu, features).disassemble(data, keep_going=True, max_size=max_size)
+    return _listing(program, name, keep_going)
 
 
-def source_file(name: str, text: str, max_size: int) -> SourceFile:
-    check_size(name, len(text), max_size)
-    return SourceFile(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+def disassemble_text(
+    text: str,
+    gpu: str,
+    *,
+    features: Iterable[str] = (),
+    package: ModuleType | None = None,
+    name: str = "<string>",
+    keep_going: bool = False,
+    max_size: int = MAX_INPUT_SIZE,
+) -> Listing:
+    """Disassembles bytes written as numbers, such as `0x00,0x00,0x81,0xbf`. No instruction crosses a bracket."""
+    program = machine_for(package, gpu, features).disassemble_text(text, keep_going=True, max_size=max_size)
+    return _listing(program, name, keep_going)
 
 
-def too_many_errors() -> Diagnostic:
-    return error(f"stopping after {MAX_ERRORS} errors", None)
+def _listing(program: Program, name: str, keep_going: bool) -> Listing:
+    source = SourceFile(name, program.source)
+
+    def diagnostic(problem: Problem) -> Diagnostic:
+        if problem.start is None:
+            return error(problem.message if problem.limit else f"{name}: {problem.message}", None)
+        return error(problem.message, Span(source, problem.start, problem.end or problem.start), help=problem.help)
+
+    diagnostics = tuple(map(diagnostic, program.problems))
+    is_too_large = any(problem.limit == "program_size" for problem in program.problems)
+    if is_too_large or (diagnostics and not keep_going):
+        raise TdgenError(diagnostics)
+    listed = [ListedInstruction(each.name or "", each.text, each.data, each.address) for each in program.statements]
+    return Listing(tuple(listed), diagnostics, program.labels)

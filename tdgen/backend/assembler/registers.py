@@ -6,12 +6,14 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from tdgen.backend.assembler.errors import InvalidError
-from tdgen.backend.assembler.expressions import evaluate
 from tdgen.backend.assembler.gpu import Gpu, Row
+from tdgen.backend.assembler.words import evaluate
 from tdgen.base.wording import one_of
+from tdgen.runtime.asm.expressions import AsmError
 
 _NUMBERED = re.compile(r"([a-z]+)(?:([0-9]{1,9})|\[([^:\]]*)(?::([^\]]*))?\])")
+# A modifier, or a source with modifiers.
+_NO_VALUE = re.compile(r"[A-Za-z_]\w*+\s*+:|\||(?:abs|neg|sext)\s*+\(|-\s*+(?:[|[]|[a-z]+[0-9[]|(?:abs|neg)\()")
 
 
 class Run(NamedTuple):
@@ -20,6 +22,19 @@ class Run(NamedTuple):
     encoding: int
     widths: tuple[int, ...]
     vector: bool
+
+
+class Shape(NamedTuple):
+    """As much of a word as choosing among operands needs.
+
+    `widths` is empty unless the word is a run of registers, and `listed` counts the registers in a `[list]`.
+    `is_value` says that it could be a number or a name, and so is no register and no modifier.
+    """
+
+    widths: tuple[int, ...] = ()
+    vector: bool = False
+    listed: int = 0
+    is_value: bool = False
 
 
 class RegisterNames:
@@ -32,6 +47,7 @@ class RegisterNames:
         self._texts = {(row.Encoding, width): row.AsmName for row in named for width in row.Widths}
         self._on_any_gpu = {name for row in gpu.tables.TABLES["NamedRegisters"] for name in _names(row)}
         self.parse = lru_cache(maxsize=8192)(self._parse)
+        self.shape = lru_cache(maxsize=8192)(self._shape)
 
     def text(self, encoding: int, width: int) -> str | None:
         """None if this GPU has no such registers."""
@@ -51,7 +67,7 @@ class RegisterNames:
         items = [item.strip() for item in word[1:-1].split(",")]
         runs = [run for item in items if not item.startswith("[") and (run := self.parse(item)) and 1 in run.widths]
         if len(runs) != len(items) or not word.endswith("]"):
-            raise InvalidError("expected single registers between the brackets, with commas between them")
+            raise AsmError("expected single registers between the brackets, with commas between them")
         return runs
 
     def joined(self, runs: list[Run]) -> Run | None:
@@ -62,12 +78,23 @@ class RegisterNames:
             return None
         return Run(first.encoding, (len(runs),), first.vector)
 
+    def _shape(self, word: str) -> Shape:
+        if word in ",[]()":
+            raise AsmError(f"this '{word}' is never closed" if word in "[(" else f"unexpected '{word}'")
+        if word.startswith("["):
+            runs = self.parse_list(word)
+            joined = self.joined(runs)
+            return Shape(joined.widths if joined else (), all(run.vector for run in runs), len(runs))
+        if run := self.parse(word):
+            return Shape(run.widths, run.vector)
+        return Shape(is_value=not _NO_VALUE.match(word))
+
     def _parse(self, word: str) -> Run | None:
         """None if the word does not look like a register."""
         if word in self._runs:
             return self._runs[word]
         if word in self._on_any_gpu:
-            raise InvalidError(f"{self._gpu.name} has no register {word}")
+            raise AsmError(f"{self._gpu.name} has no register {word}")
         if word.startswith("["):
             return self.joined(self.parse_list(word))
         match = _NUMBERED.fullmatch(word)
@@ -79,14 +106,14 @@ class RegisterNames:
     def _run(self, file: Row, first: int, last: int) -> Run:
         prefix, width = file.Prefix, last - first + 1
         if width < 1:
-            raise InvalidError(f"the range runs backwards, from {prefix}{first} to {prefix}{last}")
+            raise AsmError(f"the range runs backwards, from {prefix}{first} to {prefix}{last}")
         if first < 0 or last >= file.Count:
             outside = first if first < 0 else last
-            raise InvalidError(f"{self._gpu.name} has {prefix}0 to {prefix}{file.Count - 1}, and no {prefix}{outside}")
+            raise AsmError(f"{self._gpu.name} has {prefix}0 to {prefix}{file.Count - 1}, and no {prefix}{outside}")
         if width not in file.Widths:
-            raise InvalidError(f"a range of {prefix} registers holds {one_of(file.Widths)} of them, not {width}")
+            raise AsmError(f"a range of {prefix} registers holds {one_of(file.Widths)} of them, not {width}")
         if first % (alignment := _alignment(file, width)):
-            raise InvalidError(f"a range of {width} {prefix} registers must start at a multiple of {alignment}")
+            raise AsmError(f"a range of {width} {prefix} registers must start at a multiple of {alignment}")
         return Run(file.Base + first, (width,), file.Vector)
 
 

@@ -40,6 +40,7 @@ def add_machine_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each statement")
     add_limit_option(parser, ["program-size", "bad-lines"])
     parser.add_argument("--max-input-size", type=int, metavar="BYTES", help="the same as --limit program-size=BYTES")
+    parser.set_defaults(size_limit="program_size")
 
 
 def _address(text: str) -> int:
@@ -59,13 +60,15 @@ def limit_arguments(args: argparse.Namespace) -> dict[str, Any]:
     return {"max_size": args.max_input_size, "max_errors": limits.bad_lines}
 
 
-def chosen_machine(args: argparse.Namespace, byte_order: Any = None) -> Machine | None:
-    """None for a GPU. `byte_order` is the input's own, if it has one."""
+def chosen_machine(args: argparse.Namespace, byte_order: Any = None) -> Machine:
+    """`byte_order` is the input's own, if it has one."""
     package = _package(args)
     if package is None or _is_for_gpus(package):
         if args.mcpu is None:
             usage_error(args, "--mcpu is needed: a GPU such as tahiti, gfx900 or gfx1030")
-        return None
+        from tdgen.backend.assembler.machine import machine_for  # Other targets need not wait for the back end.
+
+        return machine_for(package, args.mcpu, ",".join(args.mattr).split(","))
     try:
         return Machine(
             package,
@@ -109,7 +112,8 @@ def _is_package(folder: Path) -> bool:
 
 
 def _own_processors() -> Iterable[str]:
-    return list(importlib.import_module(f"tdgen.generated.{_GPU_PACKAGE}").features.PROCESSORS)
+    packages = (importlib.import_module(f"tdgen.generated.{name}") for name in (_GPU_PACKAGE, "r600"))
+    return [processor for package in packages for processor in package.features.PROCESSORS]
 
 
 def _is_for_gpus(package: ModuleType) -> bool:

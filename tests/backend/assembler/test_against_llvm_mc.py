@@ -135,6 +135,30 @@ v_bcnt_u32_b32 v0, v1, v2
 v_bcnt_u32_b32_e64 v0, v1, v2
 v_cvt_pkrtz_f16_f32 v0, v1, v2
 v_readfirstlane_b32 s0, s1
+v_add_f32 v0, -v1, |v2| clamp div:2
+v_add_f32 v0, neg(abs(v1)), neg(s2)
+v_add_f32 v0, v1, v2 src0_sel:WORD_1
+v_add_u16 v0, 0x3c00, v1
+v_add_u16 v0, 1.0, v1
+v_pk_add_f16 v0, 0.5, v1 op_sel_hi:[0]
+v_mov_b32 v0, v1 row_mirror bound_ctrl:0
+v_mov_b32 v0, v1 wave_shl:1
+v_mov_b32 v0, v1 dpp8:[0,1,2,3,4,5,6,7] fi:1
+v_writelane_b32 v0, s1, m0
+v_div_fmas_f32 v0, s1, v2, v3
+v_madak_f32 v0, s1, v2, 1.5
+exp null off, off, off, off done
+exp pos4 v0, v1, v2, v3
+exp mrt0 v0, off, v1, off compr
+s_movk_i32 s0, -1
+s_getreg_b32 s0, hwreg(1, 4, 2)
+s_getreg_b32 s0, 0xf801
+s_setreg_imm32_b32 hwreg(HW_REG_MODE), 0x3f800000
+s_sendmsg sendmsg(MSG_GS_DONE, GS_OP_NOP)
+s_sendmsg sendmsg(MSG_GS)
+s_sendmsg sendmsg(2, 2, 1)
+s_load_dword s0, s[2:3], -4
+s_buffer_load_dword s0, s[4:7], -4
 s_mov_b64 s[0:1], -1
 s_mov_b64 s[0:1], 0xffffffff
 s_mov_b64 s[1:2], 0

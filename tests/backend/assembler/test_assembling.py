@@ -71,6 +71,43 @@ def test_a_label_in_quotes_can_hold_anything():
     assert listing.data == bytes.fromhex("ffff82bf feff82bf")
 
 
+def test_symbols_can_stand_wherever_a_number_does():
+    program = """
+        .set BASE, 4
+        SIZE = BASE * 4
+        ds_read_b64 v[BASE:BASE+1], v0 offset:SIZE
+        s_waitcnt lgkmcnt(BASE - 4)
+        v_add_f32 v0, -|v1|, SIZE mul:BASE
+        start: s_mov_b32 s0, end - start
+        end:
+    """
+    assert [each.text for each in assemble(program, "gfx900").instructions] == [
+        "ds_read_b64 v[4:5], v0 offset:16",
+        "s_waitcnt lgkmcnt(0)",
+        "v_add_f32_e64 v0, -|v1|, 16 mul:4",
+        "s_mov_b32 s0, 4",
+    ]
+
+
+def test_of_a_kernel_only_the_code_gives_bytes():
+    kernel = f"""
+        .amdgcn_target "amdgcn-amd-amdhsa--gfx900"
+        .text
+        .p2align 8
+        k: {READ}
+        .section .rodata,"a",@progbits
+        .p2align 6, 0x0
+        .amdhsa_kernel k
+          .amdhsa_next_free_vgpr 3
+        .end_amdhsa_kernel
+        .amdgpu_metadata
+        ---
+        amdhsa.version: [1, 2]
+        .end_amdgpu_metadata
+    """
+    assert assemble(kernel, "gfx900").data.rstrip(b"\0") == READ_ON_GFX900
+
+
 def test_a_label_out_of_reach_is_refused():
     far = "s_branch end\n" + "v_mov_b32 v0, 100\n" * 16384 + "end:"
     assert complaint(far) == ("end", "the label is 32768 words away, and a branch reaches 32767")
@@ -115,11 +152,25 @@ def test_a_label_out_of_reach_is_refused():
         ("gfx900", "v_rcp_f64 v[0:1], 0.1", "0.1", "a literal has 32 bits, which cannot hold this number exactly"),
         ("gfx900", "v_add_f32 v0, s1, s2", "s2", "too many scalar registers and literals: on gfx900 this can read 1"),
         ("gfx900", "v_add_f32_e64 v0, sext(v1), v2", "sext(v1)", "sext cannot be applied to this operand"),
+        ("gfx900", "v_and_b32 v0, |v1|, v2", "|v1|", "abs cannot be applied to this operand"),
+        ("gfx900", "v_add_f32 v0, v1, v2 mul:3", "mul:3", "mul must be 1, 2 or 4, not '3'"),
+        ("gfx900", "v_mov_b32 v0, v1 row_shl:16", "row_shl:16", "row_shl must be 1 to 15, not '16'"),
+        ("gfx900", "v_mov_b32_dpp v0, v1", "", "v_mov_b32_dpp needs quad_perm with these operands"),
+        ("gfx900", "v_pk_add_f16 v0, v1, v2 op_sel:[0,0,1]", "op_sel:[0,0,1]", "op_sel has 2 items here, not 3"),
+        ("gfx900", "s_sendmsg sendmsg(MSG_INTERRUPT, 1)", "sendmsg(MSG_INTERRUPT, 1)", "MSG_INTERRUPT takes nothing"),
+        ("gfx900", "ds_read_b32 v0, v1 offset:SIZE", "offset:SIZE", "the symbol 'SIZE' is not defined"),
+        ("gfx900", "tbuffer_load_format_x v0, off, s[0:3], dfmt:1, 0 format:2", "format:2", "format is given twice"),
+        (
+            "gfx1030",
+            "v_lshlrev_b64 v[0:1], s0, s[2:3]",
+            "s[2:3]",
+            "too many scalar registers and literals: on gfx1030 this can read 1",
+        ),
         ("gfx900", "v_mov_b32 v0, 1e999", "1e999", "1e999 is too large for 32 bits"),
         ("gfx900", "v_cvt_f32_f16 v0, 1e-9", "1e-9", "1e-9 is too small for 16 bits"),
-        ("gfx900", "s_branch nowhere", "nowhere", "the label 'nowhere' is not defined"),
+        ("gfx900", "s_branch nowhere", "nowhere", "the symbol 'nowhere' is not defined"),
         ("gfx900", "a:\na:", "a", "the label 'a' is already defined"),
-        ("gfx900", ".long 1", ".long", "the directive .long is not supported"),
+        ("gfx900", ".macro a", ".macro", "the directive .macro is not supported"),
     ],
 )
 def test_a_bad_line_has_its_place_and_cause(gpu, line, marked, message):

@@ -1,7 +1,9 @@
 """Bytes, raw and as text. The bytes and their texts are llvm-mc 22's."""
 
+import re
+
 import pytest
-from gcn_samples import assembled
+from gcn_samples import GPUS, assembled, samples
 
 from tdgen.backend import assemble, disassemble, disassemble_text
 from tdgen.base.diagnostics import TdgenError
@@ -13,6 +15,10 @@ MOVE_LITERAL = bytes.fromhex("ff02007e64000000")
 
 def texts(listing):
     return [each.text for each in listing.instructions]
+
+
+def without_widths(text):
+    return re.sub(r"v\[(\d+):\d+\]", r"v\1", re.sub(r"(?<=\s)off,", "v0,", text))
 
 
 def messages(listing):
@@ -34,18 +40,39 @@ def test_on_tahiti_every_text_gives_its_bytes_back():
     assert assemble("\n".join(texts(disassemble(data, "tahiti"))), "tahiti").data == data
 
 
-@pytest.mark.parametrize("gpu", ["gfx900", "gfx1030"])
-def test_every_instruction_decodes_to_its_own_mnemonic_and_size(gpu):
-    def outline(instructions):
-        return [(each.text.split()[0], each.data) for each in instructions]
-
+@pytest.mark.slow
+@pytest.mark.parametrize("gpu", GPUS)
+def test_random_operands_of_every_instruction_survive_printing_assembling_and_decoding(gpu):
     given = assembled(gpu).values()
-    assert outline(disassemble(b"".join(each.data for each in given), gpu).instructions) == outline(given)
+    decoded = disassemble(b"".join(each.data for each in given), gpu).instructions
+    for line, each in zip(samples(gpu).values(), decoded, strict=True):
+        if line.startswith("image_"):  # Its bytes do not hold the widths of its registers.
+            assert without_widths(each.text) == without_widths(line)
+        else:
+            assert each.text == line
+
+
+@pytest.mark.parametrize(
+    ("gpu", "unknown"),
+    [
+        ("gfx900", "004050dc 00007f02"),  # scratch_load_dword, which defs/ leaves out
+        ("gfx900", "0000ffd1 ffffffff"),  # a long vector form with bad operands
+        ("gfx900", "fffe017e 00000000"),  # an unknown short one, and its literal
+        ("gfx900", "fafe017e 00000000"),  # and with DPP
+        ("gfx900", "00ff009f 00000000"),  # a scalar one whose second source is a literal
+        ("tahiti", "0000fcc3"),
+        ("gfx1030", "0000ffd7 00fe0100 00000000"),  # a long one with a literal
+        ("gfx1030", "079f98f1 00000000 00000000 00000000 00000000"),  # image_bvh_intersect_ray, with NSA
+    ],
+)
+def test_an_unknown_instruction_is_passed_over_whole(gpu, unknown):
+    listing = disassemble(bytes.fromhex(unknown) + END, gpu, keep_going=True)
+    assert (texts(listing), len(listing.diagnostics)) == (["s_endpgm"], 1)
 
 
 def test_unknown_bytes_are_reported_with_their_offset_and_skipped():
     listing = disassemble(END + b"\xff" * 4 + END, "gfx900", keep_going=True, name="a.bin")
-    assert messages(listing) == ["a.bin: the bytes at offset 4 (ff ff ff ff) are no instruction of gfx900"]
+    assert messages(listing) == ["a.bin: the bytes at offset 4 (ff ff ff ff) are no instruction"]
     assert [each.offset for each in listing.instructions] == [0, 8]
 
 

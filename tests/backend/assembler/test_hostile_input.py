@@ -7,8 +7,8 @@ import pytest
 from gcn_samples import GPUS, samples
 
 from tdgen.backend import assemble, disassemble, disassemble_text
-from tdgen.backend.assembler.listing import MAX_ERRORS
 from tdgen.base.diagnostics import TdgenError, render
+from tdgen.runtime.asm.program import MAX_ERRORS
 
 # For a longer run: TDGEN_FUZZ_ROUNDS=500 pytest tests/backend/assembler/test_hostile_input.py
 SEEDS = range(int(os.environ.get("TDGEN_FUZZ_ROUNDS", "1")))
@@ -16,6 +16,7 @@ SCRAPS = [
     *'[](),:;"-+*/~.\t\0\u00e9\u0663\u00a0\x1c',
     *("<<99", "1e999", "0x", "09", "9" * 20, "v[", "s[0:3]", "[v1]", "[vcc]", "off", "vcc", "null", "exec", "dim:"),
     *("swizzle(", "format:[", "dfmt:1", "nfmt:2", "vmcnt(", "a:", "/*", "*/", "offen", "d16", "tfe"),
+    *("|", "neg(", "sext(", "op_sel:[", "hwreg(", "sendmsg(", "attr0.", "row_shl:", "mul:", "quad_perm:[1,"),
 ]
 
 

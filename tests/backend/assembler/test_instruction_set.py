@@ -65,3 +65,8 @@ def test_facts_follow_the_gpu():
     assert (old.field_mask("S_LOAD_DWORD_IMM", "offset"), old.field_mask("S_LOAD_DWORD_IMM", "dlc")) == (0xFF, 0)
     assert (old.register_count("s"), new.register_count("s")) == (104, 106)
     assert (old.mask_dwords, new.mask_dwords) == (2, 1)
+
+
+def test_a_value_that_has_no_name_is_an_encode_error():
+    with pytest.raises(EncodeError, match="10 is no target of tonga"):
+        InstructionSet(None, "tonga").format("EXP", {"target": 10, "en0": 0, "en1": 0, "en2": 0, "en3": 0})

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from tdgen.backend.assembler.errors import InvalidError
-from tdgen.backend.assembler.expressions import evaluate, evaluate_within
 from tdgen.backend.assembler.gpu import Row
 from tdgen.backend.assembler.notations.notation import Notation
+from tdgen.backend.assembler.words import evaluate, evaluate_within
 from tdgen.base.wording import one_of
+from tdgen.runtime.asm.expressions import AsmError
 
 _CALL = re.compile(r"([a-z_]+)\s*\((.*)\)")
 
@@ -30,23 +30,23 @@ class _Call(Notation):
         rows = [row for row in self.gpu.rows("Arguments") if row.Operand == self.syntax.Name]
         return sorted(rows, key=lambda row: row.Rank)
 
-    def _parse(self, word: str) -> int:
+    def _bits(self, word: str) -> int:
         call = _CALL.fullmatch(word)
         if not call:
             return self.convert(evaluate(word))
         if call[1] != self.function:
-            raise InvalidError(f"expected {self.expectation}")
+            raise AsmError(f"expected {self.expectation}")
         return self._parse_arguments([text.strip() for text in call[2].split(",")] if call[2].strip() else [])
 
     def _parse_arguments(self, texts: list[str]) -> int:
         if not 1 <= len(texts) <= len(self._arguments):
-            raise InvalidError(f"{self.function} takes from 1 to {len(self._arguments)} arguments, not {len(texts)}")
+            raise AsmError(f"{self.function} takes from 1 to {len(self._arguments)} arguments, not {len(texts)}")
         value, group = 0, ""
         for row in self._arguments:
             text = texts[row.Rank] if row.Rank < len(texts) else str(row.Default)
             names = {choice.Text: choice.Value for choice in self.gpu.choices(row.Group or group)}
             if text.isupper() and text.isidentifier() and text not in names:
-                raise InvalidError(f"'{text}' cannot be argument {row.Rank + 1} of {self.function} on {self.gpu.name}")
+                raise AsmError(f"'{text}' cannot be argument {row.Rank + 1} of {self.function} on {self.gpu.name}")
             most, what = row.Least + 2**row.Width - 1, f"argument {row.Rank + 1} of {self.function}"
             number = names[text] if text in names else evaluate_within(text, row.Least, most, what)
             value, group = value | number - row.Least << row.Shift, self._name(row.Group or group, number) or ""
@@ -62,7 +62,7 @@ class _Call(Notation):
 class StateField(_Call):
     """A hardware register, and the place and width of a field in it unless that is the whole."""
 
-    def _print(self, value: int) -> str:
+    def _text(self, value: int) -> str:
         register, *rest = self._numbers(value)
         whole = rest == [row.Default for row in self._arguments[1:]]
         texts = [self._name(self._arguments[0].Group, register) or register, *([] if whole else rest)]
@@ -78,7 +78,7 @@ class Message(_Call):
         if texts[0].isidentifier() and (names is None or len(texts) > len(names)):
             operations = [row.Text for row in self.gpu.choices(texts[0])]
             takes = f"{one_of(operations)}, and only one that emits or cuts has a stream" if operations else "nothing"
-            raise InvalidError(f"{texts[0]} takes {takes}")
+            raise AsmError(f"{texts[0]} takes {takes}")
         return value
 
     def _names(self, value: int) -> list[str] | None:
@@ -93,7 +93,7 @@ class Message(_Call):
             group = name or ""
         return names
 
-    def _print(self, value: int) -> str:
+    def _text(self, value: int) -> str:
         if names := self._names(value):
             return f"{self.function}({', '.join(names)})"
         if value & ~sum(2**row.Width - 1 << row.Shift for row in self._arguments):
@@ -105,19 +105,19 @@ class Set(_Call):
     """The names of the bits that are set."""
 
     @cached_property
-    def _bits(self) -> dict[str, int]:
+    def _members(self) -> dict[str, int]:
         return {row.Text: 1 << row.Value for row in self.gpu.choices(self.syntax.Group)}
 
     @property
     def bounds(self) -> tuple[int, int]:
-        return 0, sum(self._bits.values())
+        return 0, sum(self._members.values())
 
     def _parse_arguments(self, texts: list[str]) -> int:
-        if not set(texts) <= self._bits.keys() or len(set(texts)) < len(texts):
-            raise InvalidError(f"{self.function} takes {one_of(self._bits)}, each at most once")
-        return sum(self._bits[text] for text in texts)
+        if not set(texts) <= self._members.keys() or len(set(texts)) < len(texts):
+            raise AsmError(f"{self.function} takes {one_of(self._members)}, each at most once")
+        return sum(self._members[text] for text in texts)
 
-    def _print(self, value: int) -> str:
+    def _text(self, value: int) -> str:
         if value > self.bounds[1]:
             return hex(value)
-        return f"{self.function}({','.join(name for name, bit in self._bits.items() if value & bit)})"
+        return f"{self.function}({','.join(name for name, bit in self._members.items() if value & bit)})"

@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from tdgen.backend.assembler.errors import InvalidError
-from tdgen.backend.assembler.expressions import evaluate, evaluate_within
 from tdgen.backend.assembler.notations.notation import Notation
+from tdgen.backend.assembler.words import CALLS, evaluate, evaluate_within
 from tdgen.base.wording import one_of
+from tdgen.runtime.asm.expressions import AsmError
 
 _NAMED = re.compile(r"([A-Za-z_]\w*)\s*\(((?:[^()]|\([^()]*\))*+)\)\s*[&,]?\s*")
 _SATURATING = "_sat"
@@ -17,6 +17,8 @@ _SATURATING = "_sat"
 
 class Counters(Notation):
     """A counter that is left out has its largest value, which never waits."""
+
+    word = CALLS
 
     @property
     def expectation(self) -> str:
@@ -42,22 +44,22 @@ class Counters(Notation):
     def _largest(self, name: str) -> int:
         return (1 << len(self._positions[name])) - 1
 
-    def _parse(self, word: str) -> int:
+    def _bits(self, word: str) -> int:
         if not _NAMED.match(word):
             return self.convert(evaluate(word))
         if rest := _NAMED.sub("", word):
-            raise InvalidError(f"expected a counter and its value in parentheses, not '{rest}'")
+            raise AsmError(f"expected a counter and its value in parentheses, not '{rest}'")
         counts: dict[str, int] = {}
         for written, text in _NAMED.findall(word):
             name = written.removesuffix(_SATURATING)
             if name not in self._positions:
-                raise InvalidError(f"expected {one_of(self._positions)}, not '{written}'")
+                raise AsmError(f"expected {one_of(self._positions)}, not '{written}'")
             if name in counts:
-                raise InvalidError(f"{name} is given twice")
+                raise AsmError(f"{name} is given twice")
             counts[name] = evaluate_within(text, 0, self._largest(name) if name == written else self.mask, name)
         return self.pack(counts)
 
-    def _print(self, value: int) -> str:
+    def _text(self, value: int) -> str:
         counts = {
             name: sum((value >> position & 1) << place for place, position in enumerate(positions))
             for name, positions in self._positions.items()

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from tdgen.backend.assembler.errors import InvalidError
-from tdgen.backend.assembler.expressions import evaluate, evaluate_within
 from tdgen.backend.assembler.gpu import Row
 from tdgen.backend.assembler.notations.notation import Notation
+from tdgen.backend.assembler.words import evaluate, evaluate_within
+from tdgen.runtime.asm.expressions import AsmError
 
 
 class Format(Notation):
@@ -38,7 +38,7 @@ class Format(Notation):
     def _unified(self) -> dict[str, Row]:
         return {row.Name: row for row in self.gpu.rows("UnifiedFormats")}
 
-    def _parse(self, word: str) -> int:
+    def _bits(self, word: str) -> int:
         keyword, text = word.partition(":")[0].strip(), self.argument(word)
         if keyword in self._masks:
             mask = self._masks[keyword]
@@ -55,19 +55,19 @@ class Format(Notation):
         given = 0
         for name in names:
             if name not in self._parts:
-                raise InvalidError(f"'{name}' is not a data format or a number format of {self.gpu.name}")
+                raise AsmError(f"'{name}' is not a data format or a number format of {self.gpu.name}")
             part = self._parts[name]
             if given & part.Mask:
-                raise InvalidError(f"{name} is the second format of its kind")
+                raise AsmError(f"{name} is the second format of its kind")
             value, given = value & ~part.Mask | part.Value, given | part.Mask
         if not self._unified:
             return value
         for row in self._unified.values():
             if row.Split == value:
                 return int(row.Value)
-        raise InvalidError(f"{self.gpu.name} has no format for {' with '.join(names)}")
+        raise AsmError(f"{self.gpu.name} has no format for {' with '.join(names)}")
 
-    def _print(self, value: int) -> str:
+    def _text(self, value: int) -> str:
         if value == self.syntax.Default:
             return ""
         if self._unified:

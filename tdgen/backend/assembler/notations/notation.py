@@ -1,56 +1,78 @@
-"""What every notation is: a parser and a printer for one operand type in a field of one size."""
+"""What every notation is: a kind of operand that is one word, for one operand type in a field of one size."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TypeVar
 
-from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.gpu import Gpu, Row
-from tdgen.backend.assembler.registers import RegisterNames
+from tdgen.backend.assembler.registers import RegisterNames, Shape
+from tdgen.backend.assembler.words import WORD, UndefinedError, with_value
+from tdgen.runtime.asm.expressions import AsmError
+from tdgen.runtime.asm.kinds import Kind
+from tdgen.runtime.asm.line import Line, Parsed
 
 _CACHE_SIZE = 4096
+_Result = TypeVar("_Result")
 
 
-class Shape(NamedTuple):
-    """As much of a word as choosing among instructions needs. Lines of the same shapes share that work.
-
-    `widths` is empty unless the word is a run of registers, and `listed` counts the registers in a `[list]`.
-    `name` is the word itself if it is a name, and a modifier's keyword if it is a `modifier`.
-    A `wrapped` one is a source with modifiers, such as `-v1`.
-    """
-
-    widths: tuple[int, ...] = ()
-    vector: bool = False
-    listed: int = 0
-    name: str = ""
-    modifier: bool = False
-    wrapped: bool = False
-
-    @property
-    def is_value(self) -> bool:
-        return not self.widths and not self.listed
-
-
-class Notation(ABC):
+class Notation(Kind, ABC):
     """`syntax` is the operand type's row, and `mask` has the bits of its value that the encoding has room for.
 
-    `parse` turns a word into those bits and `print` turns them back. Both raise `InvalidError`. A modifier's word
+    `bits` turns a word into those bits and `text` turns them back. Both raise `AsmError`. A modifier's word
     includes its keyword, and it prints a space before itself, or nothing.
     """
 
+    word = WORD
     shifts: tuple[int, ...] = (0,)
     """Where the operands that it stands for lie in its value."""
 
-    def __init__(self, gpu: Gpu, registers: RegisterNames, syntax: Row, mask: int) -> None:
+    def __init__(self, gpu: Gpu, names: RegisterNames, syntax: Row, mask: int) -> None:
         self.gpu = gpu
-        self.registers = registers
+        self.names = names
         self.syntax = syntax
         self.mask = mask
-        self.parse = lru_cache(_CACHE_SIZE)(self._parse)
-        self.print = lru_cache(_CACHE_SIZE)(self._print)
+        self.bits = lru_cache(_CACHE_SIZE)(self._bits)
+        self._known_text = lru_cache(_CACHE_SIZE)(self._text)
+        self._fitting = lru_cache(_CACHE_SIZE)(self._bits_if_fitting)
+
+    def __str__(self) -> str:
+        return self.expectation
+
+    def parse(self, line: Line, position: int) -> Parsed:
+        found = self.word.match(line.text, position)
+        word, end = (found[1], found.end()) if found else ("", position)
+        try:
+            if word and (value := self.with_symbols(self._fitting, word, line, position, end)) is not None:
+                return value, end
+        except AsmError as failure:
+            if not isinstance(failure, UndefinedError) or failure.name != word:
+                line.refuse(position, end, str(failure))
+                return None
+        line.miss(position, self)
+        return None
+
+    def text(self, value: int) -> str:
+        return self._known_text(value)
+
+    @staticmethod
+    def with_symbols(read: Callable[[str], _Result], word: str, line: Line, start: int, end: int) -> _Result:
+        """Reads a word of the line, with the value of each symbol that turns out to be needed."""
+        while True:
+            try:
+                return read(word)
+            except UndefinedError as failure:
+                known = with_value(word, failure.name, line, start, end)
+                if known is None or known == word:
+                    raise
+                word = known
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether it has a value where the text or the bits give none."""
+        return bool(self.syntax.Keyword) or not self.mask
 
     @property
     def keywords(self) -> tuple[str, ...]:
@@ -72,15 +94,15 @@ class Notation(ABC):
         return "a number"
 
     def fits(self, shape: Shape) -> bool:
-        return shape.is_value and not shape.wrapped
+        return shape.is_value
 
     def convert(self, value: int | str) -> int:
         """The bits for a value as a compiler holds it."""
         if isinstance(value, str):
-            raise InvalidError(f"expected a number, not '{value}'")
+            raise AsmError(f"expected a number, not '{value}'")
         least, most = self.bounds
         if not least <= value <= most:
-            raise InvalidError(f"{self.syntax.Keyword or 'the operand'} must be from {least} to {most}, not {value}")
+            raise AsmError(f"{self.syntax.Keyword or 'the operand'} must be from {least} to {most}, not {value}")
         return value & self.mask
 
     def join(self, values: Mapping[int, int | str]) -> int:
@@ -105,18 +127,17 @@ class Notation(ABC):
         """What follows the colon in a modifier's word."""
         keyword, colon, text = word.partition(":")
         if not colon or not text.strip():
-            raise InvalidError(f"expected a value, as in '{keyword.strip()}:VALUE'")
+            raise AsmError(f"expected a value, as in '{keyword.strip()}:VALUE'")
         return text.strip()
 
-    @abstractmethod
-    def _parse(self, word: str) -> int: ...
+    def _bits_if_fitting(self, word: str) -> int | None:
+        return self._bits(word) if self.fits(self._shape(word)) else None
+
+    def _shape(self, word: str) -> Shape:
+        return self.names.shape(word)
 
     @abstractmethod
-    def _print(self, value: int) -> str: ...
+    def _bits(self, word: str) -> int: ...
 
-
-def listed(text: str) -> list[str]:
-    """The items of `[a, b]`."""
-    if not (text.startswith("[") and text.endswith("]")):
-        raise InvalidError(f"expected a list in square brackets, not '{text}'")
-    return [item.strip() for item in text[1:-1].split(",")]
+    @abstractmethod
+    def _text(self, value: int) -> str: ...

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from tdgen.backend.assembler.errors import InvalidError
-from tdgen.backend.assembler.expressions import evaluate
 from tdgen.backend.assembler.notations.notation import Notation
+from tdgen.backend.assembler.words import evaluate
+from tdgen.runtime.asm.expressions import Address, AsmError, signed
+from tdgen.runtime.asm.line import Line, Parsed
 
 
 class Flag(Notation):
@@ -14,22 +15,22 @@ class Flag(Notation):
     def keywords(self) -> tuple[str, ...]:
         return (self.syntax.Keyword, f"no{self.syntax.Keyword}")
 
-    def _parse(self, word: str) -> int:
+    def _bits(self, word: str) -> int:
         if word not in self.keywords:
-            raise InvalidError(f"{self.syntax.Keyword} takes no value")
+            raise AsmError(f"{self.syntax.Keyword} takes no value")
         return int(word == self.syntax.Keyword)
 
-    def _print(self, value: int) -> str:
+    def _text(self, value: int) -> str:
         return f" {self.syntax.Keyword}" if value else ""
 
 
 class Decimal(Notation):
     """`16`, or as a modifier `offset:16`."""
 
-    def _parse(self, word: str) -> int:
+    def _bits(self, word: str) -> int:
         return self.convert(evaluate(self.argument(word) if self.syntax.Keyword else word))
 
-    def _print(self, value: int) -> str:
+    def _text(self, value: int) -> str:
         if not self.syntax.Keyword:
             return self._digits(value)
         return "" if self.is_implied(value) else f" {self.syntax.Keyword}:{self._digits(value)}"
@@ -63,6 +64,8 @@ class Count(Bits):
 class Branch(Notation):
     """A distance in instruction words. It prints unsigned, and can be written either way."""
 
+    relative = True
+
     @property
     def expectation(self) -> str:
         return "a label or a number"
@@ -71,15 +74,32 @@ class Branch(Notation):
     def bounds(self) -> tuple[int, int]:
         return ~(self.mask >> 1), self.mask
 
-    def distance(self, size: int) -> int:
-        """The bits for a jump over `size` bytes."""
-        words = size // self.gpu.word_size
+    def parse(self, line: Line, position: int) -> Parsed:
+        found = line.number(position)
+        if found is None:
+            line.miss(position, self)
+            return None
+        value, end = found
+        try:
+            return self._distance(value - line.address) if isinstance(value, Address) else self.convert(value), end
+        except AsmError as failure:
+            line.refuse(position, end, str(failure))
+            return None
+
+    def target(self, value: int, address: int) -> int:
+        return address + (signed(value, self.mask.bit_length()) + 1) * self.gpu.word_size
+
+    def _distance(self, size: int) -> int:
+        """The bits for a label that is `size` bytes after the branch, which is itself one word."""
+        words, rest = divmod(size - self.gpu.word_size, self.gpu.word_size)
+        if rest:
+            raise AsmError(f"the label is not at a multiple of {self.gpu.word_size} bytes")
         if not ~(self.mask >> 1) <= words <= self.mask >> 1:
-            raise InvalidError(f"the label is {words} words away, and a branch reaches {self.mask >> 1}", word=0)
+            raise AsmError(f"the label is {words} words away, and a branch reaches {self.mask >> 1}")
         return words & self.mask
 
-    def _parse(self, word: str) -> int:
+    def _bits(self, word: str) -> int:
         return self.convert(evaluate(word))
 
-    def _print(self, value: int) -> str:
+    def _text(self, value: int) -> str:
         return str(value)

@@ -6,10 +6,11 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from tdgen.backend.assembler.errors import InvalidError
 from tdgen.backend.assembler.gpu import Row
-from tdgen.backend.assembler.notations.notation import Notation, Shape
+from tdgen.backend.assembler.notations.notation import Notation
 from tdgen.backend.assembler.notations.sources import Register
+from tdgen.backend.assembler.registers import Shape
+from tdgen.runtime.asm.expressions import AsmError
 
 _SHIFT = 10
 _QUALIFIER = 0xF << _SHIFT
@@ -23,7 +24,7 @@ _WRAPPERS = (
 _NAMES = {_NEG: "neg", _ABS: "abs", _SEXT: "sext"}
 
 
-def unwrapped(word: str) -> tuple[str, int]:
+def _unwrapped(word: str) -> tuple[str, int]:
     """A source without its modifiers, and their bits."""
     bits = 0
     for bit, wrapper in _WRAPPERS:
@@ -41,7 +42,7 @@ class Qualified(Notation):
         self.item = item
         self.qualifier = qualifier
         self.room = room
-        super().__init__(item.gpu, item.registers, item.syntax, item.mask | room << _SHIFT)
+        super().__init__(item.gpu, item.names, item.syntax, item.mask | room << _SHIFT)
 
     @property
     def expectation(self) -> str:
@@ -53,7 +54,7 @@ class Qualified(Notation):
     def join(self, values: Mapping[int, int | str]) -> int:
         bits = values.get(1, self.qualifier.Default)
         if isinstance(bits, str) or bits & ~self.room:
-            raise InvalidError(f"{bits!r} is not a possible {self.qualifier.Name} here")
+            raise AsmError(f"{bits!r} is not a possible {self.qualifier.Name} here")
         return self._join(values, bits)
 
     def _join(self, values: Mapping[int, int | str], bits: int) -> int:
@@ -68,14 +69,14 @@ class SourceModifiers(Qualified):
         self._field = item.mask
         if room & _SCALAR:  # The field is a bit too short for any source, and the modifiers make up for it.
             syntax = item.gpu.amended(item.syntax, Scalar=True, Inline=True)
-            self.item = Register(item.gpu, item.registers, syntax, item.mask << 1 | 1)
+            self.item = Register(item.gpu, item.names, syntax, item.mask << 1 | 1)
 
-    def fits(self, shape: Shape) -> bool:
-        return self.item.fits(shape._replace(wrapped=False))
+    def _shape(self, word: str) -> Shape:
+        return super()._shape(_unwrapped(word)[0])
 
     def source(self, value: int) -> tuple[Notation, int]:
         if self.room & _SCALAR and not value >> _SHIFT & _SCALAR:
-            value |= self.registers.vector_base
+            value |= self.names.vector_base
         return self.item, value & ~_QUALIFIER
 
     def _join(self, values: Mapping[int, int | str], bits: int) -> int:
@@ -86,14 +87,14 @@ class SourceModifiers(Qualified):
             source, bits = source & self._field, bits | _SCALAR * (source <= self._field)
         return source | bits << _SHIFT
 
-    def _parse(self, word: str) -> int:
-        text, bits = unwrapped(word)
+    def _bits(self, word: str) -> int:
+        text, bits = _unwrapped(word)
         if lacking := [name for bit, name in _NAMES.items() if bits & bit & ~self.room]:
-            raise InvalidError(f"{lacking[0]} cannot be applied to this operand")
-        return self._packed(self.item.parse(text), bits)
+            raise AsmError(f"{lacking[0]} cannot be applied to this operand")
+        return self._packed(self.item.bits(text), bits)
 
-    def _print(self, value: int) -> str:
-        text, bits = self.item.print(self.source(value)[1]), value >> _SHIFT
+    def _text(self, value: int) -> str:
+        text, bits = self.item.text(self.source(value)[1]), value >> _SHIFT
         if bits & _ABS:
             text = f"|{text}|"
         if bits & _NEG:
@@ -108,34 +109,34 @@ class Enabled(Qualified):
     def expectation(self) -> str:
         return f"{self.item.expectation} or 'off'"
 
-    def fits(self, shape: Shape) -> bool:
-        return shape.name == "off" or self.item.fits(shape)
+    def _bits_if_fitting(self, word: str) -> int | None:
+        return 0 if word == "off" else super()._bits_if_fitting(word)
 
     def _join(self, values: Mapping[int, int | str], bits: int) -> int:
         return super()._join(values, bits) if bits else 0
 
-    def _parse(self, word: str) -> int:
-        return 0 if word == "off" else self.item.parse(word) | 1 << _SHIFT
+    def _bits(self, word: str) -> int:
+        return 0 if word == "off" else self.item.bits(word) | 1 << _SHIFT
 
-    def _print(self, value: int) -> str:
-        return self.item.print(value & ~_QUALIFIER) if value >> _SHIFT else "off"
+    def _text(self, value: int) -> str:
+        return self.item.text(value & ~_QUALIFIER) if value >> _SHIFT else "off"
 
 
 class Elsewhere(Qualified):
     """A mask that is the wave's condition, unless the qualifier says that it is in the field."""
 
     def _join(self, values: Mapping[int, int | str], bits: int) -> int:
-        return self.parse(self.registers.asm_name(str(values[0])))
+        return self.bits(self.names.asm_name(str(values[0])))
 
-    def _parse(self, word: str) -> int:
+    def _bits(self, word: str) -> int:
         if word == self.gpu.wave.Condition:
             return 0
         if not self.room:
-            raise InvalidError(f"on {self.gpu.name} this can only be {self.gpu.wave.Condition}")
-        return self.item.parse(word) | 1 << _SHIFT
+            raise AsmError(f"on {self.gpu.name} this can only be {self.gpu.wave.Condition}")
+        return self.item.bits(word) | 1 << _SHIFT
 
-    def _print(self, value: int) -> str:
-        return self.item.print(value & ~_QUALIFIER) if value >> _SHIFT else str(self.gpu.wave.Condition)
+    def _text(self, value: int) -> str:
+        return self.item.text(value & ~_QUALIFIER) if value >> _SHIFT else str(self.gpu.wave.Condition)
 
 
 class Channel(Qualified):
@@ -149,11 +150,11 @@ class Channel(Qualified):
     def _channels(self) -> list[str]:
         return [row.Text for row in self.gpu.choices(self.qualifier.Notation)]
 
-    def _parse(self, word: str) -> int:
+    def _bits(self, word: str) -> int:
         found = re.fullmatch(r"attr([0-9]{1,9})\.(\w)", word)
         if not found or found[2] not in self._channels:
-            raise InvalidError(f"expected {self.expectation}")
+            raise AsmError(f"expected {self.expectation}")
         return self.item.convert(int(found[1])) | self._channels.index(found[2]) << _SHIFT
 
-    def _print(self, value: int) -> str:
+    def _text(self, value: int) -> str:
         return f"attr{value & ~_QUALIFIER}.{self._channels[value >> _SHIFT]}"

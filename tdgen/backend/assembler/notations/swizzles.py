@@ -5,21 +5,16 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from tdgen.backend.assembler.errors import InvalidError
-from tdgen.backend.assembler.expressions import evaluate, evaluate_within
 from tdgen.backend.assembler.gpu import Row
 from tdgen.backend.assembler.notations.notation import Notation
+from tdgen.backend.assembler.words import evaluate, evaluate_within
 from tdgen.base.wording import counted, one_of
+from tdgen.runtime.asm.expressions import AsmError
 
 _MACRO = re.compile(r"swizzle\((.*)\)")
 
 
 class Swizzle(Notation):
-    def print_exactly(self, value: int) -> str:
-        """As `print`, but a number where the macro would stand for other bits with the same effect."""
-        text = self.print(value)
-        return text if not text or self.parse(text.strip()) == value else f" {self.syntax.Keyword}:{value}"
-
     @cached_property
     def _modes(self) -> dict[str, Row]:
         return {row.Name: row for row in self.gpu.rows("SwizzleModes")}
@@ -32,7 +27,7 @@ class Swizzle(Notation):
     def _letters(self) -> list[Row]:
         return self.gpu.rows("SwizzleLetters")
 
-    def _parse(self, word: str) -> int:
+    def _bits(self, word: str) -> int:
         text = self.argument(word)
         macro = _MACRO.fullmatch(text)
         if not macro:
@@ -43,7 +38,7 @@ class Swizzle(Notation):
         mode = self._modes[name]
         wanted = 1 if mode.Letters else len(mode.Shifts)
         if len(arguments) != wanted:
-            raise InvalidError(f"{name} takes {counted(wanted, 'argument')}, not {len(arguments)}")
+            raise AsmError(f"{name} takes {counted(wanted, 'argument')}, not {len(arguments)}")
         if mode.Letters:
             return int(mode.Base | self._parse_letters(arguments[0], mode.Letters))
         fields = zip(arguments, mode.Shifts, mode.Widths, strict=True)
@@ -54,24 +49,24 @@ class Swizzle(Notation):
         values: dict[tuple[int, ...], int] = {row.Arguments: row.Value for row in self._shorthands if row.Name == name}
         if not values:
             known = sorted({*self._modes, *(row.Name for row in self._shorthands)})
-            raise InvalidError(f"the swizzles of {self.gpu.name} are {one_of(known)}, not '{name}'")
+            raise AsmError(f"the swizzles of {self.gpu.name} are {one_of(known)}, not '{name}'")
         given, wanted = tuple(map(evaluate, arguments)), len(next(iter(values)))
         if len(given) != wanted:
-            raise InvalidError(f"{name} takes {counted(wanted, 'argument')}, not {len(given)}")
+            raise AsmError(f"{name} takes {counted(wanted, 'argument')}, not {len(given)}")
         for place, argument in enumerate(given):
             choices = sorted({known[place] for known in values if known[:place] == given[:place]})
             if argument not in choices:
-                raise InvalidError(f"argument {place + 1} of {name} must be {one_of(choices)}, not {argument}")
+                raise AsmError(f"argument {place + 1} of {name} must be {one_of(choices)}, not {argument}")
         return values[given]
 
     def _parse_letters(self, text: str, count: int) -> int:
         values: dict[str, int] = {row.Letter: row.Value for row in self._letters if row.Plainest}
         letters = text[1:-1]
         if text != f'"{letters}"' or len(letters) != count or not set(letters) <= values.keys():
-            raise InvalidError(f"expected {count} characters in quotes, each of them {one_of(sorted(values))}")
+            raise AsmError(f"expected {count} characters in quotes, each of them {one_of(sorted(values))}")
         return sum(values[letter] << place for place, letter in enumerate(reversed(letters)))
 
-    def _print(self, value: int) -> str:
+    def _text(self, value: int) -> str:
         if value == self.syntax.Default:
             return ""
         macro = self._macro(value)
@@ -94,3 +89,11 @@ class Swizzle(Notation):
         letters = {row.Value: row.Letter for row in self._letters}
         all_settings = max(letters)
         return "".join(letters[value >> place & all_settings] for place in reversed(range(count)))
+
+
+class ExactSwizzle(Swizzle):
+    """Prints a number where the macro would stand for other bits with the same effect."""
+
+    def _text(self, value: int) -> str:
+        text = super()._text(value)
+        return text if not text or self.bits(text.strip()) == value else f" {self.syntax.Keyword}:{value}"

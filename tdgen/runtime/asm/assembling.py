@@ -32,6 +32,7 @@ _LABEL = re.compile(rf"\s*+({_SYMBOL}|[0-9]{{1,9}}+):", re.ASCII)
 _ASSIGNMENT = re.compile(rf"(?i:\.(?:equ|set|equiv)\s++)({_SYMBOL})\s*+,|({_SYMBOL})\s*+=(?!=)", re.ASCII)
 _DIRECTIVE = re.compile(r"\.[\w.]*+", re.ASCII)
 _SECTION = re.compile(r'\.(?:section\s++"?([^\s,"]++)|(text|data|rodata|bss)\b)', re.IGNORECASE)
+_ALIGNMENT = re.compile(r"\.(?:p2|b)?align", re.IGNORECASE)
 _PLAIN_NAME = re.compile(NAME, re.ASCII)
 _CHARACTER = r"'(?:[^\\\n]|\\.)'"
 # These only concern an object file's symbols and notes, and add no bytes.
@@ -121,7 +122,7 @@ class Assembler:
         section, items, block_end = ".text", self._items, None
         blocks = dict(dialect.ignored_blocks)
         for text, start, number in self._texts():
-            while ":" in text and (label := _LABEL.match(text)):
+            while ":" in text and not block_end and (label := _LABEL.match(text)):
                 items.append(self._label(label[1], start + label.start(1), number, section))
                 text, start = text[label.end() :], start + label.end()
             start += len(text) - len(text := text.lstrip())
@@ -135,7 +136,9 @@ class Assembler:
                 items.append(item := _Item(text, start, number, section))
                 if word or "=" in text:
                     self._declare(item)
-        self._items = [item for items in sections.values() for item in items]
+        # A section that has nothing to align takes no room.
+        used = [items for items in sections.values() if not all(map(_ALIGNMENT.match, (each.text for each in items)))]
+        self._items = [item for items in used or [self._items] for item in items]
 
     def _texts(self) -> Iterator[tuple[str, int, int]]:
         """Each statement with any labels before it, its offset, and the number of its line."""

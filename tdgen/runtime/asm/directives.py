@@ -118,13 +118,13 @@ def alignment(arguments: Arguments, in_bytes: bool) -> int:
     return max(number, 1) if in_bytes else 1 << number
 
 
-def _align(in_bytes: bool, arguments: Arguments) -> bytes:
+def _align(in_bytes: bool, arguments: Arguments, size: int = 1) -> bytes:
     count = -arguments.line.address % alignment(arguments, in_bytes)
-    fill, most = arguments.optional(partial(arguments.integer, 1)), arguments.optional(arguments.number)
+    fill, most = arguments.optional(partial(arguments.integer, size)), arguments.optional(arguments.number)
     if most and count > most:
         return b""
     arguments.make_room(count)
-    return fill * count if fill else arguments.padding(count)
+    return bytes(count % size) + fill * (count // size) if fill else arguments.padding(count)
 
 
 def _org(arguments: Arguments) -> bytes:
@@ -146,7 +146,8 @@ def _leb128(is_signed: bool, arguments: Arguments) -> bytes:
     return bytes([*data, value & 127])
 
 
-BY_ADDRESS = frozenset([".align", ".p2align", ".balign", ".org"])
+_FILL_SIZES = {"": 1, "w": 2, "l": 4}
+BY_ADDRESS = frozenset([".align", ".p2align", ".p2alignw", ".p2alignl", ".balign", ".balignw", ".balignl", ".org"])
 """Those whose size depends on where they are."""
 
 
@@ -164,7 +165,7 @@ def directives(dialect: Dialect) -> Mapping[str, Callable[[Arguments], bytes]]:
         ".sleb128": partial(_list, partial(_leb128, True)),
         ".fill": _fill,
         ".align": partial(_align, dialect.aligns_in_bytes),
-        ".p2align": partial(_align, False),
-        ".balign": partial(_align, True),
+        **{f".p2align{end}": partial(_align, False, size=size) for end, size in _FILL_SIZES.items()},
+        **{f".balign{end}": partial(_align, True, size=size) for end, size in _FILL_SIZES.items()},
         ".org": _org,
     }

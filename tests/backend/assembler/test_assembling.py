@@ -100,12 +100,15 @@ def test_of_a_kernel_only_the_code_gives_bytes():
         .amdhsa_kernel k
           .amdhsa_next_free_vgpr 3
         .end_amdhsa_kernel
+        .text
+        .p2alignl 4, 0xbf9f0000
         .amdgpu_metadata
         ---
         amdhsa.version: [1, 2]
         .end_amdgpu_metadata
     """
-    assert assemble(kernel, "gfx900").data.rstrip(b"\0") == READ_ON_GFX900
+    listing = assemble(kernel, "gfx900")
+    assert (listing.data, listing.labels) == (READ_ON_GFX900 + bytes.fromhex("00009fbf") * 2, {"k": 0})
 
 
 def test_a_label_out_of_reach_is_refused():

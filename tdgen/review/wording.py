@@ -10,7 +10,7 @@ from pathlib import Path
 from tdgen.base.source import Span
 from tdgen.evaluate import PRELUDE_DIR
 from tdgen.model.operands import Operand, OperandList
-from tdgen.records import Bits, Dag, Hole, Record, Value, is_numbered, value_text
+from tdgen.records import Bits, Hole, Record, Value, is_numbered, value_text
 from tdgen.records.text import short_text
 
 EXAMPLES = 3
@@ -61,13 +61,6 @@ def shortened(text: str, width: int) -> str:
 def is_instance(record: Record) -> bool:
     """Whether it was made by `Class<...>` in a value, and not by a `def`."""
     return record.anonymous and record.span.text != "def"
-
-
-def record_label(record: Record) -> str:
-    """Its name, or for an anonymous record what best tells it from others."""
-    source = record.get("PatternToMatch")
-    is_pattern = is_numbered(record) and isinstance(source, Dag)
-    return f"{record.parents[0]} {shortened(value_label(source), 70)}" if is_pattern else record.label
 
 
 def value_label(value: Value, width: int = _LABEL_WIDTH) -> str:

@@ -16,9 +16,11 @@ def test_what_an_edit_to_a_class_reaches_is_folded_by_statement(graph):
     assert graph("Op").out.splitlines() == [
         "class Op  (t.td:5)",
         "├─ inherited by 2 records: ADD_r, SUB_r  (t.td:21)",
-        "│  └─ selected by 2 records: Pat (add i32:$x, i32:$y), Pat (sub i32:$x, i32:$y)  (t.td:23)",
+        "│  └─ selected by 2 records: Pat<(add i32:$x, i32:$y), (ADD_r $x, $y)>,"
+        " Pat<(sub i32:$x, i32:$y), (SUB_r $x, $y)>  (t.td:23)",
         "└─ inherited by 2 records: ADD_i, SUB_i  (t.td:22)",
-        "   └─ selected by 2 records: Pat (add i32:$x, imm:$y), Pat (sub i32:$x, imm:$y)  (t.td:24)",
+        "   └─ selected by 2 records: Pat<(add i32:$x, imm:$y), (ADD_i $x, $y)>,"
+        " Pat<(sub i32:$x, imm:$y), (SUB_i $x, $y)>  (t.td:24)",
         "",
         "in all, an edit reaches 8 records",
     ]

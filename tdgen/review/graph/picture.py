@@ -15,7 +15,7 @@ from tdgen.records import RecordSet
 from tdgen.records.graph import RELATIONS, Node, record_graph
 from tdgen.review.grouping import grouped
 from tdgen.review.lookup import matching, named_records
-from tdgen.review.wording import record_label, some_of
+from tdgen.review.wording import some_of
 
 if TYPE_CHECKING:
     import networkx
@@ -149,7 +149,7 @@ class _Folder:
 
     def _box(self, members: list[Node], relation: str | None) -> Box:
         first = members[0]
-        names = [record_label(self._records[name]) if kind == "def" else name for kind, name in members]
+        names = [self._records[name].label if kind == "def" else name for kind, name in members]
         if len(members) == 1:
             label = names[0] if first.kind == "def" else f"{first.kind} {first.name}"
         else:

@@ -14,6 +14,7 @@ ByteOrder = Literal["little", "big"]
 # Where no bit is fixed in all of a group, it is split on at most this many, which bounds a node's children.
 _PARTIAL_BITS = 6
 _SMALL_GROUP = 3
+_NARROW_MASK = 10
 
 
 class _Entry(NamedTuple):
@@ -37,7 +38,8 @@ class _Node:
 
     def child(self, bits: int) -> _Node:
         node = _Node([e for e in self.entries if not (e.value ^ bits) & e.mask & self.mask], self.seen | self.mask)
-        if node.entries:  # Remembering misses would let random input fill the memory.
+        # Remembering the misses of a wide mask would let random input fill the memory.
+        if node.entries or self.mask.bit_count() <= _NARROW_MASK:
             self.children[bits] = node
         return node
 

@@ -36,6 +36,7 @@ include "gcn/image/dimensions.td"
 include "gcn/image/properties.td"
 include "gcn/image/operations.td"
 include "gcn/image/variants.td"
+include "gcn/image/rays.td"
 include "gcn/lengths.td"
 
 // How the compiler chooses among them.

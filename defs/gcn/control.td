@@ -66,13 +66,14 @@ multiclass StateRegisters<int first, list<string> names, Predicate requires = Al
 def IsGfx101 : When<(all_of FeatureGfx10, (not FeatureGfx103))>;
 
 defm State : StateRegisters<1, ["MODE", "STATUS", "TRAPSTS"]>;
-defm State : StateRegisters<4, ["HW_ID"], NotGfx10>;
+defm State : StateRegisters<4, ["HW_ID"], LacksSplitWaveID>;
 defm State : StateRegisters<5, ["GPR_ALLOC", "LDS_ALLOC", "IB_STS"]>;
 defm State : StateRegisters<15, ["SH_MEM_BASES"], HasApertures>;
 defm State : StateRegisters<16, ["TBA_LO", "TBA_HI", "TMA_LO", "TMA_HI"], HasMoreTrapTemps>;
 defm State : StateRegisters<20, ["FLAT_SCR_LO", "FLAT_SCR_HI"], IsGfx10>;
 defm State : StateRegisters<22, ["XNACK_MASK"], IsGfx101>;
-defm State : StateRegisters<23, ["HW_ID1", "HW_ID2", "POPS_PACKER"], IsGfx10>;
+defm State : StateRegisters<23, ["HW_ID1", "HW_ID2"], HasSplitWaveID>;
+defm State : StateRegisters<25, ["POPS_PACKER"], IsGfx10>;
 defm State : StateRegisters<29, ["SHADER_CYCLES"], IsGfx103>;
 
 // `sendmsg(MSG_GS, GS_OP_EMIT, 0)`. The group named after a message has its operations, and the group named after an
@@ -86,7 +87,7 @@ multiclass Messages<int first, list<string> names, Predicate requires = Always>
     : ChoicesFrom<"sendmsg", first, !foreach(name, names, "MSG_" # name), "", requires>;
 
 defm Send : Messages<1, ["INTERRUPT", "GS", "GS_DONE"]>;
-defm Send : Messages<4, ["SAVEWAVE"], NotGfx6>;
+defm Send : Messages<4, ["SAVEWAVE"], HasPreemption>;
 defm Send : Messages<5, ["STALL_WAVE_GEN", "HALT_WAVES", "ORDERED_PS_DONE"], IsGfx9Plus>;
 defm Send : Messages<8, ["EARLY_PRIM_DEALLOC", "GS_ALLOC_REQ", "GET_DOORBELL"], IsGfx9Plus>;
 defm Send : Messages<11, ["GET_DDID"], IsGfx10>;

@@ -4,8 +4,8 @@ def ExportTarget : Immediate<i32, "choice"> { let Group = "target"; }
 
 defm Target : ChoicesFrom<"target", 0, Numbering<"mrt", 0, 7>.Texts # ["mrtz", "null"]>;
 defm Target : ChoicesFrom<"target", 12, Numbering<"pos", 0, 3>.Texts>;
-defm Target : ChoicesFrom<"target", 16, ["pos4"], "", IsGfx10>;
-defm Target : ChoicesFrom<"target", 20, ["prim"], "", IsGfx10>;
+defm Target : ChoicesFrom<"target", 16, ["pos4"], "", HasPrimitives>;
+defm Target : ChoicesFrom<"target", 20, ["prim"], "", HasPrimitives>;
 defm Target : ChoicesFrom<"target", 32, Numbering<"param", 0, 31>.Texts>;
 
 // Whether a channel is exported. If not, its source is written `off`.

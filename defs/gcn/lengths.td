@@ -53,5 +53,5 @@ class Marked<int mark, Predicate requires> : LengthIf<0, 1, 8, requires, 0, 0x1f
 def : Marked<literal, Always>;
 def : Marked<0xf9, HasSDWA>;
 def : Marked<0xfa, HasDPP>;
-def : Marked<0xe9, IsGfx10>;
-def : Marked<0xea, IsGfx10>;
+def : Marked<0xe9, HasDPP8>;
+def : Marked<0xea, HasDPP8>;

@@ -42,6 +42,8 @@ defm AddNoCarry    : Capability<"add-no-carry-insts", "Vector addition that writ
 defm InverseTwoPi  : Capability<"inv-2pi-inline-imm", "1 / (2 pi) is an inline constant">;
 defm SDWA          : Capability<"sdwa", "Operands that are a byte or a half of a register">;
 defm DPP           : Capability<"dpp", "Operands from another lane">;
+defm WaveDPP       : Capability<"dpp-wavefront-shifts", "Those can come from another row of 16 lanes">;
+defm DPP8          : Capability<"dpp8", "They can come from any lane of a group of 8, or from one lane of the row">;
 defm MadMac        : Capability<"mad-mac-f32-insts", "A multiplication and an addition, each of them rounded">;
 defm Fmac          : Capability<"fmacf32-inst", "A fused multiplication and addition with a short form">;
 defm DotProducts   : Capability<"dot-product-insts", "Dot products of packed values">;
@@ -53,19 +55,24 @@ defm LongLGKMCount : Capability<"long-lgkmcnt", "lgkmcnt has six bits">;
 defm StoreCounter  : Capability<"vscnt", "Stores are counted apart from loads">;
 defm LevelCaches   : Capability<"gl0-gl1-caches", "Two levels of cache lie before the device's own">;
 defm UnifiedFormat : Capability<"unified-buffer-format", "A buffer's format is one number">;
+defm RayTracing    : Capability<"bvh-ray-tracing-insts", "Tests of a ray against a bounding volume">;
+defm Primitives    : Capability<"primitive-export", "A shader can export primitives, and a fifth position">;
+defm NullRegister  : Capability<"null-register", "A register that reads as 0 and ignores what is written">;
+defm SplitWaveID   : Capability<"split-hw-id", "Two state registers say where a wave runs">;
+defm Preemption    : Capability<"save-wave", "A wave can be stopped and saved">;
 defm MoreTrapTemps : Capability<"16-trap-temporaries", "Four more ttmp registers take the place of tba and tma">;
 
 // What the compiler must work around. patterns/passes.td says how.
 defm EarlyScalarReads : Capability<"early-scalar-reads", "Scalars may be read before the vector unit has written them">;
 defm EarlyScalarLoads : Capability<"early-scalar-loads", "A scalar load may read its address before that is written">;
 defm EarlyIndexReads  : Capability<"early-m0-reads", "m0 may be read before it is written">;
-defm LateScalarReads  : Capability<"late-scalar-reads", "A memory instruction may read its scalars long after it issues">;
+defm LateScalarReads  : Capability<"late-scalar-reads", "A memory instruction may read its scalars after it issues">;
 defm LateStoreData    : Capability<"late-store-data", "A store may read its data long after it issues">;
 defm LateWideData     : Capability<"late-wide-data", "A wide store reads its data just after it issues">;
 defm LocalBaseCheck   : Capability<"lds-base-check", "A local address is checked before its offset is added">;
 
 // A GPU has exactly one of these four. Each lists what it has.
-defvar SinceGfx8 = [FeatureFlat, Feature16BitInsts, FeatureInverseTwoPi, FeatureSDWA, FeatureDPP];
+defvar SinceGfx8 = [FeatureFlat, Feature16BitInsts, FeatureInverseTwoPi, FeatureSDWA, FeatureDPP, FeaturePreemption];
 defvar SinceGfx9 = SinceGfx8 # [FeatureGlobal, FeatureA16, FeaturePackedMath, FeatureAddNoCarry, FeatureApertures,
                                 FeatureLongVMCount, FeatureMoreTrapTemps];
 defvar Gfx8Hazards = [FeatureEarlyScalarReads, FeatureEarlyIndexReads, FeatureLateWideData];
@@ -73,11 +80,13 @@ defvar Gfx8Hazards = [FeatureEarlyScalarReads, FeatureEarlyIndexReads, FeatureLa
 def FeatureGfx6  : Feature<"southern-islands", "The gfx6 generation",
                            [FeatureLDSNeedsM0, FeatureAddr64, FeatureEarlyScalarReads, FeatureEarlyScalarLoads,
                             FeatureLateStoreData, FeatureLocalBaseCheck]>;
-def FeatureGfx8  : Feature<"volcanic-islands", "The gfx8 generation", [FeatureLDSNeedsM0] # SinceGfx8 # Gfx8Hazards>;
-def FeatureGfx9  : Feature<"gfx9", "The gfx9 generation", SinceGfx9 # Gfx8Hazards>;
+def FeatureGfx8  : Feature<"volcanic-islands", "The gfx8 generation",
+                           SinceGfx8 # Gfx8Hazards # [FeatureLDSNeedsM0, FeatureWaveDPP]>;
+def FeatureGfx9  : Feature<"gfx9", "The gfx9 generation", SinceGfx9 # Gfx8Hazards # [FeatureWaveDPP]>;
 def FeatureGfx10 : Feature<"gfx10", "The gfx10 generation",
                            SinceGfx9 # [FeatureG16, FeatureFmac, FeatureLongLGKMCount, FeatureStoreCounter,
-                                        FeatureLevelCaches, FeatureUnifiedFormat]>;
+                                        FeatureLevelCaches, FeatureUnifiedFormat, FeatureDPP8, FeaturePrimitives,
+                                        FeatureNullRegister, FeatureSplitWaveID]>;
 
 // Its second edition, RDNA 2.
 def FeatureGfx103 : Feature<"gfx10-3-insts", "The additions of gfx10.3", [FeatureGfx10]>;
@@ -97,7 +106,7 @@ def : GPU<"gfx900",  FirstEditions # [FeatureGfx9, FeatureWave64, FeatureScalarS
 def : GPU<"gfx1010", FirstEditions # [FeatureGfx10, FeatureWave32, FeatureScalarStores, FeaturePackedD16, FeatureXNACK,
                                       FeatureReplay, FeatureNSA, FeatureLateScalarReads]>;
 def : GPU<"gfx1030", [FeatureGfx103, FeatureWave32, FeaturePackedD16, FeatureLongNSA, FeatureMSAALoad,
-                      FeatureDotProducts]>;
+                      FeatureDotProducts, FeatureRayTracing]>;
 
 // Which generations have an instruction. Its `Op` chooses among these.
 foreach number = [6, 8, 9, 10] in {

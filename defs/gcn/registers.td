@@ -90,7 +90,7 @@ defm TMA          : NamedPair<"tma", 110, LacksMoreTrapTemps>;
 defm EXEC         : NamedPair<"exec", 126>;
 
 def M0   : Named<"m0", 124>;
-def NULL : Named<"null", 125, IsGfx10> { let Widths = [1, 2]; let isConstant = true; }
+def NULL : Named<"null", 125, HasNullRegister> { let Widths = [1, 2]; let isConstant = true; }
 
 // These can only be read: their numbers do not fit a destination's seven bits.
 let Widths = [1, 2] in {

@@ -76,6 +76,7 @@ OPERAND_TYPES: dict[str, OperandType] = by_name(
     OperandType("ScalarRegister64", register_class="SReg_64"),
     OperandType("ScalarResult32", register_class="SReg_32"),
     OperandType("ScalarResult64", register_class="SReg_64"),
+    OperandType("ScratchBase", register_class="SReg_32"),
     OperandType("SecondPart", value_type="i32", defaults=(6,), printer="choice"),
     OperandType("SignedOffset", value_type="i32", signed=True, defaults=(0,), printer="decimal"),
     OperandType("SourceModifiers", value_type="i32", defaults=(0,), printer="source_modifiers"),
@@ -10390,6 +10391,64 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
       )),
     )),
   )),
+  group(asm=(..., " off, $vdata, $saddr$offset$glc$slc$dlc"), rows=(
+    group(ins={"vdata": "VReg_32", "saddr": "ScratchBase", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_STORE_BYTE_D16_HI_SADDR", "scratch_store_byte_d16_hi"),
+        ("SCRATCH_STORE_BYTE_SADDR", "scratch_store_byte"),
+        ("SCRATCH_STORE_DWORD_SADDR", "scratch_store_dword"),
+        ("SCRATCH_STORE_SHORT_D16_HI_SADDR", "scratch_store_short_d16_hi"),
+        ("SCRATCH_STORE_SHORT_SADDR", "scratch_store_short"),
+      )),
+    )),
+    group(ins={"vdata": "VReg_64", "saddr": "ScratchBase", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_STORE_DWORDX2_SADDR", "scratch_store_dwordx2"),
+      )),
+    )),
+    group(ins={"vdata": "VReg_96", "saddr": "ScratchBase", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_STORE_DWORDX3_SADDR", "scratch_store_dwordx3"),
+      )),
+    )),
+    group(ins={"vdata": "VReg_128", "saddr": "ScratchBase", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_STORE_DWORDX4_SADDR", "scratch_store_dwordx4"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $vdst, off, $saddr$offset$glc$slc$dlc"), rows=(
+    group(outs={"vdst": "VReg_32"}, ins={"saddr": "ScratchBase", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_LOAD_DWORD_SADDR", "scratch_load_dword"),
+        ("SCRATCH_LOAD_SBYTE_D16_HI_SADDR", "scratch_load_sbyte_d16_hi"),
+        ("SCRATCH_LOAD_SBYTE_D16_SADDR", "scratch_load_sbyte_d16"),
+        ("SCRATCH_LOAD_SBYTE_SADDR", "scratch_load_sbyte"),
+        ("SCRATCH_LOAD_SHORT_D16_HI_SADDR", "scratch_load_short_d16_hi"),
+        ("SCRATCH_LOAD_SHORT_D16_SADDR", "scratch_load_short_d16"),
+        ("SCRATCH_LOAD_SSHORT_SADDR", "scratch_load_sshort"),
+        ("SCRATCH_LOAD_UBYTE_D16_HI_SADDR", "scratch_load_ubyte_d16_hi"),
+        ("SCRATCH_LOAD_UBYTE_D16_SADDR", "scratch_load_ubyte_d16"),
+        ("SCRATCH_LOAD_UBYTE_SADDR", "scratch_load_ubyte"),
+        ("SCRATCH_LOAD_USHORT_SADDR", "scratch_load_ushort"),
+      )),
+    )),
+    group(outs={"vdst": "VReg_64"}, ins={"saddr": "ScratchBase", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_LOAD_DWORDX2_SADDR", "scratch_load_dwordx2"),
+      )),
+    )),
+    group(outs={"vdst": "VReg_96"}, ins={"saddr": "ScratchBase", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_LOAD_DWORDX3_SADDR", "scratch_load_dwordx3"),
+      )),
+    )),
+    group(outs={"vdst": "VReg_128"}, ins={"saddr": "ScratchBase", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_LOAD_DWORDX4_SADDR", "scratch_load_dwordx4"),
+      )),
+    )),
+  )),
   group(asm=(..., " $sdst, $sbase, $offset$glc$dlc"), rows=(
     group(outs={"result": "SReg_128"}, ins={"sdst": Operand("sdst", "SReg_128", tied_to="result"), "sbase": "SReg_64", "offset": "ScalarOffset", "glc": "GLC",
         "dlc": "DLC"}, rows=(
@@ -11651,6 +11710,30 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
     )),
   )),
   group(asm=(..., " $vaddr, $vdata, off$offset$glc$slc$dlc"), rows=(
+    group(ins={"vaddr": "VReg_32", "vdata": "VReg_32", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_STORE_BYTE", "scratch_store_byte"),
+        ("SCRATCH_STORE_BYTE_D16_HI", "scratch_store_byte_d16_hi"),
+        ("SCRATCH_STORE_DWORD", "scratch_store_dword"),
+        ("SCRATCH_STORE_SHORT", "scratch_store_short"),
+        ("SCRATCH_STORE_SHORT_D16_HI", "scratch_store_short_d16_hi"),
+      )),
+    )),
+    group(ins={"vaddr": "VReg_32", "vdata": "VReg_64", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_STORE_DWORDX2", "scratch_store_dwordx2"),
+      )),
+    )),
+    group(ins={"vaddr": "VReg_32", "vdata": "VReg_96", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_STORE_DWORDX3", "scratch_store_dwordx3"),
+      )),
+    )),
+    group(ins={"vaddr": "VReg_32", "vdata": "VReg_128", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_STORE_DWORDX4", "scratch_store_dwordx4"),
+      )),
+    )),
     group(ins={"vaddr": "VReg_64", "vdata": "VReg_32", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
       group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
         ("GLOBAL_STORE_BYTE", "global_store_byte"),
@@ -11705,6 +11788,36 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
     )),
   )),
   group(asm=(..., " $vdst, $vaddr, off$offset$glc$slc$dlc"), rows=(
+    group(outs={"vdst": "VReg_32"}, ins={"vaddr": "VReg_32", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_LOAD_DWORD", "scratch_load_dword"),
+        ("SCRATCH_LOAD_SBYTE", "scratch_load_sbyte"),
+        ("SCRATCH_LOAD_SBYTE_D16", "scratch_load_sbyte_d16"),
+        ("SCRATCH_LOAD_SBYTE_D16_HI", "scratch_load_sbyte_d16_hi"),
+        ("SCRATCH_LOAD_SHORT_D16", "scratch_load_short_d16"),
+        ("SCRATCH_LOAD_SHORT_D16_HI", "scratch_load_short_d16_hi"),
+        ("SCRATCH_LOAD_SSHORT", "scratch_load_sshort"),
+        ("SCRATCH_LOAD_UBYTE", "scratch_load_ubyte"),
+        ("SCRATCH_LOAD_UBYTE_D16", "scratch_load_ubyte_d16"),
+        ("SCRATCH_LOAD_UBYTE_D16_HI", "scratch_load_ubyte_d16_hi"),
+        ("SCRATCH_LOAD_USHORT", "scratch_load_ushort"),
+      )),
+    )),
+    group(outs={"vdst": "VReg_64"}, ins={"vaddr": "VReg_32", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_LOAD_DWORDX2", "scratch_load_dwordx2"),
+      )),
+    )),
+    group(outs={"vdst": "VReg_96"}, ins={"vaddr": "VReg_32", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_LOAD_DWORDX3", "scratch_load_dwordx3"),
+      )),
+    )),
+    group(outs={"vdst": "VReg_128"}, ins={"vaddr": "VReg_32", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
+        ("SCRATCH_LOAD_DWORDX4", "scratch_load_dwordx4"),
+      )),
+    )),
     group(outs={"vdst": "VReg_32"}, ins={"vaddr": "VReg_64", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
       group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8"), rows=(
         ("GLOBAL_LOAD_DWORD", "global_load_dword"),
@@ -11767,6 +11880,64 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
     group(outs={"vdst": "VReg_128"}, ins={"vaddr": "VReg_64", "offset": "Offset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
       group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6",), rows=(
         ("FLAT_LOAD_DWORDX4", "flat_load_dwordx4"),
+      )),
+    )),
+  )),
+  group(asm=(..., " off, $vdata, off$offset$glc$slc$dlc"), rows=(
+    group(ins={"vdata": "VReg_32", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "IsGfx103"), rows=(
+        ("SCRATCH_STORE_BYTE_D16_HI_OFFSET", "scratch_store_byte_d16_hi"),
+        ("SCRATCH_STORE_BYTE_OFFSET", "scratch_store_byte"),
+        ("SCRATCH_STORE_DWORD_OFFSET", "scratch_store_dword"),
+        ("SCRATCH_STORE_SHORT_D16_HI_OFFSET", "scratch_store_short_d16_hi"),
+        ("SCRATCH_STORE_SHORT_OFFSET", "scratch_store_short"),
+      )),
+    )),
+    group(ins={"vdata": "VReg_64", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "IsGfx103"), rows=(
+        ("SCRATCH_STORE_DWORDX2_OFFSET", "scratch_store_dwordx2"),
+      )),
+    )),
+    group(ins={"vdata": "VReg_96", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "IsGfx103"), rows=(
+        ("SCRATCH_STORE_DWORDX3_OFFSET", "scratch_store_dwordx3"),
+      )),
+    )),
+    group(ins={"vdata": "VReg_128", "offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_store=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "IsGfx103"), rows=(
+        ("SCRATCH_STORE_DWORDX4_OFFSET", "scratch_store_dwordx4"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $vdst, off, off$offset$glc$slc$dlc"), rows=(
+    group(outs={"vdst": "VReg_32"}, ins={"offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "IsGfx103"), rows=(
+        ("SCRATCH_LOAD_DWORD_OFFSET", "scratch_load_dword"),
+        ("SCRATCH_LOAD_SBYTE_D16_HI_OFFSET", "scratch_load_sbyte_d16_hi"),
+        ("SCRATCH_LOAD_SBYTE_D16_OFFSET", "scratch_load_sbyte_d16"),
+        ("SCRATCH_LOAD_SBYTE_OFFSET", "scratch_load_sbyte"),
+        ("SCRATCH_LOAD_SHORT_D16_HI_OFFSET", "scratch_load_short_d16_hi"),
+        ("SCRATCH_LOAD_SHORT_D16_OFFSET", "scratch_load_short_d16"),
+        ("SCRATCH_LOAD_SSHORT_OFFSET", "scratch_load_sshort"),
+        ("SCRATCH_LOAD_UBYTE_D16_HI_OFFSET", "scratch_load_ubyte_d16_hi"),
+        ("SCRATCH_LOAD_UBYTE_D16_OFFSET", "scratch_load_ubyte_d16"),
+        ("SCRATCH_LOAD_UBYTE_OFFSET", "scratch_load_ubyte"),
+        ("SCRATCH_LOAD_USHORT_OFFSET", "scratch_load_ushort"),
+      )),
+    )),
+    group(outs={"vdst": "VReg_64"}, ins={"offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "IsGfx103"), rows=(
+        ("SCRATCH_LOAD_DWORDX2_OFFSET", "scratch_load_dwordx2"),
+      )),
+    )),
+    group(outs={"vdst": "VReg_96"}, ins={"offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "IsGfx103"), rows=(
+        ("SCRATCH_LOAD_DWORDX3_OFFSET", "scratch_load_dwordx3"),
+      )),
+    )),
+    group(outs={"vdst": "VReg_128"}, ins={"offset": "SignedOffset", "glc": "GLC", "slc": "SLC", "dlc": "DLC"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x8, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "IsGfx103"), rows=(
+        ("SCRATCH_LOAD_DWORDX4_OFFSET", "scratch_load_dwordx4"),
       )),
     )),
   )),
@@ -14277,6 +14448,64 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
         ("V_RCP_F64_e32", "v_rcp_f64_e32"),
         ("V_RSQ_F64_e32", "v_rsq_f64_e32"),
         ("V_SQRT_F64_e32", "v_sqrt_f64_e32"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $vdata, $vaddr, $srsrc a16"), rows=(
+    group(outs={"vdata": "VReg_128"}, ins={"vaddr": "VReg_256", "srsrc": "SReg_128"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x7, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "HasRayTracing"), rows=(
+        ("IMAGE_BVH_INTERSECT_RAY_A16", "image_bvh_intersect_ray"),
+      )),
+    )),
+    group(outs={"vdata": "VReg_128"}, ins={"vaddr": "VReg_288", "srsrc": "SReg_128"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x7, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "HasRayTracing"), rows=(
+        ("IMAGE_BVH64_INTERSECT_RAY_A16", "image_bvh64_intersect_ray"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $vdata, $vaddr, $srsrc"), rows=(
+    group(outs={"vdata": "VReg_128"}, ins={"vaddr": "VReg_352", "srsrc": "SReg_128"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x7, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "HasRayTracing"), rows=(
+        ("IMAGE_BVH_INTERSECT_RAY", "image_bvh_intersect_ray"),
+      )),
+    )),
+    group(outs={"vdata": "VReg_128"}, ins={"vaddr": "VReg_384", "srsrc": "SReg_128"}, rows=(
+      group(size=8, may_load=True, ts_flags=0x7, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "HasRayTracing"), rows=(
+        ("IMAGE_BVH64_INTERSECT_RAY", "image_bvh64_intersect_ray"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $vdata, [$vaddr0, $vaddr1, $vaddr2, $vaddr3, $vaddr4, $vaddr5, $vaddr6, $vaddr7, $vaddr8, $vaddr9, $vaddr10, $vaddr11], $srsrc"), rows=(
+    group(outs={"vdata": "VReg_128"}, ins={"vaddr0": "VReg_32", "vaddr1": "VReg_32", "vaddr2": "VReg_32", "vaddr3": "VReg_32", "vaddr4": "VReg_32",
+        "vaddr5": "VReg_32", "vaddr6": "VReg_32", "vaddr7": "VReg_32", "vaddr8": "VReg_32", "vaddr9": "VReg_32", "vaddr10": "VReg_32", "vaddr11": "VReg_32",
+        "srsrc": "SReg_128"}, rows=(
+      group(size=20, may_load=True, ts_flags=0x7, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "HasRayTracing"), rows=(
+        ("IMAGE_BVH64_INTERSECT_RAY_nsa", "image_bvh64_intersect_ray"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $vdata, [$vaddr0, $vaddr1, $vaddr2, $vaddr3, $vaddr4, $vaddr5, $vaddr6, $vaddr7, $vaddr8, $vaddr9, $vaddr10], $srsrc"), rows=(
+    group(outs={"vdata": "VReg_128"}, ins={"vaddr0": "VReg_32", "vaddr1": "VReg_32", "vaddr2": "VReg_32", "vaddr3": "VReg_32", "vaddr4": "VReg_32",
+        "vaddr5": "VReg_32", "vaddr6": "VReg_32", "vaddr7": "VReg_32", "vaddr8": "VReg_32", "vaddr9": "VReg_32", "vaddr10": "VReg_32", "srsrc": "SReg_128"},
+        rows=(
+      group(size=20, may_load=True, ts_flags=0x7, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "HasRayTracing"), rows=(
+        ("IMAGE_BVH_INTERSECT_RAY_nsa", "image_bvh_intersect_ray"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $vdata, [$vaddr0, $vaddr1, $vaddr2, $vaddr3, $vaddr4, $vaddr5, $vaddr6, $vaddr7, $vaddr8], $srsrc a16"), rows=(
+    group(outs={"vdata": "VReg_128"}, ins={"vaddr0": "VReg_32", "vaddr1": "VReg_32", "vaddr2": "VReg_32", "vaddr3": "VReg_32", "vaddr4": "VReg_32",
+        "vaddr5": "VReg_32", "vaddr6": "VReg_32", "vaddr7": "VReg_32", "vaddr8": "VReg_32", "srsrc": "SReg_128"}, rows=(
+      group(size=16, may_load=True, ts_flags=0x7, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "HasRayTracing"), rows=(
+        ("IMAGE_BVH64_INTERSECT_RAY_A16_nsa", "image_bvh64_intersect_ray"),
+      )),
+    )),
+  )),
+  group(asm=(..., " $vdata, [$vaddr0, $vaddr1, $vaddr2, $vaddr3, $vaddr4, $vaddr5, $vaddr6, $vaddr7], $srsrc a16"), rows=(
+    group(outs={"vdata": "VReg_128"}, ins={"vaddr0": "VReg_32", "vaddr1": "VReg_32", "vaddr2": "VReg_32", "vaddr3": "VReg_32", "vaddr4": "VReg_32",
+        "vaddr5": "VReg_32", "vaddr6": "VReg_32", "vaddr7": "VReg_32", "srsrc": "SReg_128"}, rows=(
+      group(size=16, may_load=True, ts_flags=0x7, uses=("EXEC",), predicates=("NotGfx6", "NotGfx8", "NotGfx9", "HasRayTracing"), rows=(
+        ("IMAGE_BVH_INTERSECT_RAY_A16_nsa", "image_bvh_intersect_ray"),
       )),
     )),
   )),

@@ -117,14 +117,14 @@ multiclass LaneMoves<int control, int first, int last, Predicate requires = Alwa
 defm row_shl   : LaneMoves<0x101, 1, 15>;
 defm row_shr   : LaneMoves<0x111, 1, 15>;
 defm row_ror   : LaneMoves<0x121, 1, 15>;
-defm wave_shl  : LaneMoves<0x130, 1, 1, IsGfx8OrGfx9>;
-defm wave_rol  : LaneMoves<0x134, 1, 1, IsGfx8OrGfx9>;
-defm wave_shr  : LaneMoves<0x138, 1, 1, IsGfx8OrGfx9>;
-defm wave_ror  : LaneMoves<0x13c, 1, 1, IsGfx8OrGfx9>;
-defm row_bcast : LaneMoves<0x142, 15, 15, IsGfx8OrGfx9>;
-defm row_bcast : LaneMoves<0x143, 31, 31, IsGfx8OrGfx9>;
-defm row_share : LaneMoves<0x150, 0, 15, IsGfx10>;
-defm row_xmask : LaneMoves<0x160, 0, 15, IsGfx10>;
+defm wave_shl  : LaneMoves<0x130, 1, 1, HasWaveDPP>;
+defm wave_rol  : LaneMoves<0x134, 1, 1, HasWaveDPP>;
+defm wave_shr  : LaneMoves<0x138, 1, 1, HasWaveDPP>;
+defm wave_ror  : LaneMoves<0x13c, 1, 1, HasWaveDPP>;
+defm row_bcast : LaneMoves<0x142, 15, 15, HasWaveDPP>;
+defm row_bcast : LaneMoves<0x143, 31, 31, HasWaveDPP>;
+defm row_share : LaneMoves<0x150, 0, 15, HasDPP8>;
+defm row_xmask : LaneMoves<0x160, 0, 15, HasDPP8>;
 
 def RowMirror     : Choice<"lanes", "", 0x140, "row_mirror">;
 def HalfRowMirror : Choice<"lanes", "", 0x141, "row_half_mirror">;

@@ -55,14 +55,14 @@ def test_random_operands_of_every_instruction_survive_printing_assembling_and_de
 @pytest.mark.parametrize(
     ("gpu", "unknown"),
     [
-        ("gfx900", "004050dc 00007f02"),  # scratch_load_dword, which defs/ leaves out
+        ("gfx900", "00c050dc 00007f02"),  # a load from a segment that does not exist
         ("gfx900", "0000ffd1 ffffffff"),  # a long vector form with bad operands
         ("gfx900", "fffe017e 00000000"),  # an unknown short one, and its literal
         ("gfx900", "fafe017e 00000000"),  # and with DPP
         ("gfx900", "00ff009f 00000000"),  # a scalar one whose second source is a literal
         ("tahiti", "0000fcc3"),
         ("gfx1030", "0000ffd7 00fe0100 00000000"),  # a long one with a literal
-        ("gfx1030", "079f98f1 00000000 00000000 00000000 00000000"),  # image_bvh_intersect_ray, with NSA
+        ("gfx1030", "079ffcf1 00000000 00000000 00000000 00000000"),  # an image operation with NSA
     ],
 )
 def test_an_unknown_instruction_is_passed_over_whole(gpu, unknown):

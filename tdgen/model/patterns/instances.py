@@ -93,7 +93,7 @@ class Instantiator:
         self._mode_bits = [1 << index for index in range(len(context.sets.modes))]
 
     def instances(
-        self, arguments: Sequence[Argument], warnings: list[str]
+        self, arguments: Sequence[Argument], too_wide: list[str]
     ) -> list[tuple[Alternative, tuple[str, ...], Modes]]:
         """One for each alternative and each way in which its types come out, with the modes in which they do."""
         try:
@@ -119,7 +119,7 @@ class Instantiator:
                 for place, parameter, typed in alternative.numbers:
                     number = typed.tree.number if parameter is None else arguments[parameter].value
                     if not -1 <= number <= 1:
-                        self._check_range(number, types[place], typed, solution, warnings)
+                        self._check_range(number, types[place], typed, solution, too_wide)
                 instances.append((alternative, types, self._choices.modes(bits)))
         if not instances:
             raise messages.no_mode_suits(solution, self._sources[0].variables)
@@ -162,13 +162,13 @@ class Instantiator:
             help=f"say which, as in ({example} {tree.text()})",
         )
 
-    def _check_range(self, number: int, word: str, typed: Typed, solution: Solution, warnings: list[str]) -> None:
+    def _check_range(self, number: int, word: str, typed: Typed, solution: Solution, too_wide: list[str]) -> None:
         type = self._choices.types.get(word)
         if type and type.size and not -(1 << type.size - 1) <= number < 1 << type.size:
             problem = f"{number} does not fit in {type.name}"
             if type.size < _NOT_ALWAYS_CHECKED:
                 raise PatternError(problem, *messages.notes(solution, typed.variables[0]))
-            warnings.append(f"{problem}, so only its low {type.size} bits count")
+            too_wide.append(f"{problem}, so only its low {type.size} bits count")
 
 
 def _plain_casts(typed: Typed) -> Iterator[tuple[Variable, Variable]]:

@@ -26,6 +26,7 @@ from tdgen.runtime.rows import selection as selection_rows
 
 _VARIABLE = re.compile(r"[$#]([^\s(),:\[]+)")
 _LEFT_OUT = "this pattern is left out"
+_TOLERATED = "pattern-type"
 _tuple = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
 
@@ -155,7 +156,7 @@ class RuleMaker:
             return self._with_loose_types(record, written, text, loose, another)
         names = " and ".join(f"'{one.label}'" for one in loose)
         message = f"the type declared for {names} does not suit this pattern, so it is ignored"
-        warning = Diagnostic(Severity.WARNING, message, record.span, tuple(map(defined_here, loose)))
+        warning = Diagnostic(Severity.WARNING, message, record.span, tuple(map(defined_here, loose)), rule=_TOLERATED)
         self.warnings.setdefault(record, []).append(warning)
         return rules
 
@@ -215,10 +216,11 @@ class RuleMaker:
         predicates, added = self.predicates(record), record.get_int("AddedComplexity", 0)
         is_pat, order = not record.is_a("Instruction"), record.order
         rules = []
-        warnings: list[str] = []
-        for (templates, results, root_type, _), types, (only, unless) in instantiator.instances(arguments, warnings):
+        too_wide: list[str] = []
+        is_left_out = False
+        for (templates, results, root_type, _), types, (only, unless) in instantiator.instances(arguments, too_wide):
             if not templates:
-                warnings.append(f"{_LEFT_OUT}: the constant of a commutative operator must be on its right")
+                is_left_out = True
                 continue
             result = templates[0].result_format.format(*words, *types)
             complexity = templates[0].complexity + added
@@ -238,8 +240,11 @@ class RuleMaker:
                 rules.append(rule)
             if len(rules) > self._context.limits.pattern_variants:
                 raise TooLargeError(self._context.limits.message("pattern_variants"))
-        if warnings:
-            self.warnings[record] = [_warning(record, message) for message in dict.fromkeys(warnings)]
+        if too_wide or is_left_out:
+            self.warnings[record] = [replace(_warning(record, message), rule=_TOLERATED) for message in too_wide]
+            if is_left_out:
+                reason = "the constant of a commutative operator must be on its right"
+                self.warnings[record].append(_warning(record, f"{_LEFT_OUT}: {reason}"))
         return rules
 
 

@@ -41,6 +41,9 @@ class Selection:
     effects: Mapping[str, Effects]
     """For every instruction."""
     warnings: tuple[Diagnostic, ...]
+    """For the patterns that are left out."""
+    tolerated: tuple[Diagnostic, ...] = ()
+    """For lint: the mistakes in types that older LLVMs let pass, and that leave a rule as it was meant."""
 
     @property
     def table(self) -> list[Rule]:
@@ -109,7 +112,8 @@ class Patterns:
             effects, nodes = {name: self.effects(emitted[name]) for name in sorted(emitted)}, []
         written = [rule for rule in rules if not rule.template.is_variant]
         read_each(written, lambda rule: verify_effects(rule, lambda each: effects[each.name]), self._limits)
-        context, used, warnings = self._context, self._heads(written), self._maker.warnings
+        context, used = self._context, self._heads(written)
+        warnings = dict.fromkeys(warning for record in chosen for warning in self._maker.warnings.get(record, ()))
         nodes += used[Kind.NODE]
         return Selection(
             tuple(sorted(rules, key=_PRIORITY)),
@@ -118,7 +122,8 @@ class Patterns:
             _by_name(target, ((record, _complex_row(record, target)) for record in used[Kind.COMPLEX])),
             _by_name(target, ((one, " ".join(one.get_str("XFormFunction").split())) for one in used[Kind.TRANSFORM])),
             effects,
-            tuple(dict.fromkeys(warning for record in chosen for warning in warnings.get(record, ()))),
+            tuple([warning for warning in warnings if not warning.rule]),
+            tuple([warning for warning in warnings if warning.rule]),
         )
 
     @cached_property

@@ -99,5 +99,5 @@ def test_a_new_pattern_changes_no_other_line(package_of):
     anonymous = "def : Pat<(PatFrag<(ops node:$a), (abs node:$a), [{ hook }]> GPR:$a), (DECLARED $a)>;"
     before = lines(CONTESTS + anonymous)
     after = lines("def XOR : Binary;\ndef : Pat<(xor GPR:$a, GPR:$b), (XOR $a, $b)>;" + CONTESTS + anonymous)
-    assert [line for line in after if "(xor" not in line] == before
-    assert len(after) == len(before) + 2
+    assert [line for line in after if "(xor" not in line.lower()] == before
+    assert len(after) == len(before) + 3

@@ -81,10 +81,10 @@ def test_a_kind_of_type_that_the_target_lacks(load):
         _ = Model(load(OLD.replace("f32", "i1").replace("ppcf", "i").replace("bf16", "i16"))).selection
 
 
-def test_a_constant_too_wide_for_32_bits_is_only_a_warning(selection_of):
+def test_a_constant_too_wide_for_32_bits_is_left_to_lint(selection_of):
     selection = selection_of("def U : Unary; def : Pat<(and GPR:$a, -4294901761), (U $a)>;")
     assert len(selection.rules) == 1
-    assert [warning.message for warning in selection.warnings] == [
+    assert [warning.message for warning in selection.tolerated] == [
         "-4294901761 does not fit in i32, so only its low 32 bits count"
     ]
 
@@ -111,7 +111,7 @@ def test_a_complex_pattern_of_the_wrong_type_passes_as_an_operator_only(selectio
     text = 'def U : Unary; def Wide : ComplexPattern<i64, 1, "wide">;'
     selection = selection_of(text + "def : Pat<(i32 (abs (Wide GPR:$a))), (U $a)>;")
     assert [rule.row.source for rule in selection.rules] == ["(abs:i32 (@Wide:i32 $a))"]
-    assert [warning.message for warning in selection.warnings] == [
+    assert [warning.message for warning in selection.tolerated] == [
         "the type declared for 'Wide' does not suit this pattern, so it is ignored"
     ]
     assert "cannot be both i64 and i32" in errors_of(BASE + text + "def : Pat<(i32 (abs Wide:$a)), (U $a)>;")

@@ -153,9 +153,9 @@ def _serve(
 
 
 def _lint(analysis: Analysis, root: Root, events: Connection) -> None:
-    if FORKS:  # It may take a while, and a typist's next run matters more.
+    """These rules need the tables, which may take a while, so the questions do not wait for them."""
+    if FORKS:
         _end_with_parent()
-        os.nice(10)
     found: list[Diagnostic] = analysis.diagnostics
     try:
         found = lint_records(analysis.records, analysis.rules, Model(analysis.records))

@@ -38,6 +38,9 @@ class _Server(LanguageServer):
         self.has_shut_down = False
         self._work: str | None = None
 
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """pygls has logged it. It would also tell the editor, and so loop if the error is that the editor has gone."""
+
     def publish(self, path: Path, version: int | None, diagnostics: list[types.Diagnostic]) -> None:
         document = self.session.documents.get(path)
         uri = document.uri if document else from_fs_path(str(path)) or ""

@@ -57,6 +57,20 @@ def test_no_input_ends_the_server(start):
     assert editor.process.wait(20) == 0
 
 
+@pytest.mark.parametrize("says_so", [True, False])
+def test_it_ends_when_the_editor_leaves_during_a_run(start, says_so):
+    editor = start({"a.td": SLOW}, capabilities={"window": {"workDoneProgress": True}})
+    editor.type("a.td", SLOW)
+    editor.wait(lambda message: message.get("method") == "$/progress")
+    if says_so:
+        editor.write(b'{"jsonrpc": "2.0", "method": "exit"}')
+    else:
+        editor.process.stdin.close()
+    assert editor.process.wait(30) == 1
+    with pytest.raises(EOFError):  # The stream ends only when each of its processes has.
+        editor.wait(lambda message: False)
+
+
 def test_without_pygls_it_says_what_to_install(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "pygls", None)
     assert main(["lsp"]) == 1

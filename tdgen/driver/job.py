@@ -44,7 +44,7 @@ def render(
                     diagnostics += records.diagnostics
                     inputs += [Path(file.name) for file in records.files]
                     with _collecting(diagnostics):
-                        name = _claim_package(records.path, roots)
+                        name = claim_package(records.path, roots)
                         packages[name], warnings = packager.package(Model(records))
                         diagnostics += warnings
     if any(diagnostic.severity is Severity.ERROR for diagnostic in diagnostics):
@@ -71,7 +71,7 @@ class Packager:
             message = f"'{root}' defines no instruction, register or table, so there is nothing to generate"
             help = 'render the records with --templates DIR, or derive your defs from the classes in "tdgen/target.td"'
             raise TdgenError([error(message, None, help=help)])
-        name, files = _package_name(root), {}
+        name, files = package_name(root), {}
         warnings: list[Diagnostic] = []
         if not (config.templates_only or model.is_empty):
             files = self._renderer.package(model, self._skip)
@@ -97,13 +97,13 @@ def _collecting(diagnostics: list[Diagnostic]) -> Iterator[None]:
         diagnostics.append(error(TOO_LONG_A_CHAIN, None))
 
 
-def _package_name(root: Path) -> str:
+def package_name(root: Path) -> str:
     name = identifier(root.stem.lower())
     return f"{name}_" if windows_refuses(name) else name
 
 
-def _claim_package(root: Path, roots: dict[str, Path]) -> str:
-    name = _package_name(root)
+def claim_package(root: Path, roots: dict[str, Path]) -> str:
+    name = package_name(root)
     first = roots.setdefault(name, root)
     if first != root:
         raise TdgenError([error(f"'{first}' and '{root}' would both become the package '{name}'", None)])

@@ -94,9 +94,9 @@ def operand_texts(operands: OperandList, name_of: Callable[[str], str] = str) ->
     """Each as the definition spells it, with `out`, its parts and its constraints."""
 
     def text(operand: Operand) -> str:
-        parts = f"({', '.join(name_of(part.type.name) for part in operand.parts)})" if operand.parts else ""
+        parts = f"({', '.join(name_of(part.type.record.label) for part in operand.parts)})" if operand.parts else ""
         tie = f" = ${operand.tied_to}" if operand.tied_to else ""
         marks = "early-clobber " * operand.early_clobber + "out " * operand.is_def
-        return f"{marks}{name_of(operand.type.name)}{parts}:${operand.name}{tie}"
+        return f"{marks}{name_of(operand.type.record.label)}{parts}:${operand.name}{tie}"
 
     return [*map(text, operands.operands), *["variable_ops"] * operands.variadic]

@@ -221,6 +221,7 @@ class If<list<Type> types, Action then_> : Action { list<Type> Types = types; Ac
             "[Assign<[3]>, If<[i32], Assign<[1]>>, If<[i64], Assign<[2]>>]",
             ["F: moved Assign<[3]>"],
         ),
+        ("dag", "(ins i32:$a)", "(ins f32:$b, i64:$a)", ["F[$a]: i32 -> i64", "F: added f32:$b"]),
         ("dag", "(ins i32:$a)", "(ins i32:$a, Variadic<i64>:$rest)", ["F: added Variadic<i64>:$rest"]),
         (
             "dag",

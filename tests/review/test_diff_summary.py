@@ -181,3 +181,12 @@ def test_a_rename_is_seen_beside_other_changes(diff, cpu):
     assert "added Imm:$c: ADD_i, MINUS_i" in out
     assert "InOperandList: added Imm:$c\n" in out
     assert "winning" not in out
+
+
+def test_what_an_anonymous_defm_makes_is_named_by_its_arguments(summary, cpu):
+    _, lines = summary(cpu, cpu + 'defm : Alu<8, "or", or>;')
+    assert sorted(lines[1].strip().replace(", Alu", "\nAlu").splitlines()) == [
+        'Alu<8, "or", or>_i',
+        'Alu<8, "or", or>_r',
+    ]
+    assert '  (or:i32 $x:i32, $y:i32) -> (Alu<8, "or", or>_r:i32 $x, $y)' in lines

@@ -116,6 +116,7 @@ multiclass Both<SDNode node> { def : Pat<(node i32:$x, 1), (SUB_r $x, $x)>;
   def : Pat<(sub i32:$x, i32:$y), (SUB_r $x, $y)>; //~ redundant-pattern
 }
 defm : Both<sub>;""",
+    "pattern-type": "def : Pat<(and i32:$a, -4294901761), (ADD_r $a, $a)>; //~ pattern-type",
     "immarg-mismatch": """def int_wait : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty],
   [IntrNoMem, ImmArg<ArgIndex<1>>]>;
 def small : ImmLeaf<i32, [{ return Imm < 4; }]>;
@@ -267,6 +268,13 @@ def test_what_the_main_job_refuses_is_an_error_beside_the_warnings(tdgen, write,
     assert re.findall(r"t.td:(\d+):\d+: (error|warning)", result.err) == [("28", "error"), ("29", "warning")]
     write("pyproject.toml", '[tool.tdgen]\nskip = ["selection"]')
     assert tdgen("lint", "t.td").status == 0
+
+
+def test_two_roots_that_would_become_one_package_are_an_error(tdgen, write, cpu):
+    write("defs/my-cpu.td", cpu)
+    write("defs/my_cpu.td", cpu)
+    result = tdgen("lint", "defs")
+    assert (result.status, "would both become the package 'my_cpu'" in result.err) == (1, True)
 
 
 def test_a_broken_template_is_an_error(tdgen, write):

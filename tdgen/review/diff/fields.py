@@ -14,6 +14,7 @@ from tdgen.review.diff.comparison import Change
 from tdgen.review.diff.content import Content
 from tdgen.review.diff.effects.effect import list_change
 from tdgen.review.diff.matching import CLASSES
+from tdgen.review.grouping import paired
 from tdgen.review.wording import bit_range, value_label
 
 _SHORT = 44
@@ -125,6 +126,12 @@ class _Describer:
                     yield from self._values(place + step, before.value, after.value)
                 else:
                     yield Difference(f"{place}[{index}]", f"{before.text} -> {after.text}")
+        # An argument that kept its name is the same one, wherever it now stands.
+        namesakes, gone, come = paired(
+            gone, come, lambda item: id(item) if key(item) in both else item.name or id(item)
+        )
+        for before, after in namesakes:
+            yield from self._values(f"{place}[${after.name}]", before.value, after.value)
         moved = set(map(key, gone)) & set(map(key, come))
         verbs = {
             "added": [item.text for item in come if key(item) not in moved or _more(key(item), new_keys, old_keys)],

@@ -15,13 +15,14 @@ from tdgen.review.lint.rules import Finding, warn_of
 from tdgen.review.winners import Winners
 from tdgen.review.wording import place, shortened
 
-RULES = frozenset({"duplicate-pattern", "shadowed-pattern", "redundant-pattern", "dropped-pattern"})
+RULES = frozenset({"duplicate-pattern", "shadowed-pattern", "redundant-pattern", "dropped-pattern", "pattern-type"})
 _SOURCE_WIDTH = 100
 
 
 def check(selection: Selection) -> Iterator[Finding]:
     """A pattern gives a row for each alternative and operand order. It is reported only if none of them wins."""
     yield from (Finding(replace(each, rule="dropped-pattern"), each.span) for each in selection.warnings)
+    yield from (Finding(each, each.span) for each in selection.tolerated)
     winners = Winners(selection.rules)
     losses: dict[Record, tuple[Rule, Rule]] = {}
     alive: set[Record] = set()

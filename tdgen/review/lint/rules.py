@@ -25,6 +25,7 @@ DEFAULT_RULES = {
     "duplicate-pattern": "a pattern repeats another",
     "shadowed-pattern": "a pattern can never win",
     "dropped-pattern": "a pattern is left out of the selection table",
+    "pattern-type": "a type or constant in a pattern is one that newer versions of LLVM refuse",
     "immarg-mismatch": "a pattern asks for imm where an intrinsic has an ImmArg",
     "plain-operand": "an immediate operand in a source pattern matches any value",
     "missing-sub-register": "a pattern names a part that the register lacks",

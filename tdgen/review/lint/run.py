@@ -76,6 +76,7 @@ def _of_sources(
 ) -> list[Finding]:
     options, provider = dataclasses.replace(config.read_options(progress), lint=True), config.provider
     found: dict[Hashable, Finding] = {}
+    packages: dict[str, Path] = {}
 
     def keep(findings: Iterable[Finding]) -> None:
         for finding in findings:  # Roots that include the same file find the same mistakes in it.
@@ -88,7 +89,7 @@ def _of_sources(
                     model = Model(records)
                     keep(_wanted(_findings(records, model, enabled, config), records.files, enabled))
                     if tries_job:
-                        keep(_wanted(_from_job(model, config), records.files, enabled))
+                        keep(_wanted(_from_job(model, config, packages), records.files, enabled))
         except TdgenError as failure:
             keep(map(Finding, lint_failure(failure.diagnostics, path, enabled, provider)))
     return list(found.values())
@@ -117,8 +118,8 @@ def _findings(records: RecordSet, model: Model | None, enabled: frozenset[str], 
                 yield from check()
 
 
-def _from_job(model: Model, config: Config) -> Iterator[Finding]:
-    said = trial_run(model, config)
+def _from_job(model: Model, config: Config, packages: dict[str, Path]) -> Iterator[Finding]:
+    said = trial_run(model, config, packages)
     ruled = set(model.warnings)  # The rules report these.
     return (Finding(each) for each in said if each not in ruled)
 

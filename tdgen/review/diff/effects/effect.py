@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from tdgen.records import Record
+from tdgen.model.names import Names
+from tdgen.records import Record, is_numbered
 
 _T = TypeVar("_T")
 _WORD = re.compile(r"\w+")
@@ -92,8 +93,7 @@ def compare_named(
 def label(name: str, item: object) -> str:
     """The model calls an anonymous record by a digest, and a processor by the name that it is given."""
     record = getattr(item, "record", None)
-    is_digest = isinstance(record, Record) and record.anonymous and name.startswith(f"{record.classes[-1]}_")
-    return record.label if record and is_digest else name
+    return record.label if isinstance(record, Record) and is_numbered(record) and Names().of(record) == name else name
 
 
 class Attribute(NamedTuple):

@@ -78,8 +78,9 @@ class _Comparer:
 
     def _describe_operands(self, old: OperandList, new: OperandList) -> str:
         for name, operand in old.by_name.items():
-            if name in new.by_name and self._renames.name(operand.type.name) == new.by_name[name].type.name:
-                self._types[operand.type, new.by_name[name].type] = None
+            twin = new.by_name.get(name)
+            if twin and self._renames.name(operand.type.record.label) == twin.type.record.label:
+                self._types[operand.type, twin.type] = None
         before, after = operand_texts(old, self._renames.name), operand_texts(new)
         if len(before) == len(after) and sorted(before) != sorted(after):
             return ", ".join(f"{was} -> {now}" for was, now in zip(before, after, strict=True) if was != now)

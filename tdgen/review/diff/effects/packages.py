@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tdgen.base.diagnostics import Diagnostic, Severity
 from tdgen.base.providers import DISK
-from tdgen.emit.literals import identifier
+from tdgen.driver.job import package_name
 from tdgen.review.diff.effects.effect import Effect
 from tdgen.review.diff.effects.models import Models, Side
 from tdgen.review.trial import trial_run
@@ -20,7 +20,7 @@ def package_effects(models: Models) -> Iterator[Effect]:
     if old.model.records.path.name != (name := new.model.records.path.name):
         message = f"the root '{old.model.records.path.name}' is now '{name}'"
         models.warnings.append(Diagnostic(Severity.NOTE, message, None))
-    before, after = (identifier(side.model.records.path.stem.lower()) for side in (old, new))
+    before, after = (package_name(side.model.records.path) for side in (old, new))
     lost = new.version.config.skipped_parts() - old.version.config.skipped_parts()
     if (before == after and not lost and new.model.records.files) or old.model.is_empty:
         return

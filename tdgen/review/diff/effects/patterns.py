@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from tdgen.model.names import Names
 from tdgen.model.patterns import Rule, canonical
-from tdgen.records import UNSET, Record
+from tdgen.records import UNSET, Record, is_numbered
 from tdgen.records.graph import references
 from tdgen.review.diff.effects.effect import Effect, Renames, list_change
 from tdgen.review.diff.effects.models import Models, Side
@@ -100,13 +101,21 @@ def _came_and_went(gone: list[Rule], come: list[Rule]) -> Iterator[Effect]:
         yield Effect("pattern", "with changed conditions", _text(new), change)
     kept, gone, come = paired(gone, come, lambda rule: (_meaning(rule).source, rule.emits, *conditions_of(rule.row)))
     for old, new in kept:
-        yield Effect("pattern", "with a changed result", new.row.source, f"{old.row.result} -> {new.row.result}")
+        change = _readable(f"{old.row.result} -> {new.row.result}", old, new)
+        yield Effect("pattern", "with a changed result", _readable(new.row.source, new), change)
     yield from (Effect("pattern", "added", _text(rule) + _conditions(rule)) for rule in come)
     yield from (Effect("pattern", "removed", _text(rule) + _conditions(rule)) for rule in gone)
 
 
 def _text(rule: Rule) -> str:
-    return f"{rule.row.source} -> {rule.row.result}"
+    return _readable(f"{rule.row.source} -> {rule.row.result}", rule)
+
+
+def _readable(text: str, *rules: Rule) -> str:
+    """A row calls an anonymous record by a digest, and a reviewer is shown what it is."""
+    terms = (term for rule in rules for tree in (rule.source, rule.result) for term in tree.walk())
+    records = {record for term in terms for record in (term.head, *term.checks) if record and is_numbered(record)}
+    return Renames({Names().of(record): record.label for record in records}).text(text)
 
 
 def _new_winners(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[Effect]:
@@ -124,7 +133,8 @@ def _new_winners(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[Effect]:
             change = f"{before.row.result} -> {after.row.result}"
         else:
             continue  # The pattern was edited and selects what it did, which shows as one removed and one added.
-        yield Effect("input", "with another winning pattern", rule.row.source + _conditions(rule), change)
+        source = _readable(rule.row.source, rule) + _conditions(rule)
+        yield Effect("input", "with another winning pattern", source, _readable(change, before, after))
 
 
 def _conditions(rule: Rule) -> str:

@@ -47,6 +47,27 @@ def shader(name: str, steps: range) -> tuple[str, int]:
     return "\n".join([head, *lines, f"ret float %x{len(steps)}", "}\n"]), len(lines) + 1
 
 
+def kernel(pieces: int) -> tuple[str, int]:
+    """Five blocks to a piece: a divergent loop around a branch, which depends on the piece before."""
+    lines = ["%v0 = call i32 @llvm.amdgcn.workitem.id.x()", "br label %start0"]
+    for n in range(pieces):
+        sums = [f"%s{n}.{k + 1} = {('add', 'xor', 'mul')[k % 3]} i32 %s{n}.{k}, %v{n}" for k in range(38)]
+        lines += [
+            f"start{n}:",
+            f"br label %head{n}",
+            f"head{n}:",
+            f"%s{n}.0 = phi i32 [%v{n}, %start{n}], [%v{n + 1}, %tail{n}]",
+        ]
+        lines += [*sums, f"%odd{n} = trunc i32 %s{n}.38 to i1", f"br i1 %odd{n}, label %load{n}, label %tail{n}"]
+        lines += [f"load{n}:", f"%w{n} = load i32, ptr addrspace(1) %out", f"br label %tail{n}", f"tail{n}:"]
+        lines += [f"%v{n + 1} = phi i32 [%w{n}, %load{n}], [%s{n}.38, %head{n}]", f"%c{n} = icmp ult i32 %v{n + 1}, 9"]
+        lines += [f"br i1 %c{n}, label %head{n}, label %end{n}", f"end{n}:"]
+        lines += [f"store i32 %v{n + 1}, ptr addrspace(1) %out", f"%u{n} = freeze i32 0", f"br label %start{n + 1}"]
+    lines += [f"start{pieces}:", "ret void"]
+    head = 'target triple = "amdgcn-amd-amdhsa"\ndefine amdgpu_kernel void @long(ptr addrspace(1) %out) {'
+    return "\n".join([head, *lines, "}\n"]), sum(not line.endswith(":") for line in lines)
+
+
 def seconds(text: str, gpu: str) -> tuple[float, int]:
     """The best processor time of three runs, and the functions compiled."""
     times = []
@@ -54,7 +75,7 @@ def seconds(text: str, gpu: str) -> tuple[float, int]:
         start = time.process_time()
         assembly = compile_ir(text, gpu, keep_going=True).text
         times.append(time.process_time() - start)
-    return min(times), sum(not line.startswith(("\t", ".")) for line in assembly.splitlines())
+    return min(times), assembly.count("; vector registers")
 
 
 def main() -> None:
@@ -66,12 +87,13 @@ def main() -> None:
     runs = [seconds(text, args.mcpu) for text in [path.read_text(encoding="utf-8") for path in args.files] or [small]]
     total, functions = map(sum, zip(*runs, strict=True))
     print(f"{functions} functions: {functions / total:.0f} a second")
-    for steps in (500, 1000, 2000, 4000):
-        text, instructions = shader("long", range(steps))
+    straight = [(1, *shader("long", range(steps))) for steps in (500, 1000, 2000, 4000)]
+    for blocks, text, instructions in straight + [(5 * pieces, *kernel(pieces)) for pieces in (25, 50, 100, 200)]:
         elapsed, compiled = seconds(text, args.mcpu)
         if not compiled:
             raise SystemExit(f"the function of {instructions} instructions did not compile")
-        print(f"{instructions:6} instructions: {elapsed:5.2f} s, {elapsed / instructions * 1e6:4.0f} us each")
+        each = elapsed / instructions * 1e6
+        print(f"{instructions:6} instructions in {blocks:4} blocks: {elapsed:5.2f} s, {each:4.0f} us each")
 
 
 if __name__ == "__main__":

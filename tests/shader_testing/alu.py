@@ -64,6 +64,7 @@ ALU = {
     "rndne_f32": floats(rounded(round)),
     "rcp_f32": floats(lambda x: divide(1.0, x)),
     "rcp_f64": lambda x: from_float(divide(1.0, to_float(x, 64)), 64) >> 29 << 29,  # only as exact as a float
+    "rsq_f64": lambda x: from_float(divide(1.0, math.sqrt(to_float(x, 64))), 64) >> 29 << 29,
     "div_fixup_f32": floats(fix_division),
     **{f"cvt_f{new}_f{old}": floats(float, new, old) for new, old in ((16, 32), (32, 16), (32, 64), (64, 32))},
     **{f"cvt_f{n}_u32": lambda a, n=n: from_float(float(a), n) for n in (32, 64)},

@@ -53,10 +53,8 @@ def set_whole_quad_mode(function: MachineFunction, target: Gcn) -> None:
     emit("move_mask", live, active)
     emit("whole_quads", active, active)
     whole_quads, saved = True, live
-    partial: set[Part] = set()  # Noise in the other pixels, which as an address or a first lane would do harm.
-    for run in runs[:end]:
-        harmless = not any(_is_visible(item) or not partial.isdisjoint(item.reads()) for item in run)
-        if whole_quads != (not wanted.isdisjoint(run) or (whole_quads and harmless)):
+    for run, mode in zip(runs, _modes(runs[:end], wanted), strict=False):
+        if whole_quads != mode:
             whole_quads = not whole_quads
             if branches and whole_quads:
                 emit("move_mask", active, saved)
@@ -66,12 +64,24 @@ def set_whole_quad_mode(function: MachineFunction, target: Gcn) -> None:
                 emit("whole_quads", active, active)
             else:
                 emit("and_masks", active, active, live)
-        if not whole_quads:
-            partial.update(part for item in run for part in item.writes())
         emitted += run
     if whole_quads:
         emit("and_masks", active, active, live)
     function.instructions = emitted + [item for run in runs[end:] for item in run]
+
+
+def _modes(runs: list[list[Instruction]], wanted: set[Instruction]) -> list[bool]:
+    """Whether each run has whole quads. The mode stays as it is for as long as that does no harm."""
+    partial: set[Part] = set()  # Noise in the other pixels, which as an address or a first lane would do harm.
+    while True:  # A loop brings such values back to its start.
+        modes, known = [True], len(partial)
+        for run in runs:
+            harmless = not any(_is_visible(item) or not partial.isdisjoint(item.reads()) for item in run)
+            modes.append(not wanted.isdisjoint(run) or (modes[-1] and harmless))
+            if not modes[-1]:
+                partial.update(part for item in run for part in item.writes())
+        if len(partial) == known:
+            return modes[1:]
 
 
 def _new_mask(target: Gcn) -> Dwords:

@@ -67,7 +67,8 @@ class Statement:
     flags: frozenset[str] = frozenset()
     """Keywords such as `nuw`, `volatile` and `seq_cst`, and the names of its metadata, such as `!invariant.load`."""
     indices: tuple[int, ...] = ()
-    """The path of an `extractvalue` or `insertvalue`."""
+    """The path of an `extractvalue` or `insertvalue`, or for each argument of a call the alignment of what it
+    points to."""
     pointee: Type = VOID
     """What a `getelementptr` steps through."""
     align: int | None = None

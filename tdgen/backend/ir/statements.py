@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from tdgen.backend.errors import invalid, unsupported
 from tdgen.backend.ir import types
@@ -233,10 +233,14 @@ class StatementReader(OperandReader):
     def _element_pointer(self, opcode: str) -> _Read:
         pointee = self.type(in_memory=True)
         self.tokens.expect(",")
-        operands = [self._address()]
+        first, operands = self.tokens.position, [self._operand_of(Pointer, "a pointer")]
         while self._more_operands():
-            operands.append(self._operand_of(Integer, "an integer", or_vector=False))
-        return operands[0].type, tuple(operands), {"pointee": pointee}
+            operands.append(self._operand_of(Integer, "an integer"))
+        shapes = {types.with_element(operand.type, types.scalars_of(operands[0].type)[0]) for operand in operands}
+        vectors = [shape for shape in shapes if isinstance(shape, Vector)]
+        if len(vectors) > 1:
+            raise invalid("these vectors differ in length", self.tokens.span(first))
+        return vectors[0] if vectors else operands[0].type, tuple(operands), {"pointee": pointee}
 
     def _load(self, opcode: str) -> _Read:
         type = self.type()
@@ -274,12 +278,19 @@ class StatementReader(OperandReader):
         tokens.expect("(")
         arguments = self.listed(self._argument, ")")
         self.attributes(lambda text: text in (",", "}") or text in _READERS or tokens.at_line_start())
-        return type, arguments, {"detail": callee}
+        operands, alignments = (tuple(argument[n] for argument in arguments) for n in (0, 1))
+        return type, cast(tuple[Operand, ...], operands), {"detail": callee, "indices": alignments}
 
-    def _argument(self) -> Operand:
-        type = self.type()
-        self.attributes(lambda text: text in _VALUE_WORDS or not (text[:1].isalpha() or text == "("))
-        return self.value(type)
+    def _argument(self) -> tuple[Operand, int]:
+        """Its value, and the alignment of what it points to."""
+        type, alignment = self.type(), 1
+        while True:
+            self.attributes(
+                lambda text: text in _VALUE_WORDS or text == "align" or not (text[:1].isalpha() or text == "(")
+            )
+            if not self.tokens.accept("align"):
+                return self.value(type), alignment
+            alignment = self.alignment()
 
     def _return(self, opcode: str) -> _Read:
         return types.VOID, () if self.tokens.accept("void") else (self.operand(),), {}

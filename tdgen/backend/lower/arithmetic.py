@@ -7,15 +7,14 @@ from functools import partial
 
 from tdgen.backend.ir.module import Statement
 from tdgen.backend.ir.types import Float, Integer, element_of
-from tdgen.backend.lower import counting, division, floats, integers
-from tdgen.backend.lower.bits import as_boolean, as_condition, extend, logic
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import constant_of
+from tdgen.backend.lower.scalars import counting, division, floats, integers
+from tdgen.backend.lower.scalars.bits import as_boolean, as_condition, extend, logic
 from tdgen.runtime import Node
 
 _CONVERSIONS = {"fptosi": "fp_to_sint", "fptoui": "fp_to_uint", "sitofp": "sint_to_fp", "uitofp": "uint_to_fp"}
 _FLOAT_NODES = {
-    "llvm.sqrt": ("fsqrt", 1),
     "llvm.exp2": ("fexp2", 1),
     "llvm.log2": ("flog2", 1),
     "llvm.sin": ("fsin", 1),
@@ -34,6 +33,10 @@ _FLOAT_NODES = {
 _FLOAT_RECIPES: dict[str, tuple[Callable[..., Node], int]] = {
     "llvm.fabs": (floats.absolute, 1),
     "llvm.copysign": (floats.copy_sign, 2),
+    "llvm.sqrt": (floats.square_root, 1),
+    "llvm.round": (floats.round_half_away, 1),
+    "llvm.minimum": (partial(floats.extreme_or_nan, "fminnum"), 2),
+    "llvm.maximum": (partial(floats.extreme_or_nan, "fmaxnum"), 2),
     "llvm.pow": (floats.power, 2),
     "llvm.canonicalize": (floats.canonical, 1),
 }
@@ -93,8 +96,10 @@ def _cast_scalar(context: Context, statement: Statement, old: int, new: int, val
     if opcode == "fpext":
         value = floats.widen(dag, value, old)
         return dag.op("fpextend", value, type="f64") if new == 64 else value
-    if opcode == "fptrunc" and old == 2 * new:
-        return dag.op("fpround", value, type="f32") if old == 64 else floats.narrow(dag, value, new)
+    if opcode == "fptrunc" and new == 32:
+        return dag.op("fpround", value, type="f32")
+    if opcode == "fptrunc":
+        return floats.narrow(dag, floats.round_to_odd(dag, value) if old == 64 else value, new)
     if opcode in ("fptosi", "fptoui") and new <= 32:
         return dag.op(_CONVERSIONS[opcode], floats.widen(dag, value, old), type="i32")
     if opcode in ("sitofp", "uitofp") and old <= 32:
@@ -105,7 +110,7 @@ def _cast_scalar(context: Context, statement: Statement, old: int, new: int, val
     if opcode in ("sitofp", "uitofp") and old <= 64:
         value = extend(dag, value, old, signed=opcode == "sitofp")
         return floats.narrow(dag, floats.from_wide_integer(context, value, float_type, signed=opcode == "sitofp"), new)
-    if opcode == "fptrunc" or opcode in _CONVERSIONS:
+    if opcode in _CONVERSIONS:
         raise context.unsupported(f"'{opcode}' from {statement.operands[0].type} to {statement.type}")
     return integers.resize(dag, value, old, new, signed=opcode == "sext")
 
@@ -114,7 +119,9 @@ def intrinsic(context: Context, statement: Statement, name: str, arguments: list
     """A call of one of `INTRINSICS`."""
     dag, bits = context.dag, context.bits(statement.type)
     compute: Callable[..., Node]
-    if name in _FLOAT_NODES:
+    if name == "llvm.sqrt" and bits <= 32 and statement.flags & floats.ROUGH:
+        compute, count = partial(floats.operation, dag, "fsqrt", bits), 1
+    elif name in _FLOAT_NODES:
         compute, count = partial(floats.operation, dag, _FLOAT_NODES[name][0], bits), _FLOAT_NODES[name][1]
     elif name in _FLOAT_RECIPES:
         compute, count = partial(_FLOAT_RECIPES[name][0], dag, bits), _FLOAT_RECIPES[name][1]
@@ -124,6 +131,8 @@ def intrinsic(context: Context, statement: Statement, name: str, arguments: list
     given = [operand.type for operand in statement.operands[:count]]
     if given != [statement.type] * count or not isinstance(element_of(statement.type), kind):
         raise context.invalid(f"{name} takes {count} {kind.__name__.lower()} value(s) of the type that it returns")
-    if (name, bits) == ("llvm.fma", 16) or (name == "llvm.bswap" and bits % 16):
-        raise context.unsupported(f"{name} of {statement.type}")
+    if name == "llvm.bswap" and bits % 16:
+        raise context.invalid(f"{name} takes an even number of bytes")
+    if (name, bits) == ("llvm.fma", 16):
+        compute = partial(floats.fused_half, dag)
     return list(map(compute, *arguments[:count]))

@@ -11,9 +11,10 @@ from contextlib import contextmanager
 
 from tdgen.backend.ir.module import Statement
 from tdgen.backend.ir.types import Float, Type, element_of
-from tdgen.backend.lower import integers, memory
-from tdgen.backend.lower.bits import as_boolean
+from tdgen.backend.lower import memory
 from tdgen.backend.lower.context import Context, Value
+from tdgen.backend.lower.scalars import integers
+from tdgen.backend.lower.scalars.bits import as_boolean
 from tdgen.backend.machine import FENCE
 from tdgen.backend.target import Row
 

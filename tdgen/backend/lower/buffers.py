@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from tdgen.backend.ir.module import Statement
 from tdgen.backend.ir.types import I32, VOID, Struct, Type, scalars_of
-from tdgen.backend.lower import bits
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import all_uniform, run_of
 from tdgen.backend.lower.memory import extension_for, type_in_memory
+from tdgen.backend.lower.scalars import bits
 from tdgen.backend.target import Row
 from tdgen.runtime import Memory, Node, Operator
 
@@ -26,6 +26,8 @@ def lower(
     if not operands or (statement.type == VOID and not operator.may_store):
         raise context.invalid(f"this is not the signature of {operator.opcode}")
     type = statement.operands[0].type if operator.may_store else statement.type
+    if operator.may_store and statement.type not in (VOID, type):
+        raise context.invalid(f"this is not the signature of {operator.opcode}")
     if not operator.may_store:
         if isinstance(type, Struct):
             return _load_with_flag(context, operator, row, operands, type)

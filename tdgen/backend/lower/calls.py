@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from tdgen.backend.errors import unsupported
 from tdgen.backend.gcn.target import Gcn
 from tdgen.backend.ir.module import Statement
-from tdgen.backend.ir.types import HALF, I1, VOID, Scalar, Type, element_of
-from tdgen.backend.lower import arithmetic, buffers, floats, images, kernel, wave
+from tdgen.backend.ir.types import HALF, I1, VOID, Scalar, Struct, Type, element_of
+from tdgen.backend.lower import arithmetic, buffers, compound, images, kernel, wave
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import all_uniform, run_of
+from tdgen.backend.lower.scalars import floats
 from tdgen.backend.target import Target
 from tdgen.base.wording import suggest
 from tdgen.runtime import Node, Operator
@@ -29,6 +30,8 @@ def call(context: Context, statement: Statement, *arguments: Value) -> Value:
     for name in _names(statement.detail):
         if name in arithmetic.INTRINSICS:
             return arithmetic.intrinsic(context, statement, name, list(arguments))
+        if name in compound.INTRINSICS:
+            return compound.INTRINSICS[name](context, statement, *arguments)
         if name in target.launch_values or name == kernel.HIDDEN_ARGUMENTS:
             return kernel.launch_value(context, statement, name)
         if name in wave.INTRINSICS and isinstance(target, Gcn):
@@ -37,7 +40,10 @@ def call(context: Context, statement: Statement, *arguments: Value) -> Value:
             return _target_intrinsic(context, statement, target.intrinsics[name], arguments)
         if isinstance(target, Gcn) and (image := target.images.intrinsic(name)):
             return images.lower(context, statement, target.images, *image, list(arguments))
-    nearest = suggest(name[:100], [*target.intrinsics, *target.launch_values, *arithmetic.INTRINSICS, *wave.INTRINSICS])
+    nearest = suggest(
+        name[:100],
+        [*target.intrinsics, *target.launch_values, *arithmetic.INTRINSICS, *compound.INTRINSICS, *wave.INTRINSICS],
+    )
     raise unsupported(f"on {target.gpu}, the intrinsic '{name[:100]}'", statement.span, nearest)
 
 
@@ -54,7 +60,7 @@ def is_kill(statement: Statement) -> bool:
 def uniformity(target: Target, statement: Statement) -> bool | None:
     """Whether a call's result is the same in all lanes, or None if its operands decide."""
     for name in _names(statement.detail):
-        if name in arithmetic.INTRINSICS:
+        if name in arithmetic.INTRINSICS or name in compound.INTRINSICS:
             return None
         if name in target.launch_values or name == kernel.HIDDEN_ARGUMENTS:
             return name == kernel.HIDDEN_ARGUMENTS or not target.launch_values[name].PerLane
@@ -69,6 +75,8 @@ def uniformity(target: Target, statement: Statement) -> bool | None:
 def may_write(target: Target, statement: Statement) -> bool:
     """Whether a call must be made even if nothing uses its result."""
     for name in _names(statement.detail):
+        if name in compound.TRANSFERS:
+            return True
         if name in wave.INTRINSICS:
             return wave.INTRINSICS[name].effect
         if name in target.intrinsics:
@@ -104,9 +112,11 @@ def _target_intrinsic(
         else _operand(context, value, operand.type)
         for number, (value, operand) in enumerate(zip(arguments, statement.operands, strict=True))
     ]
-    type = None if statement.type == VOID else _node_type(context, statement.type)
     if row := context.target.buffer_intrinsics.get(operator.name):
+        for data in statement.type.members[:1] if isinstance(statement.type, Struct) else {statement.type} - {VOID}:
+            _node_type(context, data)
         return buffers.lower(context, statement, operator, row, operands, arguments)
+    type = None if statement.type == VOID else _node_type(context, statement.type)
     always = context.target.uniformity.get(operator.opcode)
     uniform = bool(always) or (always is not None and all_uniform(operands))
     node = dag.node(operator.opcode, type, operands, uniform=uniform, scalar=bool(always))

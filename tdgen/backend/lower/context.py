@@ -10,8 +10,8 @@ from tdgen.backend.errors import invalid, unsupported
 from tdgen.backend.interface import Interface
 from tdgen.backend.ir.module import Function, Statement
 from tdgen.backend.ir.types import Array, Float, Integer, Pointer, Scalar, Struct, Type, Vector, element_of, scalars_of
-from tdgen.backend.lower import bits
 from tdgen.backend.lower.dag import Dag, constant_of
+from tdgen.backend.lower.scalars import bits
 from tdgen.backend.target import Row, Target
 from tdgen.base.diagnostics import TdgenError
 from tdgen.runtime import Node

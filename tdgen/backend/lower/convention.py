@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from tdgen.backend.ir.module import Function
 from tdgen.backend.ir.types import HALF, Array, Float, Struct, Type, Vector, element_of, parts_of, scalars_of
-from tdgen.backend.lower import floats
 from tdgen.backend.lower.attributes import number_attribute
-from tdgen.backend.lower.bits import extend
 from tdgen.backend.lower.context import Context, Value
+from tdgen.backend.lower.scalars import floats
+from tdgen.backend.lower.scalars.bits import extend
 from tdgen.backend.machine import Bank, Part, Register
 from tdgen.backend.target import Target
 from tdgen.runtime import Node

@@ -15,9 +15,10 @@ from tdgen.backend.ir.module import Function, Local, Operand, Statement
 from tdgen.backend.ir.statements import CASTS, FLOAT_OPCODES, INTEGER_OPCODES
 from tdgen.backend.ir.types import I1, Float, Pointer, scalars_of
 from tdgen.backend.lower import arithmetic, atomics, attributes, calls, convention, kernel, members, memory
-from tdgen.backend.lower.bits import as_condition, zero_extend
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import DWORD, END_OF_BLOCK, PER_LANE, Dag, width_of
+from tdgen.backend.lower.scalars.bits import as_condition, zero_extend
+from tdgen.backend.lower.swap_loops import with_swap_loops
 from tdgen.backend.machine import Bank, Part, Register
 from tdgen.backend.target import Target
 from tdgen.base.limits import Limits
@@ -73,7 +74,7 @@ class Lowered(NamedTuple):
 
 def lower(function: Function, target: Target, limits: Limits, *, scalar_arithmetic: bool) -> Lowered:
     interface = attributes.interface_of(function, target)
-    graph = build_graph(function, calls.is_kill)
+    graph = build_graph(with_swap_loops(function, target), calls.is_kill)
     order_blocks(graph)
     homes = definitions(graph, [argument.name for argument in function.arguments])
     varying = {argument.name for argument in function.arguments if not (argument.inreg or function.is_kernel)}

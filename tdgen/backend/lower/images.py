@@ -12,10 +12,10 @@ from typing import NamedTuple
 from tdgen.backend.gcn.images import Images, address_counts
 from tdgen.backend.ir.module import Statement
 from tdgen.backend.ir.types import I32, VOID, Float, Scalar, Struct, Type, element_of, scalars_of
-from tdgen.backend.lower import bits
 from tdgen.backend.lower.buffers import pack_data, unpack_data
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import Origin, constant_of, run_of
+from tdgen.backend.lower.scalars import bits
 from tdgen.backend.target import Row
 from tdgen.runtime import MachineNode, Node
 

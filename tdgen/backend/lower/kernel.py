@@ -8,9 +8,9 @@ from typing import cast
 from tdgen.backend.interface import KernelArgument
 from tdgen.backend.ir.module import Argument, Function, Statement
 from tdgen.backend.ir.types import Array, Pointer, Scalar, Struct, Type, parts_of
-from tdgen.backend.lower import integers
 from tdgen.backend.lower.context import Context, Value, round_up
 from tdgen.backend.lower.dag import DWORD, run_of
+from tdgen.backend.lower.scalars import integers
 from tdgen.backend.machine import Bank, Part, Register
 from tdgen.backend.target import Row
 from tdgen.runtime import Memory, Node

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from tdgen.backend.ir.module import Statement
 from tdgen.backend.ir.types import parts_of, scalars_of
-from tdgen.backend.lower import integers
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import constant_of, is_undefined
+from tdgen.backend.lower.scalars import integers
 from tdgen.runtime import Node
 
 

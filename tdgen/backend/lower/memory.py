@@ -8,11 +8,11 @@ from typing import cast
 
 from tdgen.backend.ir.module import Local, Statement, Variable
 from tdgen.backend.ir.types import Array, Integer, Pointer, Struct, Type, Vector, element_of, parts_of, scalars_of
-from tdgen.backend.lower import integers
 from tdgen.backend.lower.attributes import number_attribute
-from tdgen.backend.lower.bits import pack_dword, zero_extend
 from tdgen.backend.lower.context import Context, Value, round_up
 from tdgen.backend.lower.dag import DWORD, Dag, all_uniform, constant_of, run_of, split_constant, upper_bound
+from tdgen.backend.lower.scalars import integers
+from tdgen.backend.lower.scalars.bits import pack_dword, zero_extend
 from tdgen.runtime import Memory, Node
 
 _ACCESS_SIZES = (64, 32, 16, 12, 8, 4, 2, 1)
@@ -63,24 +63,30 @@ def _widen(context: Context, address: Node, pointer: Pointer) -> tuple[Node, Poi
 
 
 def element_pointer(context: Context, statement: Statement, pointer: Value, *indices: Value) -> Value:
+    if isinstance(base := statement.operands[0], Local) and base.name in context.read_only and statement.name:
+        context.read_only.add(statement.name)
+    count = len(scalars_of(statement.type))
+    columns = (value * count if len(value) == 1 else value for value in (pointer, *indices))
+    return [_element_address(context, statement, *scalars) for scalars in zip(*columns, strict=True)]
+
+
+def _element_address(context: Context, statement: Statement, pointer: Node, *indices: Node) -> Node:
     """The constants are added last, where an instruction's offset can take them."""
-    dag, bits, (address, constant) = context.dag, context.bits(statement.type), split_constant(pointer[0])
+    dag, bits, (address, constant) = context.dag, context.bits(statement.type), split_constant(pointer)
     type: Type = Array(0, statement.pointee)
     for operand, index in zip(statement.operands[1:], indices, strict=True):
         if isinstance(type, Struct):
-            member = context.constant(index, "the index of a structure's member")
+            member = context.constant([index], "the index of a structure's member")
             if member >= len(type.members):
                 raise context.invalid(f"{type} has no member {member}")
             constant, type = constant + context.offsets(type)[member], type.members[member]
         elif isinstance(type, Array | Vector):
             type = type.element
-            offset, more = _scaled(context, index[0], context.bits(operand.type), bits, context.stride(type))
+            offset, more = _scaled(context, index, context.bits(operand.type), bits, context.stride(type))
             address, constant = integers.binary(context, "add", bits, address, offset), constant + more
         else:
             raise context.invalid(f"{type} has no members to index")
-    if isinstance(base := statement.operands[0], Local) and base.name in context.read_only and statement.name:
-        context.read_only.add(statement.name)
-    return [integers.binary(context, "add", bits, address, dag.constant(constant, f"i{bits}"))]
+    return integers.binary(context, "add", bits, address, dag.constant(constant, f"i{bits}"))
 
 
 def _scaled(context: Context, index: Node, old: int, bits: int, stride: int) -> tuple[Node, int]:

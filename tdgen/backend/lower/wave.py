@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from tdgen.backend.ir.module import Statement
 from tdgen.backend.ir.types import I1, Float, Integer, Type
-from tdgen.backend.lower import floats, integers
-from tdgen.backend.lower.bits import as_boolean, as_condition, pack_dword
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.dag import WHOLE_QUADS
+from tdgen.backend.lower.scalars import floats, integers
+from tdgen.backend.lower.scalars.bits import as_boolean, as_condition, pack_dword
 from tdgen.backend.machine import FENCE, LIVE_PIXELS
 from tdgen.runtime import Node
 
@@ -89,6 +89,14 @@ def _barrier(context: Context, statement: Statement) -> Value:
     return []
 
 
+def _send(context: Context, statement: Statement, message: Value, index: Value) -> Value:
+    """A message may say that what the wave has stored is ready."""
+    dag = context.dag
+    dag.effect(dag.machine(FENCE.name, None))
+    dag.effect(dag.node(statement.detail, None, [dag.immediate(context.constant(message, "the message")), *index]))
+    return []
+
+
 def _keep_order(context: Context, statement: Statement, *_: Value) -> Value:
     """A wave's lanes run together, and its instructions stay in order. It must only read memory afresh."""
     context.dag.forget_memory()
@@ -123,6 +131,8 @@ INTRINSICS = {
         "wqm": WaveIntrinsic(_in_whole_quads, 1),
         "softwqm": WaveIntrinsic(_in_whole_quads, 1),
         "s.barrier": WaveIntrinsic(_barrier, 0, effect=True),
+        "s.sendmsg": WaveIntrinsic(_send, 2, effect=True),
+        "s.sendmsghalt": WaveIntrinsic(_send, 2, effect=True),
         "wave.barrier": WaveIntrinsic(_keep_order, 0, effect=True),
         "sched.barrier": WaveIntrinsic(_keep_order, 1, effect=True),
         "wavefrontsize": WaveIntrinsic(_wave_size, 0, uniform=True),

@@ -56,7 +56,6 @@ def _passes_carry(first: Instruction, second: Instruction) -> bool:
 
 
 def _has_effects(instruction: Instruction) -> bool:
+    """A load that is still here may be atomic or volatile: unused ones have gone before selection."""
     form = instruction.form
-    return (
-        form.may_store or form.has_side_effects or instruction.ordered or instruction.steers or not instruction.writes()
-    )
+    return form.may_load or form.may_store or form.has_side_effects or instruction.steers or not instruction.writes()

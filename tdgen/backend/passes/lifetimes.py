@@ -25,7 +25,8 @@ class Lifetimes:
     def __init__(self, instructions: list[Instruction], target: Target) -> None:
         self.last_uses: dict[Part, int] = {}
         self.writes: dict[Part, list[int]] = {}
-        """When each is written. A `PHI` starts the list afresh."""
+        """When each is written. While there is a `PHI` for one, that alone counts, and not the copies."""
+        self._phis: set[Part] = set()
         self.copies: dict[Register, Copy] = {}
         """The first copy of each register."""
         self.successors: dict[Register, Register] = {}
@@ -55,6 +56,9 @@ class Lifetimes:
         for part in instruction.writes():
             if instruction.form is PHI:
                 self.writes[part], self.last_uses[part] = [], 0
+                self._phis.add(part)
+            elif part in self._phis:
+                continue
             self.writes.setdefault(part, []).append(time)
             self._use(part, time + 1)
 

@@ -5,13 +5,18 @@ A half is computed as a float and rounded back. A float has over twice its digit
 
 from __future__ import annotations
 
+import math
 import struct
+from functools import partial
 
-from tdgen.backend.lower import counting, integers
-from tdgen.backend.lower.bits import as_boolean
 from tdgen.backend.lower.context import Context
 from tdgen.backend.lower.dag import Dag
+from tdgen.backend.lower.scalars import counting, integers
+from tdgen.backend.lower.scalars.bits import as_boolean
 from tdgen.runtime import Node
+
+ROUGH = frozenset({"fast", "afn"})
+"""The flags that allow the hardware's approximations."""
 
 
 def number(dag: Dag, value: float, type: str) -> Node:
@@ -35,7 +40,7 @@ def binary(context: Context, opcode: str, flags: frozenset[str], bits: int, left
     if opcode == "frem" or (opcode, bits) == ("fdiv", 64):
         raise context.unsupported(f"'{opcode}' of {bits}-bit floats")
     if opcode == "fdiv":
-        divide = _divide_roughly if flags & {"fast", "afn"} else _divide
+        divide = _divide_roughly if flags & ROUGH else _divide
         return narrow(dag, divide(dag, widen(dag, left, bits), widen(dag, right, bits)), bits)
     if (opcode, bits) == ("fsub", 64):
         return dag.op("fadd", left, negate(dag, bits, right))
@@ -61,6 +66,58 @@ def absolute(dag: Dag, bits: int, value: Node) -> Node:
 def copy_sign(dag: Dag, bits: int, value: Node, sign: Node) -> Node:
     top = dag.integer("and", dag.dwords(sign)[-1], _sign_bit(bits))
     return _change_top_dword(dag, absolute(dag, bits, value), "or", top)
+
+
+def round_to_odd(dag: Dag, double: Node) -> Node:
+    """A float that rounds to the same half as the double would: if it is not exact, its last bit is set."""
+    near = dag.op("fpround", double, type="f32")
+    size, wanted = absolute(dag, 64, dag.op("fpextend", near, type="f64")), absolute(dag, 64, double)
+    inward = dag.integer("sub", dag.cast(near, "i32"), as_boolean(dag, dag.compare("SETOGT", size, wanted)))
+    return dag.cast(dag.integer("or", inward, as_boolean(dag, dag.compare("SETONE", size, wanted))), "f32")
+
+
+def fused_half(dag: Dag, *halves: Node) -> Node:
+    """A double is exact unless the sum's terms are too far apart for the smaller to matter."""
+    doubles = (dag.op("fpextend", widen(dag, half, 16), type="f64") for half in halves)
+    return narrow(dag, round_to_odd(dag, dag.op("fma", *doubles)), 16)
+
+
+def square_root(dag: Dag, bits: int, value: Node) -> Node:
+    """Goldschmidt's method in doubles, which rounds correctly. A very small double is scaled up first."""
+    if not dag.can("llvm.amdgcn.rsq", "f64", "f64"):
+        return operation(dag, "fsqrt", bits, value)
+    value, fma, constant = widen(dag, value, bits), partial(dag.op, "fma"), partial(number, dag, type="f64")
+    given = square = value if bits == 64 else dag.op("fpextend", value, type="f64")
+    if bits == 64:
+        small = dag.compare("SETOLT", given, constant(2.0**-767))
+        square = dag.op("fmul", given, dag.select(small, constant(2.0**256), constant(1.0)))
+    inverse = dag.op("llvm.amdgcn.rsq", square)
+    root, half_inverse = dag.op("fmul", square, inverse), dag.op("fmul", inverse, constant(0.5))
+    error = fma(negate(dag, 64, half_inverse), root, constant(0.5))
+    root, half_inverse = fma(root, error, root), fma(half_inverse, error, half_inverse)
+    for _ in range(2 if bits == 64 else 1):
+        root = fma(fma(negate(dag, 64, root), root, square), half_inverse, root)
+    if bits == 64:
+        root = dag.op("fmul", root, dag.select(small, constant(2.0**-128), constant(1.0)))
+    else:
+        root = dag.op("fpround", root, type="f32")
+    for own_root in (0.0, math.inf):
+        root = dag.select(dag.compare("SETOEQ", value, number(dag, own_root, value.types[0])), value, root)
+    return narrow(dag, root, bits)
+
+
+def round_half_away(dag: Dag, bits: int, value: Node) -> Node:
+    value, wide = widen(dag, value, bits), max(bits, 32)
+    whole, constant = dag.op("ftrunc", value), partial(number, dag, type=value.types[0])
+    rest = absolute(dag, wide, dag.op("fadd", value, negate(dag, wide, whole)))
+    step = dag.select(dag.compare("SETOGE", rest, constant(0.5)), constant(1.0), constant(0.0))
+    return narrow(dag, dag.op("fadd", whole, copy_sign(dag, wide, step, value)), bits)
+
+
+def extreme_or_nan(op: str, dag: Dag, bits: int, left: Node, right: Node) -> Node:
+    left, right = widen(dag, left, bits), widen(dag, right, bits)
+    either = dag.compare("SETUO", left, right)
+    return narrow(dag, dag.select(either, number(dag, math.nan, left.types[0]), dag.op(op, left, right)), bits)
 
 
 def power(dag: Dag, bits: int, base: Node, exponent: Node) -> Node:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import itertools
 
-from tdgen.backend.lower.bits import as_boolean, as_condition, extend, held_bits, logic, zero_extend
 from tdgen.backend.lower.context import Context
 from tdgen.backend.lower.dag import DWORD, Dag, constant_of, upper_bound
+from tdgen.backend.lower.scalars.bits import as_boolean, as_condition, extend, held_bits, logic, zero_extend
 from tdgen.runtime import Node
 
 _SHIFTS = {"shl": "shl", "lshr": "srl", "ashr": "sra"}

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial, reduce
 
-from tdgen.backend.lower.bits import extend, held_bits, zero_extend
 from tdgen.backend.lower.context import Context
-from tdgen.backend.lower.integers import binary, compare, resize
+from tdgen.backend.lower.scalars.bits import extend, held_bits, zero_extend
+from tdgen.backend.lower.scalars.integers import binary, compare, resize
 from tdgen.runtime import Node
 
 

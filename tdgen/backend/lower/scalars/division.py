@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
-from tdgen.backend.lower import counting, floats, integers
-from tdgen.backend.lower.bits import extend, held_bits
 from tdgen.backend.lower.context import Context
 from tdgen.backend.lower.dag import constant_of
+from tdgen.backend.lower.scalars import counting, floats, integers
+from tdgen.backend.lower.scalars.bits import extend, held_bits
 from tdgen.runtime import Node
 
 

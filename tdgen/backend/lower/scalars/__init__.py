@@ -1,0 +1,1 @@
+"""Arithmetic on one scalar of any width, in terms of the operations that have patterns."""

@@ -21,7 +21,7 @@ class Context:
         self.narrower = Narrower(self.sets)
         self.facts = Facts(target, self.sets)
         self.expander = Expander(self.limits)
-        self.operators = Operators(self.facts, self.sets)
+        self.operators = Operators(self.facts, self.sets, target.records)
         self.writer = Writer(target.names)
         self.parameters: dict[Record | int | None, int] = {}
         """The number of the parameter that each stand-in is for. See shapes.py."""

@@ -9,9 +9,15 @@ from tdgen.model.patterns.types.facts import Fact, Facts
 from tdgen.model.patterns.types.relations import RELATIONS, Relation
 from tdgen.model.patterns.types.sets import TypeSets
 from tdgen.model.reading import refuse
-from tdgen.records import Record
+from tdgen.records import Record, RecordSet
 
-_LIMITED_MEMORY = {"IntrArgMemOnly", "IntrInaccessibleMemOnly", "IntrInaccessibleMemOrArgMemOnly"}
+_LIMITED_MEMORY = {
+    "IntrArgMemOnly",
+    "IntrInaccessibleMemOnly",
+    "IntrInaccessibleMemOrArgMemOnly",
+    "IntrRead",
+    "IntrWrite",
+}
 
 
 class Link(NamedTuple):
@@ -45,8 +51,10 @@ class Operator:
 class Operators(dict[Record, Operator]):
     """Reads an operator when it is first looked up: a target uses few of LLVM's thousands of intrinsics."""
 
-    def __init__(self, facts: Facts, sets: TypeSets) -> None:
+    def __init__(self, facts: Facts, sets: TypeSets, records: RecordSet) -> None:
         self._facts, self._sets = facts, sets
+        # Up to LLVM 10 an attribute counts the arguments from 0. Then came `ArgIndex`, where 0 is the result.
+        self._first_argument = int("ArgIndex" in records.classes)
 
     def __missing__(self, record: Record) -> Operator:
         operator = self[record] = self._read_intrinsic(record) if record.is_a("Intrinsic") else self._read_node(record)
@@ -103,7 +111,9 @@ class Operators(dict[Record, Operator]):
         for position, type in enumerate(_resolved(intrinsic, results + arguments)):
             why = f"'{label}' asks that of {position_text(position, len(results))}"
             facts.append((position, self._facts.of_type(type.get_record("VT")).because(why, intrinsic)))
-        properties = property_names(intrinsic) | _implied_properties({item.name for item in attributes}, bool(results))
+        said = {name for item in attributes for name in (item.name, *item.parents)}
+        properties = property_names(intrinsic) | _implied_properties(said, bool(results))
+        immediates = [item.get_int("ArgNo") for item in attributes if item.is_a("ImmArg")]
         return Operator(
             intrinsic,
             intrinsic.get_str("LLVMName", "") or "llvm." + intrinsic.name.removeprefix("int_").replace("_", "."),
@@ -112,7 +122,7 @@ class Operators(dict[Record, Operator]):
             frozenset(properties),
             tuple(facts),
             is_intrinsic=True,
-            immediates=tuple(sorted(item.get_int("ArgNo") - 1 for item in attributes if item.is_a("ImmArg"))),
+            immediates=tuple(sorted(number - self._first_argument for number in immediates)),
         )
 
 

@@ -1,35 +1,23 @@
-"""The rows of the selection table that one pattern gives."""
+"""A rule of the selection table, and which rules can be done without."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import suppress
-from copy import copy
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
-from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
-from tdgen.model.features import predicates_of
-from tdgen.model.patterns.context import Context
-from tdgen.model.patterns.instances import Choices, Instantiator, UntypedResultError
 from tdgen.model.patterns.priority import Priority
-from tdgen.model.patterns.shapes import Argument, Key, Shapes, Written
+from tdgen.model.patterns.shapes import Argument
 from tdgen.model.patterns.signatures import Signature
-from tdgen.model.patterns.sources import read_own_pattern, read_pat
 from tdgen.model.patterns.templates import Template
-from tdgen.model.patterns.terms import Term, escaped
-from tdgen.model.patterns.trees import Kind, PatternError, TooLargeError, defined_here
-from tdgen.model.patterns.types.messages import ConflictError
-from tdgen.records import Dag, Record, Value, record_label, value_text
+from tdgen.model.patterns.terms import Term
+from tdgen.records import Record
 from tdgen.runtime.rows import selection as selection_rows
 
 _VARIABLE = re.compile(r"[$#]([^\s(),:\[]+)")
-_LEFT_OUT = "this pattern is left out"
-_TOLERATED = "pattern-type"
-_tuple = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
 
+@dataclass(slots=True, eq=False)  # A frozen one takes several times as long to make.
 class Rule:
     """One row. `record` is the `Pat` or the instruction that it comes from, and `written` the source as that has it.
 
@@ -37,22 +25,17 @@ class Rule:
     the leaf itself.
     """
 
-    __slots__ = (
-        *("_source", "_result", "_types", "arguments", "emits", "instructions"),
-        *("priority", "record", "row", "template", "written"),
-    )
-
     record: Record
     written: str
     row: selection_rows.Rule
     priority: Priority
     instructions: tuple[Signature, ...]
     emits: str
-    template: Template
-    arguments: Sequence[Argument]
-    _types: tuple[str, ...]
-    _source: Term | None
-    _result: Term | None
+    template: Template = field(repr=False)
+    arguments: Sequence[Argument] = field(repr=False)
+    _types: tuple[str, ...] = field(repr=False)
+    _source: Term | None = field(default=None, repr=False)
+    _result: Term | None = field(default=None, repr=False)
 
     @property
     def source(self) -> Term:
@@ -66,9 +49,7 @@ class Rule:
         return self._result
 
     def renamed(self, row: selection_rows.Rule, emits: str) -> Rule:
-        other = copy(self)
-        other.row, other.emits = row, emits
-        return other
+        return replace(self, row=row, emits=emits)
 
     @property
     def root(self) -> str:
@@ -81,190 +62,6 @@ class Rule:
         """Equal for rules that match the same nodes under the same conditions."""
         outline = self.template.outline_format.format(*[each.identity for each in self.arguments], *self._types)
         return outline, self.row.predicates, self.row.modes, self.row.unless_modes
-
-
-class _Shape(NamedTuple):
-    """Each of `instructions`, and `emits`, comes with its parameter if it is one."""
-
-    instantiator: Instantiator
-    written_format: str
-    instructions: list[tuple[Record, int | None]]
-    emits: tuple[str, int | None]
-    cost: int
-    code_size: int
-
-
-class RuleMaker:
-    def __init__(self, context: Context) -> None:
-        self.warnings: dict[Record, list[Diagnostic]] = {}
-        self._context = context
-        self._choices = Choices(context)
-        self._shapes = Shapes(context)
-        self._numbers: dict[Key, int] = {}
-        self._keys: list[Key] = []
-        self._alternatives: list[int] = []
-        self._read: dict[int, _Shape | None] = {}
-        self._failed: set[int] = set()
-        self._split: dict[Record, tuple[int, list[Argument]] | None] = {}
-        self._predicates: dict[Value, tuple[str, ...]] = {}
-
-    def alternatives(self, record: Record) -> int:
-        """How many sources a pattern has, told without making them."""
-        split = self._split[record] = self._split.get(record) or self._split_up(record)
-        return self._alternatives[split[0]] if split else 1
-
-    def rules(self, record: Record) -> list[Rule]:
-        """Each alternative in each mode, followed by its variants."""
-        split = self._split.pop(record, None) or self._split_up(record)
-        if split and split[0] not in self._failed:
-            number, arguments = split
-            try:
-                if number not in self._read:
-                    self._read[number] = self._read_shape(*self._shapes.join(self._keys[number]), len(arguments))
-                return self._rules(record, self._read[number], arguments)
-            except (PatternError, TdgenError):
-                self._failed.add(number)  # The message would be about stand-ins.
-        return self.plain_rules(record)
-
-    def plain_rules(self, record: Record) -> list[Rule]:
-        """The same from a shape of the pattern's own, which has no parameters."""
-        written = _written(record)
-        if not written.dags or self._context.expander.mentions_null(written.dags[0]):
-            return []
-        text = escaped(value_text(written.dags[0], record_label))
-        try:
-            return self._rules(record, self._read_shape(written, text, 0), ())
-        except UntypedResultError as fault:
-            self.warnings[record] = [_warning(record, f"{_LEFT_OUT}: {fault.message}", fault.help)]
-            return []
-        except ConflictError as fault:
-            with suppress(PatternError):
-                return self._with_loose_types(record, written, text, (), fault)
-            raise
-
-    def _with_loose_types(
-        self, record: Record, written: Written, text: str, loose: tuple[Record, ...], fault: ConflictError
-    ) -> list[Rule]:
-        """Up to LLVM 13 the type of a complex pattern meant nothing where it was an operator, and is often wrong."""
-        more = [one for one in dict.fromkeys(fault.records) if one.is_a("ComplexPattern") and one not in loose]
-        if not more:
-            raise fault
-        loose = (*loose, *more)
-        try:
-            rules = self._rules(record, self._read_shape(written, text, 0, loose), ())
-        except ConflictError as another:
-            return self._with_loose_types(record, written, text, loose, another)
-        names = " and ".join(f"'{one.label}'" for one in loose)
-        message = f"the type declared for {names} does not suit this pattern, so it is ignored"
-        warning = Diagnostic(Severity.WARNING, message, record.span, tuple(map(defined_here, loose)), rule=_TOLERATED)
-        self.warnings.setdefault(record, []).append(warning)
-        return rules
-
-    def predicates(self, record: Record) -> tuple[str, ...]:
-        """Sorted, and without those that ask nothing."""
-        found = self._predicates.get(value := record.get("Predicates"))
-        if found is None:
-            listed = predicates_of(record, self._context.target.predicates, self._context.target.names)
-            found = tuple(sorted([predicate.name for predicate in listed if predicate.code or predicate.condition]))
-            self._predicates[value] = found
-        return found
-
-    def _split_up(self, record: Record) -> tuple[int, list[Argument]] | None:
-        try:
-            written = _written(record)
-            split = self._shapes.split(written) if written.dags else None
-        except (TdgenError, RecursionError):
-            return None
-        if split is None:
-            return None
-        number = self._numbers.setdefault(split[0], len(self._keys))
-        if number == len(self._keys):
-            self._keys.append(split[0])
-            self._alternatives.append(self._shapes.alternatives(split[0]))
-        return number, split[1]
-
-    def _read_shape(
-        self, written: Written, written_format: str, parameters: int, loose: tuple[Record, ...] = ()
-    ) -> _Shape | None:
-        context, (dags, instruction) = self._context, written
-        if instruction:
-            pattern = read_own_pattern(instruction, dags, context.expander, context.signatures)
-        else:
-            pattern = read_pat(dags[0], dags[1:], context.expander)
-        if pattern is None:
-            return None
-        result = pattern.result
-        heads = [tree.head for tree in result.walk() if tree.head and tree.kind is Kind.INSTRUCTION]
-        return _Shape(
-            Instantiator(replace(pattern, loose=loose) if loose else pattern, parameters, context, self._choices),
-            written_format,
-            [(head, context.parameters.get(head)) for head in heads],
-            (result.label, context.parameters.get(result.head or result.number)),
-            sum([context.signatures[head].cost for head in heads]),
-            sum([context.signatures[head].code_size for head in heads]),
-        )
-
-    def _rules(self, record: Record, shape: _Shape | None, arguments: Sequence[Argument]) -> list[Rule]:
-        if shape is None:
-            return []
-        instantiator, written_format, heads, (emits, parameter), cost, code_size = shape
-        signatures, types_by_word = self._context.signatures, self._choices.types
-        words = [argument.word for argument in arguments]
-        written = written_format.format(*[argument.text for argument in arguments])
-        emits = emits if parameter is None else arguments[parameter].label
-        instructions = tuple([signatures[head if at is None else arguments[at].value] for head, at in heads])
-        predicates, added = self.predicates(record), record.get_int("AddedComplexity", 0)
-        is_pat, order = not record.is_a("Instruction"), record.order
-        rules = []
-        too_wide: list[str] = []
-        is_left_out = False
-        for (templates, results, root_type, _), types, (only, unless) in instantiator.instances(arguments, too_wide):
-            if not templates:
-                is_left_out = True
-                continue
-            result = templates[0].result_format.format(*words, *types)
-            complexity = templates[0].complexity + added
-            type = None if root_type is None else types_by_word.get(types[root_type])
-            is_vector, is_float = (type.lanes is not None, type.is_float) if type else (False, False)
-            by_mode = bool(only or unless)
-            for template in templates if len(templates) == 1 else _distinct(templates, arguments, types):
-                source, is_variant = template.source_format.format(*words, *types), template.is_variant
-                rule = Rule()
-                rule.row = _tuple(selection_rows.Rule, (source, result, complexity, predicates, only, unless, results))
-                is_derived = is_pat and (by_mode or is_variant)
-                measures = is_vector, is_float, -complexity, cost, code_size, by_mode, is_variant, is_derived, order
-                rule.priority = _tuple(Priority, measures)
-                rule.record, rule.written, rule.emits = record, written, emits
-                rule.instructions, rule.template, rule.arguments = instructions, template, arguments
-                rule._types, rule._source, rule._result = types, None, None
-                rules.append(rule)
-            if len(rules) > self._context.limits.pattern_variants:
-                raise TooLargeError(self._context.limits.message("pattern_variants"))
-        if too_wide or is_left_out:
-            self.warnings[record] = [replace(_warning(record, message), rule=_TOLERATED) for message in too_wide]
-            if is_left_out:
-                reason = "the constant of a commutative operator must be on its right"
-                self.warnings[record].append(_warning(record, f"{_LEFT_OUT}: {reason}"))
-        return rules
-
-
-def _distinct(templates: list[Template], arguments: Sequence[Argument], types: tuple[str, ...]) -> Iterable[Template]:
-    """Variants that differ in a shape may be alike in a pattern, as when both operands are of one register class."""
-    values = [*[argument.identity for argument in arguments], *types]
-    first: dict[str, Template] = {}
-    for template in templates:
-        first.setdefault(template.outline_format.format(*values), template)
-    return first.values()
-
-
-def _warning(record: Record, message: str, help: str | None = None) -> Diagnostic:
-    return replace(record.error(message, help=help), severity=Severity.WARNING)
-
-
-def _written(record: Record) -> Written:
-    if record.is_a("Instruction"):
-        return Written(record.get_list("Pattern", Dag, ()), record)
-    return Written((record.get_dag("PatternToMatch"), *record.get_list("ResultInstrs", Dag)))
 
 
 def canonical(row: selection_rows.Rule) -> selection_rows.Rule:

@@ -14,7 +14,8 @@ from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.effects import Effects, deciding_rules, effects_of, verify_effects
 from tdgen.model.patterns.mentions import Mentions
 from tdgen.model.patterns.operators import Operator, property_names
-from tdgen.model.patterns.rules import Rule, RuleMaker, without_needless_variants, without_repeats
+from tdgen.model.patterns.rule_maker import RuleMaker
+from tdgen.model.patterns.rules import Rule, without_needless_variants, without_repeats
 from tdgen.model.patterns.templates import Template
 from tdgen.model.patterns.trees import Kind, PatternError, is_fragment
 from tdgen.model.reading import Allowance, is_generic, read_each

@@ -7,7 +7,7 @@ from selection_testing import BASE
 
 from tdgen.base.diagnostics import TdgenError
 from tdgen.model.patterns.context import Context
-from tdgen.model.patterns.rules import RuleMaker
+from tdgen.model.patterns.rule_maker import RuleMaker
 from tdgen.model.patterns.trees import PatternError
 
 PARTS = """
@@ -82,11 +82,12 @@ def test_a_pattern_gives_the_same_rules_through_a_shared_shape(model_of, seed):
     shared, alone = RuleMaker(Context(model.target)), RuleMaker(Context(model.target))
     with_arguments = 0
     for record in model.patterns.records:
-        shared._failed.clear()  # Or one bad pattern would send all its kin the slow way.
+        for shape in shared._known.values():
+            shape.has_failed = False  # Or one bad pattern would send all its kin the slow way.
         assert outcome(shared.rules, record, shared) == outcome(alone.plain_rules, record, alone), record
-        with_arguments += not shared._failed
+        with_arguments += not any(shape.has_failed for shape in shared._known.values())
     assert with_arguments > 100
-    assert len(shared._keys) < 200
+    assert len(shared._known) < 200
 
 
 def test_braces_in_a_name_or_a_constant_stay_text(selection_of):

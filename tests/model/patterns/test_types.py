@@ -115,3 +115,16 @@ def test_a_complex_pattern_of_the_wrong_type_passes_as_an_operator_only(selectio
         "the type declared for 'Wide' does not suit this pattern, so it is ignored"
     ]
     assert "cannot be both i64 and i32" in errors_of(BASE + text + "def : Pat<(i32 (abs Wide:$a)), (U $a)>;")
+
+
+def test_immediate_arguments_count_from_zero_before_arg_index(load):
+    text = """
+    class ImmArg<int number> { int ArgNo = number; }
+    class LLVMType<ValueType type> { ValueType VT = type; }
+    def word : LLVMType<i32>;
+    class Intrinsic { list<LLVMType> RetTypes = [word]; list<LLVMType> ParamTypes = [word, word]; }
+    def int_pick : Intrinsic { list<ImmArg> IntrProperties = [ImmArg<1>]; }
+    def PICK : Instruction { let OutOperandList = (outs Any:$d); let InOperandList = (ins Any:$a); }
+    def : Pattern<(int_pick Any:$a, 3), (PICK $a)>;
+    """
+    assert Model(load(OLD + text)).selection.operators["int_pick"].immediates == (1,)

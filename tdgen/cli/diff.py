@@ -14,6 +14,7 @@ from tdgen.base.wording import suggest
 from tdgen.cli.options import add_part_options, add_read_options, configuration, usage_error
 from tdgen.cli.report import Reporter, print_result, wants_colour
 from tdgen.driver.settings import Config, key_span
+from tdgen.evaluate.reading import evaluation_settings
 from tdgen.review.diff import Comparison, Version, compare, read_paths, read_versions
 from tdgen.review.diff.effects import CATEGORIES
 from tdgen.review.diff.formats import as_json, as_markdown, as_text
@@ -70,10 +71,11 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
     comparison = compare(old, new, {*args.allow, *_allowed(new.config)}, tries_job=bool(args.fail_on))
     reporter.report(warning for root in comparison.roots for warning in root.warnings)
     room = EVERYTHING if args.all else Room()
-    if args.format == "text":
-        print_result(as_text(comparison, room, colour=wants_colour(sys.stdout)))
-    else:
-        print_result(as_json(comparison) if args.format == "json" else as_markdown(comparison, room))
+    with evaluation_settings(new.config.limits):  # Values may be deeper than Python's usual stack.
+        if args.format == "text":
+            print_result(as_text(comparison, room, colour=wants_colour(sys.stdout)))
+        else:
+            print_result(as_json(comparison) if args.format == "json" else as_markdown(comparison, room))
     if args.fail_on and (refusal := _refusal(comparison)):
         sys.stdout.flush()
         reporter.report([refusal])
@@ -131,6 +133,7 @@ def _refusal(comparison: Comparison) -> Diagnostic | None:
     if categories := comparison.breaking:
         help = f"if that is meant, pass --allow {','.join(categories)}, or set 'allow' in [tool.tdgen.diff]"
         return error(f"the change is breaking: {', '.join(categories)}", None, help=help)
-    if any(root.may_hide_breaking for root in comparison.roots):
-        return error("cannot tell whether the change is breaking, for the reason above", None)
+    if any(root.may_hide_breaking for root in comparison.roots) and "generation" not in comparison.allowed:
+        help = "for a change that mends the old version, pass --allow generation"
+        return error("cannot tell whether the change is breaking, for the reason above", None, help=help)
     return None

@@ -127,6 +127,7 @@ def test_a_model_that_cannot_be_built_still_has_its_records_compared(diff, cpu):
     assert "the instructions cannot be read, so they are not compared" in result.err
     result = diff(broken, broken.replace("V = 1", "V = 2"), "--fail-on", "breaking")
     assert (result.status, "cannot tell whether the change is breaking" in result.err) == (1, True)
+    assert diff(broken, broken.replace("outs 1", "outs"), "--fail-on", "breaking", "--allow", "generation").status == 0
 
 
 def test_only_the_patterns_that_a_change_reaches_are_inferred(diff, cpu):

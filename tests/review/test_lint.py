@@ -121,7 +121,8 @@ defm : Both<sub>;""",
   [IntrNoMem, ImmArg<ArgIndex<1>>]>;
 def small : ImmLeaf<i32, [{ return Imm < 4; }]>;
 def : Pat<(int_wait imm:$x, timm:$y), (SUB_i $x, $y)>;
-def : Pat<(int_wait i32:$x, small:$y), (ADD_i $x, $y)>; //~ immarg-mismatch""",
+def : Pat<(int_wait i32:$x, small:$y), (ADD_i $x, $y)>; //~ immarg-mismatch
+def : Pat<(int_wait timm:$x, 1), (ADD_i (SUB_i R0, $x), 1)>; //~ immarg-mismatch""",
     "plain-operand": """def Leaf : Operand<i32>, ImmLeaf<i32, [{ return Imm < 4; }]>;
 def own : SDNode<"TISD::OWN", SDTIntBinOp>;
 def : Pat<(or i32:$x, Leaf:$y), (ADD_i $x, $y)>;

@@ -118,7 +118,8 @@ class _Describer:
         for (i, j), (end_i, end_j) in pairwise([(-1, -1), *equal_items(old_keys, new_keys), (len(old), len(new))]):
             olds, news = old[i + 1 : end_i], new[j + 1 : end_j]
             if len(olds) != len(news) or (not both.isdisjoint(map(key, (*olds, *news))) and not _are_plain(olds)):
-                gone, come = [*gone, *olds], [*come, *news]
+                gone += olds
+                come += news
                 continue
             for index, (before, after) in enumerate(zip(olds, news, strict=True), j + 1):
                 if before.name == after.name:
@@ -126,27 +127,21 @@ class _Describer:
                     yield from self._values(place + step, before.value, after.value)
                 else:
                     yield Difference(f"{place}[{index}]", f"{before.text} -> {after.text}")
+        moved, gone, come = paired(gone, come, key)
         # An argument that kept its name is the same one, wherever it now stands.
-        namesakes, gone, come = paired(
-            gone, come, lambda item: id(item) if key(item) in both else item.name or id(item)
-        )
+        namesakes, gone, come = paired(gone, come, lambda item: item.name or id(item))
         for before, after in namesakes:
             yield from self._values(f"{place}[${after.name}]", before.value, after.value)
-        moved = set(map(key, gone)) & set(map(key, come))
         verbs = {
-            "added": [item.text for item in come if key(item) not in moved or _more(key(item), new_keys, old_keys)],
-            "removed": [item.text for item in gone if key(item) not in moved or _more(key(item), old_keys, new_keys)],
-            "moved": [item.text for item in come if key(item) in moved],
+            "added": [item.text for item in come],
+            "removed": [item.text for item in gone],
+            "moved": [item.text for _, item in moved],
         }
         for verb, texts in verbs.items():
             # Long ones each get a line, so that none is cut off.
-            for group in [texts] if len(", ".join(texts)) <= 2 * _SHORT else [[text] for text in texts]:
+            for group in [texts] if max(map(len, texts), default=0) <= _SHORT else [[text] for text in texts]:
                 if group:
                     yield Difference(place, f"{verb} {', '.join(group)}")
-
-
-def _more(key: Hashable, ours: list[Hashable], theirs: list[Hashable]) -> bool:
-    return ours.count(key) > theirs.count(key)
 
 
 def _are_plain(items: Sequence[_Item]) -> bool:

@@ -14,7 +14,8 @@ from tdgen.review.lint.rules import Finding, warn_of
 
 RULES = frozenset({"immarg-mismatch", "plain-operand", "missing-sub-register"})
 _PART_OPERATIONS = ("EXTRACT_SUBREG", "INSERT_SUBREG", "SUBREG_TO_REG")
-_TARGET_CONSTANTS = {"imm": "timm", "fpimm": "tfpimm"}
+_TO_TARGET = {"imm": "timm", "fpimm": "tfpimm"}
+_FROM_TARGET = {"timm": "imm", "tfpimm": "fpimm"}
 
 
 def check(target: Target, selection: Selection) -> Iterator[Finding]:
@@ -32,15 +33,18 @@ def check(target: Target, selection: Selection) -> Iterator[Finding]:
 
 
 def _mismatched_immediates(rule: Rule, call: Term, immediates: tuple[int, ...]) -> Iterator[Finding]:
+    if not call.head or not call.head.is_a("Intrinsic"):
+        return
     for place, operand in enumerate(call.operands):
-        if call.head and operand.head and place in immediates and operand.head.name in _TARGET_CONSTANTS:
-            written, wanted = operand.head.name, _TARGET_CONSTANTS[operand.head.name]
-            message = f"argument {place} of '{call.head.name}' is an ImmArg, so it is a {wanted} and never an {written}"
-            help = f"write {wanted}, or a TImmLeaf in place of an ImmLeaf"
-            diagnostic = warn_of(
-                rule.record, "immarg-mismatch", message, Note("declared here", call.head.span), help=help
+        written = operand.head.name if operand.head else ""
+        if wanted := (_TO_TARGET if place in immediates else _FROM_TARGET).get(written):
+            kind = "an ImmArg" if place in immediates else "no ImmArg"
+            message = f"argument {place} of '{call.head.name}' is {kind}, so it arrives as {wanted} and not {written}"
+            help = f"write {wanted}; an ImmLeaf matches imm, and a TImmLeaf timm"
+            note = Note("declared here", call.head.span)
+            yield Finding(
+                warn_of(rule.record, "immarg-mismatch", message, note, help=help), rule.record.span, rule.emits
             )
-            yield Finding(diagnostic, rule.record.span, rule.emits)
 
 
 def _plain_operands(rule: Rule, node: Term, immediates: tuple[int, ...]) -> Iterator[Finding]:

@@ -86,8 +86,11 @@ def shared_encodings(target: Target, encodings: Sequence[Encoding]) -> Iterator[
             if other.name not in told:
                 told.add(other.name)
                 message = f"'{other.name}' has the HWEncoding of '{first.name}', {first.encoding}"
+                help = None if other.has_encoding else "nothing sets its HWEncoding"
                 where = f"both are in '{class_name}', so ${operand} of '{encoding.name}' mixes them up"
-                diagnostic = warn_of(other.record, "shared-encoding", message, Note(where, first.record.span))
+                diagnostic = warn_of(
+                    other.record, "shared-encoding", message, Note(where, first.record.span), help=help
+                )
                 yield Finding(diagnostic, first.record.span, other.name)
         # A class often has a few members that only some of its fields can name, so it must be far too large.
         is_low_end = not mask & mask + 1

@@ -26,7 +26,7 @@ DEFAULT_RULES = {
     "shadowed-pattern": "a pattern can never win",
     "dropped-pattern": "a pattern is left out of the selection table",
     "pattern-type": "a type or constant in a pattern is one that newer versions of LLVM refuse",
-    "immarg-mismatch": "a pattern asks for imm where an intrinsic has an ImmArg",
+    "immarg-mismatch": "a pattern has imm for an ImmArg, or timm for another argument",
     "plain-operand": "an immediate operand in a source pattern matches any value",
     "missing-sub-register": "a pattern names a part that the register lacks",
     "undefined-bits": "nothing defines some bits of an encoding",

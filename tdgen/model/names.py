@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from tdgen.evaluate import PRELUDE_DIR
-from tdgen.records import Record, Value, is_numbered, numbered_name, value_text, without_serials
+from tdgen.records import Record, is_numbered, numbered_name, value_text, without_serials
 
 _LIKE_A_SERIAL_NUMBER = re.compile(r"anonymous_[0-9]+")
 # What the prelude's classes have gained since format 1. Programs know the names, so these must not change them.
@@ -22,7 +22,7 @@ class Names:
     """Calls an anonymous record after its last class and a digest of its fields. Equal records share a name."""
 
     def __init__(self) -> None:
-        self._lists: dict[Value, tuple[str, ...]] = {}
+        self._lists: dict[int, tuple[str, ...]] = {}
         self._names: dict[Record, str] = {}
         self._digests: dict[str, str] = {}
 
@@ -36,10 +36,10 @@ class Names:
 
     def listed(self, record: Record, field: str) -> tuple[str, ...]:
         """The names of the records in a list field, which need not be there."""
-        value = record.get(field)
-        if value not in self._lists:
-            self._lists[value] = tuple(map(self.of, record.get_list(field, Record, ())))
-        return self._lists[value]
+        key = id(record.get(field))  # Records share long lists, which would be hashed afresh for each.
+        if key not in self._lists:
+            self._lists[key] = tuple(map(self.of, record.get_list(field, Record, ())))
+        return self._lists[key]
 
     @staticmethod
     def stem(record: Record) -> str:

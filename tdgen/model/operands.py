@@ -106,8 +106,8 @@ class OperandReader:
                 else:
                     operands.append(self._operand(instruction, arg, name, head == "outs"))
         _check_names(instruction, operands)
-        for constraint in filter(None, map(str.strip, constraints.split(","))):
-            operands = _constrained(instruction, operands, constraint)
+        if constraints:
+            operands = _constrained(instruction, operands, constraints)
         by_name = dict(_spellings(operands))
         return OperandList(tuple(operands), variadic, by_name, frozenset(by_name))
 
@@ -203,37 +203,42 @@ def _spellings(operands: list[Operand]) -> Iterator[tuple[str, Operand]]:
                 yield f"{operand.name}.{label}", part
 
 
-def _constrained(instruction: Record, operands: list[Operand], constraint: str) -> list[Operand]:
-    """The operands after one of the instruction's `Constraints`."""
+def _constrained(instruction: Record, operands: list[Operand], constraints: str) -> list[Operand]:
+    """The operands after the instruction's `Constraints`."""
     known = dict(_spellings(operands))
-    place = f"the constraint '{constraint}' of '{instruction.label}'"
+    clobbered: set[str] = set()
+    ties: dict[str, str] = {}
+    tied: set[str] = set()
+    for constraint in filter(None, map(str.strip, constraints.split(","))):
+        place = f"the constraint '{constraint}' of '{instruction.label}'"
+        if clobber := _EARLY_CLOBBER.fullmatch(constraint):
+            clobbered.add(_named(clobber[1], known, instruction, place).name)
+            continue
+        tie = _TIE.fullmatch(constraint)
+        if tie is None:
+            refuse(instruction, f"cannot read {place}", help="write '$input = $output' or '@earlyclobber $output'")
+        both = [_named(name, known, instruction, place) for name in tie.groups()]
+        old, output = sorted(both, key=lambda operand: operand.is_def)
+        if old.is_def == output.is_def:
+            refuse(instruction, f"{place} ties two {'outputs' if old.is_def else 'inputs'}, not an input to an output")
+        if old.name in tied or output.name in tied:
+            refuse(instruction, f"{place} ties an operand that is tied already")
+        ties[old.name] = output.name
+        tied |= {old.name, output.name}
 
-    def find(name: str) -> Operand:
-        if name not in known:
-            refuse(instruction, f"{place} names '${name}', which is not an operand", help=suggest(name, known))
-        operand = known[name]
-        if len(operand.parts) > 1:
-            refuse(instruction, f"{place} must name one part of '${name}', such as '${operand.parts[0].name}'")
-        return operand.parts[0] if operand.parts else operand
+    def changed(operand: Operand) -> Operand:
+        if not (operand.parts or operand.name in ties or operand.name in clobbered):
+            return operand
+        parts, name = tuple(map(changed, operand.parts)), operand.name
+        return replace(operand, parts=parts, tied_to=ties.get(name), early_clobber=name in clobbered)
 
-    if clobber := _EARLY_CLOBBER.fullmatch(constraint):
-        old = find(clobber[1])
-        return _replaced(operands, old, replace(old, early_clobber=True))
-    tie = _TIE.fullmatch(constraint)
-    if tie is None:
-        refuse(instruction, f"cannot read {place}", help="write '$input = $output' or '@earlyclobber $output'")
-    old, output = sorted(map(find, tie.groups()), key=lambda operand: operand.is_def)
-    if old.is_def == output.is_def:
-        refuse(instruction, f"{place} ties two {'outputs' if old.is_def else 'inputs'}, not an input to an output")
-    if old.tied_to or any(operand.tied_to == output.name for operand in known.values()):
-        refuse(instruction, f"{place} ties an operand that is tied already")
-    return _replaced(operands, old, replace(old, tied_to=output.name))
+    return list(map(changed, operands))
 
 
-def _replaced(operands: list[Operand], old: Operand, new: Operand) -> list[Operand]:
-    def swap(operand: Operand) -> Operand:
-        if operand is old:
-            return new
-        return replace(operand, parts=tuple(map(swap, operand.parts))) if operand.parts else operand
-
-    return list(map(swap, operands))
+def _named(name: str, known: dict[str, Operand], instruction: Record, place: str) -> Operand:
+    if name not in known:
+        refuse(instruction, f"{place} names '${name}', which is not an operand", help=suggest(name, known))
+    operand = known[name]
+    if len(operand.parts) > 1:
+        refuse(instruction, f"{place} must name one part of '${name}', such as '${operand.parts[0].name}'")
+    return operand.parts[0] if operand.parts else operand

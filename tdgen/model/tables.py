@@ -130,7 +130,9 @@ class _TableReader:
         self._records = records
         self._names = names
         self._enums = enums
-        self._indices = generic_defs(records, "SearchIndex")
+        self._indices: dict[Value, list[Record]] = {}
+        for index in generic_defs(records, "SearchIndex"):
+            self._indices.setdefault(index.get("Table"), []).append(index)
         self._size = Allowance(records.limits, "output_size")
 
     def table(self, record: Record) -> Table:
@@ -145,7 +147,8 @@ class _TableReader:
         primary_key = _key(record, "PrimaryKey", columns)
         code = [column for column in columns if record.get(f"TypeOf_{column}") == "code"]
         rows = self._rows(entries, enums, primary_key, code)
-        indices = [self._index(index, columns, entries) for index in self._indices if index.get("Table") is record]
+        strings = _strings(columns, entries) if record in self._indices else ()
+        indices = [self._index(index, columns, strings) for index in self._indices.get(record, ())]
         if primary_key:
             returns_range = bool(record.get_int("PrimaryKeyReturnRange", 0))
             indices.insert(0, Index(record.get_str("PrimaryKeyName"), primary_key, returns_range=returns_range))
@@ -173,11 +176,12 @@ class _TableReader:
 
         return dict(_in_order(list(zip(entries, cells, strict=True)), order))
 
-    def _index(self, record: Record, columns: tuple[str, ...], entries: list[Record]) -> Index:
+    def _index(self, record: Record, columns: tuple[str, ...], strings: tuple[str, ...]) -> Index:
         key = _key(record, "Key", columns)
         if not key:
             refuse(record, f"the index '{record.label}' has no key", field="Key")
-        return Index(self._names.of(record), key, _strings(key, entries), bool(record.get_int("ReturnRange", 0)))
+        ignore_case = tuple([column for column in key if column in strings])
+        return Index(self._names.of(record), key, ignore_case, bool(record.get_int("ReturnRange", 0)))
 
     def _column_enum(self, table: Record, column: str) -> Enum | None:
         field = f"TypeOf_{column}"

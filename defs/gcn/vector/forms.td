@@ -6,7 +6,8 @@ class VectorInstruction<Op op> : GcnInstruction<VALU, op> {
   let Uses = [EXEC];
 }
 
-// An instruction that can read fewer scalar values than its generation allows, or some registers besides them.
+// An instruction that can read fewer scalar values than its generation allows, or whose last source is not
+// counted if it is one of `free`.
 class BusRule<int limit, list<Register> free = []> {
   string Instruction = NAME;
   int Limit = limit;

@@ -31,13 +31,14 @@ class Checks:
     def _check_constant_bus(self, form: GpuForm, values: Values) -> None:
         gpu = self._gpu
         limit, rule = gpu.bus_limit(form.name), gpu.bus_rules.get(form.name)
-        names = [name for name, only_implied in self._free.items() if not only_implied]
-        free = {self._registers[name].encoding for name in (*names, *(rule.Free if rule else ()))}
+        free = {self._registers[name].encoding for name, only_implied in self._free.items() if not only_implied}
         implied = [self._registers[name] for name in form.instruction.uses if name not in self._free]
         read: set[object] = {(each.encoding, gpu.wave.MaskDwords if each.sub_registers else 1) for each in implied}
         read |= {place.name for place in form.places if isinstance(place.notation, Literal)}
         for place, source in form.sources:
             value = place.notation.source(values[place.name])[1]
+            if rule and place is form.sources[-1][0]:
+                free |= {self._registers[name].encoding for name in rule.Free}
             if source.is_scalar(value) and value not in free:
                 read.add((value, source.width))
             if len(read) > limit:

@@ -54,6 +54,7 @@ def differences(lines, got, wanted):
     return [row for row in zip(lines, got, wanted, strict=True) if row[1] != row[2]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gpu", GPUS)
 def test_every_instruction_has_llvm_mcs_text_and_bytes(gpu, llvm_mc):
     lines = list(comparable(gpu).values())
@@ -63,6 +64,7 @@ def test_every_instruction_has_llvm_mcs_text_and_bytes(gpu, llvm_mc):
     assert not differences(lines, got, wanted)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gpu", GPUS[1:])  # llvm-mc cannot disassemble tahiti.
 def test_every_instruction_disassembles_as_in_llvm_mc(gpu, llvm_mc):
     codes = [f"[{','.join(map(hex, assembled(gpu)[name].data))}]" for name in comparable(gpu)]
@@ -70,11 +72,12 @@ def test_every_instruction_disassembles_as_in_llvm_mc(gpu, llvm_mc):
     assert not differences(codes, got, llvm_mc(gpu, codes, "-disassemble"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gpu", GPUS)
 def test_lines_of_other_gpus_are_taken_or_refused_as_in_llvm_mc(gpu, llvm_mc):
     others = [line for other in GPUS if other != gpu for line in comparable(other).values()]
     lines = [line for line in others[::17] if not re.search(r"\blwe\b|^image_(gather4|store).*\bd16\b", line)]
-    # Ours are a part of the scalar and vector instructions and of their forms, so llvm-mc may take more of those.
+    # llvm-mc takes some spellings of other GPUs' scalar and vector instructions, so it may take more of those.
     memory = [line for line in lines if line.startswith(("image_", "ds_", "tbuffer_"))]
     assert not differences(memory, each_of_ours(gpu, memory), llvm_mc(gpu, memory))
     rest = [line for line in lines if line not in memory]
@@ -145,6 +148,7 @@ v_mov_b32 v0, v1 row_mirror bound_ctrl:0
 v_mov_b32 v0, v1 wave_shl:1
 v_mov_b32 v0, v1 dpp8:[0,1,2,3,4,5,6,7] fi:1
 v_writelane_b32 v0, s1, m0
+v_writelane_b32 v0, m0, s1
 v_div_fmas_f32 v0, s1, v2, v3
 v_madak_f32 v0, s1, v2, 1.5
 exp null off, off, off, off done
@@ -168,6 +172,7 @@ s_add_i32 s0, 100, 100
 s_add_i32 s0, 100, 101
 s_nop 64
 s_nop 65
+s_setprio -1
 s_branch 3
 s_waitcnt 0
 s_waitcnt vmcnt(0) & lgkmcnt(1)

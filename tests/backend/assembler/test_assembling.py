@@ -22,6 +22,7 @@ def test_a_line_gives_its_instruction_text_and_bytes():
     assert listing.text.splitlines()[1] == f"\t{READ:39} ; encoding: [0x10,0x00,0x6c,0xd8,0x02,0x00,0x00,0x01]"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gpu", GPUS)
 def test_each_instruction_is_chosen_by_its_own_text(gpu):
     # Without operands, the two forms print alike.
@@ -29,6 +30,7 @@ def test_each_instruction_is_chosen_by_its_own_text(gpu):
     assert {each.name: each.text for each in assembled(gpu).values()} == wanted
 
 
+@pytest.mark.slow
 def test_the_samples_reach_every_operation_and_every_other_instruction():
     reached = {name for gpu in GPUS for name in samples(gpu)}
     variants = {row.Instruction: row.Operation for row in gcn.tables.TABLES["ImageVariants"]}

@@ -34,6 +34,7 @@ def test_raw_bytes_give_instructions_with_their_offsets():
     ]
 
 
+@pytest.mark.slow
 def test_on_tahiti_every_text_gives_its_bytes_back():
     odd_swizzle = bytes.fromhex("ff7fd4d801000000")
     data = b"".join(each.data for each in assembled("tahiti").values()) + odd_swizzle

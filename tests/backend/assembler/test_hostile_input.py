@@ -35,6 +35,7 @@ def varied_samples(gpu, draw, count):
     return [draw.choice(draw.choice(list(families.values()))) for _ in range(count)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("gpu", GPUS)
 def test_mutated_assembly(gpu, seed):
@@ -48,6 +49,7 @@ def test_mutated_assembly(gpu, seed):
     assert [each.text for each in assemble("\n".join(printed), gpu).instructions] == printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("gpu", GPUS)
 def test_mutated_bytes(gpu, seed):
@@ -78,6 +80,7 @@ def test_oversized_input_is_refused():
             read(given, "gfx900", max_size=6)
 
 
+@pytest.mark.slow
 def test_endless_errors_stop_the_run():
     for read, given in [(assemble, "x\n"), (disassemble, b"\xff" * 4), (disassemble_text, "x\n")]:
         diagnostics = read(given * (MAX_ERRORS + 5), "gfx900", keep_going=True).diagnostics

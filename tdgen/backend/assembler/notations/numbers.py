@@ -54,11 +54,17 @@ class Bits(Hex):
 
 
 class Count(Bits):
-    """Decimal if it is small enough to be an inline constant, as llvm-mc has it."""
+    """Decimal if it is small enough to be an inline constant, as llvm-mc has it. Then it keeps its sign too."""
+
+    def convert(self, value: int | str) -> int:
+        bits = super().convert(value)
+        return int(value) if self._is_small(int(value)) else bits
 
     def _digits(self, value: int) -> str:
-        small = any(row.Text == str(value) for row in self.gpu.rows("InlineConstants"))
-        return str(value) if small else hex(value)
+        return str(value) if self._is_small(value) else hex(value)
+
+    def _is_small(self, value: int) -> bool:
+        return any(row.Text == str(value) for row in self.gpu.rows("InlineConstants"))
 
 
 class Branch(Notation):

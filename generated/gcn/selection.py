@@ -173,6 +173,7 @@ OPERATORS: dict[str, Operator] = by_name(
     Operator("mask_not", "GCNISD::MASK_NOT"),
     Operator("mask_whole_quads", "GCNISD::MASK_WHOLE_QUADS"),
     Operator("mul", "ISD::MUL"),
+    Operator("mul_wide", "GCNISD::MUL_WIDE"),
     Operator("mulhs", "ISD::MULHS"),
     Operator("mulhu", "ISD::MULHU"),
     Operator("or", "ISD::OR"),
@@ -3203,6 +3204,13 @@ RULES: tuple[Rule, ...] = rows_in(
          "(REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, (S_MOV_B32:i32 61440), sub3), $soffset, "
          "$offset, 1, 0), sub0_sub1)"),
   )),
+  group(complexity=6, predicates=("NotGfx6",), rows=(
+    # (add (mul_wide i32:$a, i32:$b), i64:$c)
+    ("(add:i64 (mul_wide:i64 $a:i32, $b:i32), $c:i64)",
+     "(V_MAD_U64_U32_e64:i64:i1 $a, $b, $c, 0)"),
+    ("(add:i64 $c:i64, (mul_wide:i64 $a:i32, $b:i32))",
+     "(V_MAD_U64_U32_e64:i64:i1 $a, $b, $c, 0)"),
+  )),
   group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_uinc_wrap:i32[AtomicOn_517b26c1] $base:i64, $value:i32)",
@@ -4176,6 +4184,13 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i64 (zext i32:$x))
     ("(zext:i64 $x:i32)",
      "(REG_SEQUENCE:i64 VReg_64, $x, sub0, (S_MOV_B32:i32 0), sub1)"),
+  )),
+  group(complexity=3, predicates=("NotGfx6",), rows=(
+    # (mul_wide i32:$a, i32:$b)
+    ("(mul_wide:i64 $a:i32, $b:i32)",
+     "(V_MAD_U64_U32_e64:i64:i1 $a, $b, (S_MOV_B64:i64 0), 0)"),
+  )),
+  group(complexity=3, rows=(
     # (ctlz i32:$a)
     ("(ctlz:i32 $a:i32)",
      "(V_MIN_U32_e32:i32 32, (V_FFBH_U32_e32:i32 $a))"),

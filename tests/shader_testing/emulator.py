@@ -148,6 +148,13 @@ class Wave:
             self.write(result, self.read(sources[0], min(self.active, default=0)))
         elif name.startswith("cmp_"):
             self.write(result, sum(compare(name, *values) << lane for lane, values in inputs.items()))
+        elif name == "mad_u64_u32":
+            for lane in self.active:
+                a, b, c = (
+                    self.read(source, lane, size) for source, size in zip(sources[1:], (32, 32, 64), strict=True)
+                )
+                self.write(result, a * b + c, lane)
+            self.write(sources[0], scramble(name))  # The carry is of no use.
         elif carries:
             compute = CARRYING["addc_u32" if name.startswith("add") else "subb_u32"]
             sums = {lane: compute(a, b, sum(mask) >> lane & 1) for lane, (a, b, *mask) in inputs.items()}

@@ -162,6 +162,12 @@ def : Select<(vector_add (vector_add i32:$a, i32:$b), i32:$c), (V_ADD3_U32_e64 $
 def : Select<(vector_add (vector_shl i32:$a, i32:$b), i32:$c), (V_LSHL_ADD_U32_e64 $a, $b, $c)>;
 def : Select<(vector_or (vector_shl i32:$a, i32:$b), i32:$c), (V_LSHL_OR_B32_e64 $a, $b, $c)>;
 
+// All 64 bits of an unsigned product.
+def mul_wide : SDNode<"GCNISD::MUL_WIDE", SDTypeProfile<1, 2, [SDTCisVT<0, i64>, SDTCisVT<1, i32>, SDTCisVT<2, i32>]>>;
+
+def : Select<(mul_wide i32:$a, i32:$b), (V_MAD_U64_U32_e64 $a, $b, (i64 (S_MOV_B64 0)))>;
+def : Select<(add (mul_wide i32:$a, i32:$b), i64:$c), (V_MAD_U64_U32_e64 $a, $b, $c)>;
+
 // The compiler extends a sign by shifting up and down again.
 foreach width = [8, 16] in {
   defvar rest = !sub(32, width);

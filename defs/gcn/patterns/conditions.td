@@ -63,7 +63,7 @@ def : Pat<(uniform_select i1:$test, i32:$yes, i32:$no), (S_SELECT_B32 $test, $ye
 multiclass ScalarComparison<CondCode condition, ValueType type = i32> {
   defvar real = Opcode<NAME>.Def;
   def _MASK : ConditionPseudo<real, (outs LaneMask:$sdst), real.InOperandList, compares = true>;
-  def : Select<(i1 (uniform_setcc type:$a, type:$b, condition)), (Opcode<NAME # "_MASK">.Def $a, $b)>;
+  def : Select<(i1 (uniform_setcc type:$a, type:$b, condition)), (!cast<Instruction>(NAME # "_MASK") $a, $b)>;
 }
 
 defm S_CMP_EQ_U32 : ScalarComparison<SETEQ>;

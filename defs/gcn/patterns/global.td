@@ -91,7 +91,8 @@ multiclass AtomicAlong<Route route, string name, SDNode update, ValueType type, 
   defvar silent = Along<route, name, data>;
   defvar halved = !and(compares, route.IsBuffer);
 
-  def : Via<returning, (type !setdagop(!con((ops route.Address), values), AtomicOn<route.Space, update, false, operands>)),
+  def : Via<returning,
+            (type !setdagop(!con((ops route.Address), values), AtomicOn<route.Space, update, false, operands>)),
             !if(halved, FirstHalf<dwords, returning.Result>.Value, returning.Result)>;
   let AddedComplexity = 1 in
   def : Via<silent, (type !setdagop(!con((ops route.Address), values), AtomicOn<route.Space, update, true, operands>)),

@@ -150,8 +150,9 @@ def : Pat<(int_amdgcn_s_waitcnt timm:$counts), (S_WAITCNT (low_half $counts))>;
 def : Pat<(int_trap), (S_TRAP 2)>;
 
 // Those who must see an ordering. A wider scope has a higher `rank`, and the widest has no name.
-// `bypass` are the bits by which an atomic load passes the caches that they do not share, and `invalidates` empty those.
-class Scope<string name, int rank, list<Predicate> where, list<string> bypass = [], list<Instruction> invalidates = []> {
+// `bypass` are the bits by which an atomic load passes the caches that they do not share. `invalidates` empty those.
+class Scope<string name, int rank, list<Predicate> where, list<string> bypass = [],
+            list<Instruction> invalidates = []> {
   string Name = name;
   int Rank = rank;
   // A wave sees its own accesses in order.

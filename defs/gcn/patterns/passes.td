@@ -88,7 +88,7 @@ def WideStoreToVectorWrite  : Trait<[HasLateWideData], 1>;  // The second overwr
 def ReplaysSMEM : Trait<[HasXNACK]>;
 def ReplaysVMEM : Trait<[HasXNACK, HasXNACKMask]>;
 
-// With 16 banks of local memory, which gfx810 has, this takes two turns. Keeping it off its input costs little anywhere.
+// With 16 banks of local memory, which gfx810 has, this takes two turns. The care costs little on any GPU.
 def WritesEarly : Role<"writes_early", V_INTERP_P1_F32>;
 
 // A store reads its data some time after it issues, and counts in expcnt until it has.

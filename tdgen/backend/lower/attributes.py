@@ -47,6 +47,9 @@ def interface_of(function: Function, target: Target) -> Interface:
     for argument in function.arguments:
         if kinds := argument.attributes & {"byval", "sret", "inalloca", "preallocated"}:
             raise unsupported(f"a '{min(kinds)}' argument", function.span)
+    for lanes in re.findall(r"\+wavefrontsize(\d\d)", function.attributes.get("target-features", "")):
+        if int(lanes) != 32 * target.mask_width:
+            raise unsupported(f"on {target.gpu} with these features, a wave of {lanes} lanes", function.span)
     general = _denormal_mode(function, "denormal-fp-math", "ieee")
     modes = FloatModes(
         _denormal_mode(function, "denormal-fp-math-f32", function.attributes.get("denormal-fp-math", "ieee")),

@@ -45,7 +45,7 @@ EITHER = "%c = icmp eq i32 %i, 0\nbr i1 %c, label %a, label %b\n"
         (in_shader("%v = ^load i32, ptr addrspace(5) %private"), "a load through a ptr addrspace(5)"),
         (in_shader("%v = ^load atomic i32, ptr addrspace(1) %g acquire, align 2"), "i32 at alignment 2"),
         (in_shader('^fence syncscope("galaxy") release'), "the scope 'galaxy'"),
-        (in_shader("%v = ^atomicrmw nand ptr addrspace(1) %g, i32 1 monotonic"), "atomic_load_nand(i64, i32)"),
+        (in_shader("%v = ^atomicrmw usub_sat ptr addrspace(1) %g, i32 1 monotonic"), "atomic_load_usub_sat(i64, i32)"),
         (in_shader("^call <600 x i32> @llvm.amdgcn.s.buffer.load(<4 x i32> undef, i32 0, i32 0)"), "<600 x i32>"),
         (in_shader("%v = fadd ^bfloat 0xR0000, 0xR0000"), "the type 'bfloat'"),
         (in_shader("%v = add i32 ^%x, 1"), "of type float, not i32"),

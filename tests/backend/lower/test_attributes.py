@@ -26,6 +26,7 @@ def shader(before="", attributes="", body=SUM, gpu="gfx1030", result="float"):
         ('module asm "s_nop 0"', "", "inline assembly"),
         ("", '"target-cpu"="gfx900"', "for 'gfx900', not gfx1030"),
         ("", '"target-features"="+gfx11-insts"', "the feature '\\+gfx11-insts'"),
+        ("", '"target-features"="+wavefrontsize32,+wavefrontsize64"', "a wave of 32 lanes"),
         ("", '"amdgpu-gds-size"="4"', "amdgpu-gds-size"),
         ("", '"denormal-fp-math"="positive-zero"', "denormal mode 'positive-zero'"),
         ("", '"amdgpu-num-vgpr"="x"', "must be a number"),

@@ -72,6 +72,7 @@ OPERATIONS = {
     "call T @llvm.sadd.sat(T %a, T %b)": lambda a, b, n: clamp(signed(a, n) + signed(b, n), n),
     "call T @llvm.ssub.sat(T %a, T %b)": lambda a, b, n: clamp(signed(a, n) - signed(b, n), n),
     "call T @llvm.fshl(T %a, T %b, T %b)": lambda a, b, n: (a << n | b) << b % n >> n,
+    "call T @llvm.fshr(T %a, T %b, T 5)": lambda a, b, n: (a << n | b) >> 5,
     "call T @llvm.fshr(T %a, T %b, T %b)": lambda a, b, n: (a << n | b) >> b % n,
     "call T @llvm.scmp(T %a, T %b)": lambda a, b, n: (signed(a, n) > signed(b, n)) - (signed(a, n) < signed(b, n)),
 }

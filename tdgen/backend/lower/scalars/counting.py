@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from tdgen.backend.lower.context import Context
+from tdgen.backend.lower.dag import constant_of
 from tdgen.backend.lower.scalars.bits import extend, held_bits, zero_extend
 from tdgen.backend.lower.scalars.integers import binary, compare, resize
 from tdgen.runtime import Node
@@ -54,6 +55,13 @@ def _funnel(op: str, context: Context, bits: int, high: Node, low: Node, count: 
     if bits.bit_count() > 1 or bits == 1:
         raise context.unsupported(f"a funnel shift of i{bits}")
     compute, number = partial(binary, context), partial(_number, context, bits)
+    if (known := constant_of(count)) is not None:
+        up = (known if op == "shl" else -known) % bits
+        if not up:
+            return high if op == "shl" else low
+        return compute(
+            "or", bits, compute("shl", bits, high, number(up)), compute("lshr", bits, low, number(bits - up))
+        )
     count = compute("and", bits, count, number(bits - 1))
     near, far, other = (high, low, "lshr") if op == "shl" else (low, high, "shl")
     rest = compute(other, bits, compute(other, bits, far, number(1)), compute("xor", bits, count, number(bits - 1)))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
-
 from tdgen.backend.lower.context import Context
 from tdgen.backend.lower.dag import DWORD, Dag, constant_of, upper_bound
 from tdgen.backend.lower.scalars.bits import as_boolean, as_condition, extend, held_bits, logic, zero_extend
@@ -94,13 +92,30 @@ def _carried(dag: Dag, op: str, lefts: list[Node], rights: list[Node]) -> list[N
 
 def product(dag: Dag, lefts: list[Node], rights: list[Node], width: int) -> list[Node]:
     """The low `width` dwords of an unsigned product, by long multiplication."""
-    zero = dag.constant(0)
-    total = [zero] * width
-    for (i, a), (j, b) in itertools.product(enumerate(lefts), enumerate(rights)):
-        if i + j < width and 0 not in (constant_of(a), constant_of(b)):
-            term = [dag.integer("mul", a, b), dag.op("mulhu", a, b), *[zero] * width][: width - i - j]
-            total[i + j :] = _carried(dag, "add", total[i + j :], term) if i + j else term
+    total = [dag.constant(0)] * width
+    for row, left in enumerate(lefts):
+        carry = dag.constant(0)
+        for column, right in enumerate(rights[: width - row], row):
+            if column == width - 1:
+                total[column] = dag.integer(
+                    "add", dag.integer("add", dag.integer("mul", left, right), carry), total[column]
+                )
+                break
+            wide = _wide_product(dag, left, right)
+            for term in (total[column], carry):  # Both fit, whatever the factors.
+                wide = dag.integer("add", wide, resize(dag, term, 32, 64))
+            total[column], carry = dag.dwords(wide)
+        if row + len(rights) < width:
+            total[row + len(rights)] = carry
     return total
+
+
+def _wide_product(dag: Dag, left: Node, right: Node) -> Node:
+    if 0 in (constant_of(left), constant_of(right)):
+        return dag.constant(0, "i64")
+    if not (left.origin.scalar and right.origin.scalar) and dag.can("mul_wide", "i64", "i32", "i32"):
+        return dag.op("mul_wide", left, right, type="i64")
+    return dag.join([dag.integer("mul", left, right), dag.op("mulhu", left, right)], "i64")
 
 
 def _shift(dag: Dag, op: str, value: Node, count: Node) -> Node:

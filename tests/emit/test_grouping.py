@@ -150,3 +150,13 @@ def test_an_import_sorts_names_as_the_model_does(names):
 def test_rendering_stops_at_the_limit_on_output(load):
     with pytest.raises(TdgenError, match="--limit output-size=N"):
         Renderer().package(Model(load(FAMILY, limits=Limits(output_size=2_000))))
+
+
+def test_rules_of_several_modes_are_the_models_and_in_its_order(package_of, load):
+    text = """def Wide : HwMode<[Predicate<"wide">]>; def XLen : ValueTypeByHwMode<[DefaultMode, Wide], [i32, i64]>;
+        def R : Register<"r">; def GPR : RegisterClass<"T", [XLen], 32, (add R)>;
+        def A : Instruction { let OutOperandList = (outs GPR:$d); let InOperandList = (ins GPR:$a); }
+        def : Pat<(ctpop GPR:$a), (A $a)>; def : Pat<(add GPR:$a, 1), (A $a)>, Requires<[Predicate<"fast">]>;"""
+    rules = [rule.row for rule in Model(load(f'include "tdgen/target.td"\n{text}')).selection.table]
+    assert {(bool(row.modes), bool(row.unless_modes)) for row in rules} == {(True, False), (False, True)}
+    assert list(package_of(text).selection.RULES) == rules

@@ -71,9 +71,13 @@ def included_by(root: Path, options: ReadOptions, guessed: list[Path] | None = N
         return find_include(name, guessed or (), provider)
 
     preprocessor = Preprocessor(provider, options.folders(root), options.defines, options.limits, guess)
-    with suppress(TdgenError, RecursionError), evaluation_settings(options.limits):  # reported when a run meets it
-        preprocessor.read(provider.read(root, options.limits))
-    return set(map(provider.resolve, preprocessor.sought)) - {provider.resolve(root)}
+    try:
+        with evaluation_settings(options.limits):
+            preprocessor.read(provider.read(root, options.limits))
+        paths = preprocessor.sought
+    except (TdgenError, RecursionError):  # A run will report it. The files after the fault are no roots for that.
+        paths = [*preprocessor.sought, *possible_includes(root, options)]
+    return set(map(provider.resolve, paths)) - {provider.resolve(root)}
 
 
 def roots_of(file: Path, options: ReadOptions, sources: Iterable[Path] = ()) -> list[Path]:

@@ -58,3 +58,10 @@ def test_the_roots_of_an_included_file_are_found_around_it(tmp_path):
         ["more.td"],
         "cpu.td",
     )
+
+
+def test_a_fault_in_one_file_does_not_make_roots_of_those_after_it(tmp_path):
+    write(tmp_path, {"top.td": 'include "a.td" include "b.td"', "a.td": "class C; /*", "b.td": "def B : C;"})
+    with pytest.raises(TdgenError) as caught:
+        list(read_roots(tmp_path, ReadOptions()))
+    assert [each.message for each in caught.value.diagnostics] == ["this comment is never closed"]

@@ -31,8 +31,9 @@ class AsmNameTable<string source, string nameField = "Name", string valueField =
   string Source = source;
   string NameField = nameField;
   string ValueField = valueField;
-  // A field that must be true for a def to count.
+  // A field that must be true for a def to count, or with `!` before it false.
   string If = "";
+  bit InLowerCase = false;
   // A name is read but never printed if any of these fields is true.
   list<string> Unprinted = [];
   // Fields that list the features that a name needs, or whose text mentions them. "field=Feature" is a bit.
@@ -142,6 +143,8 @@ class AsmMacro<string text, list<string> instructions, int priority = 0> {
   // The names of predicates that must hold.
   list<string> Needs = [];
   bit PrintedOnly = false;
+  // It is tried before the instructions and aliases that are written in the same way.
+  bit Preferred = false;
   // It is left out, and is no error, if its instructions or types are not there.
   bit IfDefined = false;
 }
@@ -165,6 +168,8 @@ class AsmDialect {
   int Unit = ?;
   // The processor to assume if none is given.
   string Processor = ?;
+  // The def of a feature that stands for all, in declarations.
+  string EveryFeature = ?;
   // How far to go on after bytes that are no instruction. The first that matches counts.
   list<AsmLength> Lengths = ?;
   // The order in which decoder namespaces are tried. "name if condition" may leave one out, and "*" is all others.

@@ -44,14 +44,17 @@ class Assembly:
 def read_assembly(target: Target, encodings: Sequence[Encoding]) -> Assembly:
     dialect = read_dialect(target)
     syntaxes = SyntaxReader(target)
-    real = {each.name: each for each in encodings if each.is_default and "isCodeGenOnly" not in each.instruction.flags}
+    real = {each.name: each for each in encodings if not each.decode_only}
     adjustments = read_adjustments(target, real.values(), syntaxes, dialect)
     held: dict[tuple[Record | None, tuple[str, ...]], list[str]] = {}
     for name, encoding in real.items():
         rows = adjustments.get(name, ())
         retyped = {each.partition(":")[0] for row in rows for each in row.types}
         operands = (operand for operand in encoding.instruction.operands if operand.name not in retyped)
-        for record in {each: None for operand in operands for each in syntaxes.lacking(operand.type.record)}:
+        lacking = {each: None for operand in operands for each in syntaxes.lacking(operand.type.record)}
+        if "isCodeGenOnly" in encoding.instruction.flags:
+            continue
+        for record in lacking:
             held.setdefault((record, syntaxes.of(record).missing), []).append(name)
         if hooks := tuple([row.missing for row in rows if row.missing]):
             held.setdefault((None, hooks), []).append(name)

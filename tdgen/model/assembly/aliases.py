@@ -37,10 +37,14 @@ class AliasReader:
         self._target = target
         self._syntaxes = syntaxes
         self._dialect = dialect
+        self._by_test: dict[object, list[Alias]] = {}
 
     def aliases(self) -> list[Alias]:
         rows = [*rows_of(self._target.records, "InstAlias"), *rows_of(self._target.records, "AsmMacro")]
-        return self._each(sorted(rows, key=lambda row: row.order), self._alias_or_macro)
+        aliases = self._each(sorted(rows, key=lambda row: row.order), self._alias_or_macro)
+        # Of several aliases that fit just the same instructions, LLVM prints none.
+        rivalled = {alias for rivals in self._by_test.values() if len(rivals) > 1 for alias in rivals}
+        return [alias._replace(priority=0) if alias in rivalled else alias for alias in aliases]
 
     def compressions(self) -> list[Compression]:
         return self._each(rows_of(self._target.records, "CompressPat"), self._compression)
@@ -80,9 +84,22 @@ class AliasReader:
         priority = row.get_int("EmitPriority", 1)
         # LLVM prints no alias that has more operands than its instruction, and counts them by their blanks.
         own = self._target.instructions[str(step[0])].asm
-        if "UseInstAsmMatchConverter" in row and priority > 0 and self._blanks(text) > self._blanks(own):
+        is_llvms = "UseInstAsmMatchConverter" in row and priority > 0
+        if is_llvms and self._blanks(text) > self._blanks(own):
             priority = 0
-        return Alias(text, (step,), self._types(types), priority, "", self._predicates(row), variant)
+        alias = Alias(text, (step,), self._types(types), priority, "", self._predicates(row), variant)
+        if is_llvms and priority:
+            tests = tuple([self._test(each, step, types) for each in step])
+            self._by_test.setdefault((tests, alias.predicates, variant), []).append(alias)
+        return alias
+
+    def _test(self, argument: int | str, step: Step, types: _Types) -> object:
+        """What LLVM's printer asks of an operand."""
+        type = types.get(str(argument)[1:].partition(".")[0]) if str(argument).startswith("$") else None
+        if type is None:
+            return argument
+        registers = type if type.is_a("RegisterClass") else type.get("RegClass")
+        return (registers, step.index(argument)) if isinstance(registers, Record) else type.get("MCOperandPredicate")
 
     def _macro(self, row: Record) -> Alias:
         text, where = row.get_str("Text"), row.get_str("Where")
@@ -109,7 +126,16 @@ class AliasReader:
             refuse(row, f"there is no predicate '{name}'", field="Needs", help=suggest(name, self._target.predicates))
         types = {**dict.fromkeys(written), **types}
         priority, printed_only = row.get_int("Priority"), row.get_int("PrintedOnly")
-        return Alias(text, tuple(steps), self._types(types), priority, where, needs, read=not printed_only)
+        return Alias(
+            text,
+            tuple(steps),
+            self._types(types),
+            priority,
+            where,
+            needs,
+            read=not printed_only,
+            preferred=bool(row.get_int("Preferred")),
+        )
 
     def _compression(self, row: Record) -> Compression:
         types = _Types()

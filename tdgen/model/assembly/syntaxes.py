@@ -179,10 +179,11 @@ class SyntaxReader:
                     help=suggest(source, records.class_names),
                 )
             for record in sorted(records.of_class(class_name), key=lambda record: record.order):
-                if table.get_str("If") and not record.get_int(table.get_str("If"), 0):
+                test, name = table.get_str("If"), record.get_str(table.get_str("NameField"))
+                if test and bool(record.get_int(test.removeprefix("!"), 0)) == test.startswith("!"):
                     continue
                 yield ValueName(
-                    record.get_str(table.get_str("NameField")),
+                    name.lower() if table.get_int("InLowerCase") else name,
                     record.get_int(table.get_str("ValueField")),
                     tuple(
                         [

@@ -35,7 +35,8 @@ class _Steps:
         self.trees: list[tuple[str, Tree]] = []
         inherited: dict[tuple[str, str], Kind] = {}
         for place, (form, step) in enumerate(zip(forms, steps, strict=True)):
-            free = [operand for operand in form.instruction.flat_operands if not operand.tied_to]
+            flat = form.instruction.flat_operands
+            free = flat if len(step) > len(flat) else tuple([operand for operand in flat if not operand.tied_to])
             self.operands.append({f"{place}:{operand.name}": operand.name for operand in free})
             for operand, argument in zip(free, step[1:], strict=True):
                 self.kinds[f"{place}:{operand.name}"] = form.kinds[operand.name]

@@ -34,7 +34,9 @@ class Declarations:
         self.dialect = dialect
         self.hooks = hooks
         self.rows: Any = assembly_of(package)
-        self.scope = Scope(self.number_of, codec.features)
+        self.scope = Scope(
+            self.number_of, package.features.FEATURES if dialect.every_feature in codec.features else codec.features
+        )
         self._context = Context(self.scope, dialect.number_prefix, self.variable)
         self._kinds: dict[object, Kind] = {}
 
@@ -86,7 +88,7 @@ class Declarations:
 
     def lacking_features(self, features: Sequence[str]) -> str:
         table = self.package.features.FEATURES
-        return " and ".join(table[name].flag or name for name in features if name not in self.codec.features)
+        return " and ".join(table[name].flag or name for name in features if name not in self.scope.features)
 
     def lacking(self, predicates: Sequence[str]) -> str:
         """In words, those of some predicates that do not hold."""

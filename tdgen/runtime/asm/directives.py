@@ -16,7 +16,7 @@ from .notations import read_float
 
 _T = TypeVar("_T")
 _STRING = re.compile(rf"\s*+({QUOTED})")
-_SIZES = {1: ".byte", 2: ".2byte .short .hword .half", 4: ".4byte .long .int", 8: ".8byte .quad .dword .xword"}
+_SIZES = {1: ".byte", 2: ".2byte .short .hword .half", 4: ".4byte .long .int .inst", 8: ".8byte .quad .dword .xword"}
 
 
 class TooLargeError(Exception):

@@ -206,18 +206,14 @@ class InstructionSet:
 
     def _complaint(self, line: Line, mnemonic: str, start: int, end: int) -> AsmError:
         forms = self._spelt(mnemonic)
-        others = Line.cut(line, len(line.text))
-        unusable = self._matcher(mnemonic, True).matches(others, start, end)
         exact = [form for form in forms if not form.is_glued]
-        if unusable or (exact and all(form.problem for form in forms)):
-            problems = [match.form.problem for match in unusable] or [form.problem for form in exact]
-            problem = min(problems, key=lambda text: not text.startswith("needs"))
-            return AsmError(
-                f"{mnemonic} {'with these operands ' * any(not form.problem for form in exact)}{problem}",
-                None,
-                start,
-                end,
-            )
+        some_usable = any(not form.problem for form in exact)
+        unusable = [match.form for match in self._matcher(mnemonic, True).matches(line.cut(len(line.text)), start, end)]
+        # An operand with no declaration takes any text, so a form that has one is only a guess at what was meant.
+        sure = [form for form in unusable if not any(slot.kind.missing for slot in form.slots)]
+        guessed = [form for form in unusable if not (line.refusal or form.problem.startswith("needs"))]
+        if blamed := sure or (guessed if some_usable else unusable or exact):
+            return AsmError(f"{mnemonic} {'with these operands ' * some_usable}{blamed[0].problem}", None, start, end)
         if not exact and line.furthest < end and not line.refusal:
             shown = line.text[start:end] or line.text[start : start + 1]
             return AsmError(self.unknown(mnemonic or shown), "mnemonic", start, start + len(shown))
@@ -372,6 +368,8 @@ class InstructionSet:
 
 def _rank(form: Form) -> tuple[int, int, int]:
     """The shortest first; then instructions, and of those the one with more registers; then aliases."""
+    if isinstance(form, AliasForm) and form.row.preferred:
+        return 0, 0, 0
     registers = sum(bool(kind.registers) for kind in form.kinds.values()) if isinstance(form, InstructionForm) else -1
     return form.count, form.size, -registers
 

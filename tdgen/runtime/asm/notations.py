@@ -85,21 +85,21 @@ class _BitMask(_Hex):
 
     def _meant(self, number: int, address: int) -> int:
         size = self.syntax.wrap or 64
-        return number % (1 << size) if number >> size in (0, -1) else number
+        return number % (1 << size) if size < 64 and number >> size in (0, -1) else int(number)
 
     def _value(self, bits: int) -> int | None:
         size, width = 1 << (bits >> 6 & 64 | ~bits & 63).bit_length() >> 1, self.syntax.wrap or 64
         if not 2 <= size <= width:
             return None
         run, turn, element = (2 << bits % size) - 1, (bits >> 6) % size, (1 << size) - 1
-        return ((run >> turn | run << size - turn) & element) * (((1 << width) - 1) // element)
+        return signed(((run >> turn | run << size - turn) & element) * (((1 << width) - 1) // element))
 
     def _bits(self, value: int) -> int | None:
         width = self.syntax.wrap or 64
         return _bit_masks(width).get(value & _ALL_64 if width == 64 else value)
 
     def _problem(self, value: int, what: str) -> str:
-        return f"the {what} must be a repeated, rotated run of ones, not {value:#x}"
+        return f"the {what} must be a repeated, rotated run of ones, not {value & _ALL_64:#x}"
 
 
 class _ByteMask(Number):
@@ -148,9 +148,8 @@ class _Floats(Number):
         start = self._after_prefix(line, position)
         word, end = read_float(line, start) or line.token(start)
         for name in self.syntax.names:
-            if word == name.text or (
-                isinstance(word, float) and (word, len(name.text)) == read_float(Line(name.text), 0)
-            ):
+            number = read_float(Line(name.text), 0)
+            if str(word) == str(number[0] if number else name.text):  # As text, so that -0.0 is not 0.0.
                 return name.value, end
         if isinstance(word, float):
             return line.refuse(position, end, f"the operand cannot be {word}")

@@ -109,7 +109,9 @@ class _Constant(Kind):
         token, end = line.token(position)
         start = end if token == self._prefix else position
         found = read_float(line, start) if "." in self._text else line.number(start)
-        return ({}, found[1]) if found and found[0] == float(self._text) else line.miss(position, self)
+        return (
+            ({}, found[1]) if found and repr(float(found[0])) == repr(float(self._text)) else line.miss(position, self)
+        )
 
 
 class _StartOfWord(Kind):

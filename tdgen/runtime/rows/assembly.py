@@ -67,7 +67,10 @@ class Syntax(NamedTuple):
 
 
 Step = tuple[str | int, ...]
-"""An instruction's name, then a number, a register or an expression for each flat operand that is not tied."""
+"""An instruction's name, then a number, a register or an expression for each flat operand, or "" for none.
+
+Either all tied operands are left out, or none is.
+"""
 
 
 class Alias(NamedTuple):
@@ -84,6 +87,7 @@ class Alias(NamedTuple):
     predicates: tuple[str, ...] = ()
     variant: int | None = None
     read: bool = True
+    preferred: bool = False
     problem: str = ""
 
 
@@ -147,6 +151,7 @@ class Dialect(NamedTuple):
     ignored_blocks: tuple[tuple[str, str], ...] = ()
     blank_ends_operand: bool = False
     processor: str | None = None
+    every_feature: str | None = None
 
 
 def each_of(row: _Row, *names: str) -> list[tuple[str, _Row]]:

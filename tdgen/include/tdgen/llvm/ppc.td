@@ -34,6 +34,7 @@ let AllowsNumbers = true in {
   def : PPCRegisters<["RegG8RCNoX0"], "r", ["ZERO8"] # PPCSequence<"X", 1, 31>.Names>;
   def : PPCRegisters<["RegVSRC"], "vs", PPCSequence<"VSL", 0, 32>.Names # PPCSequence<"V", 0, 32>.Names>;
   def : PPCRegisters<["RegVSFRC", "RegVSSRC"], "vs", PPCSequence<"F", 0, 32>.Names # PPCSequence<"VF", 0, 32>.Names>;
+  def : PPCRegisters<["RegVFRC"], "v", PPCSequence<"VF", 0, 32>.Names>;
   let Names = ["cr0", "cr1", "cr2", "cr3", "cr4", "cr5", "cr6", "cr7"] in def : AsmOperands<["RegCRRC"]>;
   let Names = ["cr0", "cr1", "cr2", "cr3", "cr4", "cr5", "cr6", "cr7", "lt=0", "gt", "eq", "so|un"] in
   def : AsmOperands<["RegCRBITRC"]>;
@@ -52,6 +53,7 @@ let isSigned = true in {
   let Shift = 4 in def : AsmOperands<["DispRIX16"]>;
 }
 let isRelative = true, Notation = "from here" in def : AsmOperands<["printBranchOperand"]>;
+let Notation = "hex" in def : AsmOperands<["printAbsBranchOperand"]>;
 let Shift = 3, Add = -512 in def : AsmOperands<["DispRIHash"]>;
 foreach n = [1, 2, 3] in let Shift = n in def : AsmOperands<["DispSPE" # !shl(1, n)]>;
 let Width = 0 in def : AsmOperands<["ImmZero"]>;
@@ -60,7 +62,7 @@ let Names = ["-=2", "+"] in def : AsmOperands<["ATBitsAsHint"]>;
 let Notation = "relocation", FirstPartOnly = true in def : AsmOperands<["TLSReg", "tlscall*"]>;
 
 let Forms = [AsmForm<"$imm($reg)">] in def : AsmOperands<["printMemRegImm*"]>;
-def : AsmOperands<["printMemRegReg"]>;
+def : AsmOperands<["printMemRegReg", "pred"]>;
 
 // Extended mnemonics that calculate their operands.
 
@@ -112,6 +114,14 @@ let IfDefined = true in {
   def : AsmMacro<"subpcis $d, $n", ["ADDPCIS $d, -$n"]>;
   def : AsmMacro<"la $d, $n($a)", ["ADDI $d, $a, $n"]>;
 
+  // Where the time base is an ordinary special register, mftb reads it as one.
+  let Where = "FeatureMFTB", Preferred = true in {
+    def : AsmMacro<"mftb $d, $n", ["MFSPR $d, $n"]>;
+    foreach pair = [["mftb", "268"], ["mftbl", "268"], ["mftbu", "269"]] in
+      def : AsmMacro<pair[0] # " $d", ["MFSPR $d, " # pair[1]]>;
+  }
+  let Preferred = true in def : AsmMacro<"pla $d, $n", ["PADDIpc $d, 0, $n"]>;
+
   // The hint of a cache instruction is part of its mnemonic, or comes last.
   foreach pair = [["dcbt", "DCBT"], ["dcbtst", "DCBTST"]] in {
     def : AsmMacro<pair[0] # " $address", [pair[1] # " 0, $address"], 2>;
@@ -121,4 +131,5 @@ let IfDefined = true in {
   foreach pair = [["dcbf", "0"], ["dcbfl", "1"], ["dcbflp", "3"], ["dcbfps", "4"], ["dcbstps", "6"]] in
     def : AsmMacro<pair[0] # " $address", ["DCBF " # pair[1] # ", $address"], 2>;
 }
-let Types = ["D:s16imm"] in def : AsmInstructions<["ADDPCIS"]>;
+def PPCHalfword : AsmType { let isSigned = true; let Wrap = 16; }
+let Types = ["D:PPCHalfword"] in def : AsmInstructions<["ADDPCIS"]>;

@@ -90,9 +90,20 @@ def : AsmOperands<["RVVMaskRegOpOperand"]> {
   let Forms = [AsmForm<"", "$value = zero_reg">, AsmForm<", ${value}.t">];
 }
 
+// The registers that are pushed and popped: ra, and some from s0 on.
+def : AsmOperands<["RegList", "RegListS0"]> {
+  let Names = ["{ra}|{x1}=4", "{ra, s0}|{x1, x8}", "{ra, s0-s1}|{x1, x8-x9}", "{ra, s0-s2}|{x1, x8-x9, x18}"] #
+              !foreach(n, !range(3, 10) # [11], "{ra, s0-s" # n # "}|{x1, x8-x9, x18-x" # !add(n, 16) # "}");
+}
+let Min = 5 in def : AsmOperands<["RegListS0"]>;
+// What is written is the room for those registers, and then this. The macros below work that out.
+def : AsmOperands<["StackAdj", "NegStackAdj"]>;
+
 // Instructions
 
 def : AsmInstructions<["decodeRVCInstr*", "decodeCSSPushPopchk", "decodeXTHeadMemPair"]>;
+
+let Hidden = true in def : AsmInstructions<["CM_PUSH", "CM_POP*", "QC_CM_PUSH*", "QC_CM_POP*"]>;
 
 // A vector instruction may not write over a source that it has yet to read.
 defvar RISCVReadsVS2Late = ["VS2Constraint", "WidenV", "WidenVNoMask", "WidenCvt", "Iota", "SlideUp", "Vrgather",
@@ -156,6 +167,12 @@ let IfDefined = true in {
   foreach pair = [["beqz", "BNE $a, X0"], ["bnez", "BEQ $a, X0"], ["bltz", "BGE $a, X0"], ["bgez", "BLT $a, X0"],
                   ["bgtz", "BGE X0, $a"], ["blez", "BLT X0, $a"]] in
     def : AsmMacro<pair[0] # "\t$a, ${n:RISCVJumpTarget}", [pair[1] # ", 8", "JAL X0, $n - 4"]>;
+
+  foreach vendor = [["", ""], ["qc.", "QC_"]] in
+    foreach name = ["push", "pushfp", "pop", "popret", "popretz"] in
+      let Where = "$room = (($list - 3 + $list / 15) * (4 + 4 * Feature64Bit) + 15) & ~15, $n = " #
+                  !if(!eq(!substr(name, 0, 2), "pu"), "0 - $room - $more", "$room + $more") in
+      def : AsmMacro<vendor[0] # "cm." # name # "\t$list, $n", [vendor[1] # "CM_" # !toupper(name) # " $list, $more"], 1>;
 
   def : AsmMacro<"c.addi\t${rd:GPRX0}, 0", ["C_NOP"]>;
   foreach pair = [["vmslt", "VMSLE"], ["vmsge", "VMSGT"]] in {

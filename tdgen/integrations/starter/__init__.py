@@ -17,6 +17,7 @@ _FILES = {
     "pyproject.toml": "pyproject.toml",
     ".gitignore": "gitignore",
     "defs/cpu.td": "cpu.td",
+    "programs/sum.s": "sum.s",
     "src/{package}/__init__.py": "package.py",
     "tests/test_cpu.py": "test_cpu.py",
 }

@@ -72,6 +72,16 @@ class Declarations:
                 self._kinds[key] = self._build(syntax, title, mask, part_masks)
         return self._kinds[key]
 
+    def for_codec(self, site: Site, hook: str | None) -> Kind | None:
+        """What `OperandCoding.declared` gives."""
+        syntax = self.rows.OPERANDS.get(site.type.name)
+        if syntax is None or syntax.missing or (hook and self.has_hook(hook)):
+            return None
+        if site.operand.parts and not (syntax.forms or syntax.fields):
+            return None
+        kind = self.kind(syntax, site.type.name, site.mask or None)
+        return None if kind.missing else kind
+
     def has_hook(self, name: str) -> bool:
         return name in self.hooks or name.partition("<")[0].strip() in self.hooks
 

@@ -63,6 +63,8 @@ class Form:
     """Why it cannot be used, if it cannot."""
     is_glued = False
     """Its first operand follows the mnemonic with no blank, as in `b.$condition`."""
+    optional: Collection[str] = ()
+    """The slots that may be left out at the end of the text, with their commas."""
     count = 1
     """How many instructions it stands for."""
 
@@ -172,6 +174,8 @@ class InstructionForm(Form):
         pieces = [piece if isinstance(piece, str) else self._slot(piece[0]) for piece in split(text, variant)]
         mnemonic, pieces, self.is_glued = headed(pieces)
         super().__init__(instruction.name, mnemonic, pieces, encoding, declarations.codec._byte_order)
+        types = declarations.package.instructions.OPERAND_TYPES
+        self.optional = [operand.name for operand in instruction.operands if types[operand.type].optional]
         self._decoder = instruction_hook(declarations, encoding.decoder, self.name)
         self._finish = instruction_hook(declarations, encoding.post_encoder, self.name)
         self._ones = sum({row.ones for row in adjustments})

@@ -90,7 +90,7 @@ class InstructionSet:
                 self._with_stem(meant[:length]) if meant[:length] in self._stems else ()
             ):
                 if (meant == mnemonic and meant.startswith(head)) if is_glued else meant == head:
-                    forms.append(self._alias(row, variant) if isinstance(row, Alias) else self._own_form(row, variant))
+                    forms.append(self._own_form(row, variant) if isinstance(row, str) else self._alias(row, variant))
         return sorted(forms, key=_rank)
 
     def form(self, name: str) -> Form:

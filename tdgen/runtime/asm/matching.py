@@ -11,7 +11,7 @@ from .expressions import AsmError
 from .forms import Form
 from .kinds import Kind
 from .line import Line
-from .templates import Slot, readers
+from .templates import Piece, Slot, readers
 
 _MOST_EXPECTED = 5
 _Read = tuple[tuple[Any, int, int], ...]
@@ -68,8 +68,11 @@ class Matcher:
         self._roots: dict[int | None, _Node] = {}
         for rank, form in enumerate(forms):
             node = self._roots.setdefault(len(form.mnemonic) if form.is_glued else None, _Node())
-            slots = []
-            for reader in readers(form.pieces, prefix):
+            slots: list[Slot] = []
+            steps = list(readers(form.pieces, prefix))
+            for place, reader in enumerate(steps):
+                if form.optional and steps[place - 1 : place] != [","] and _can_be_left_out(steps[place:], form):
+                    node.ending.append((rank, form, slots[:]))
                 if isinstance(reader, str):
                     node = node.tokens.get(reader) or node.tokens.setdefault(reader, _Node())
                 else:
@@ -96,6 +99,12 @@ class Matcher:
                 if parsed := kind.parse(line, position):
                     pending.append((following, parsed[1], (*read, (parsed[0], position, parsed[1]))))
         return sorted(found, key=lambda match: match.rank) if len(found) > 1 else found
+
+
+def _can_be_left_out(rest: Sequence[Piece], form: Form) -> bool:
+    return rest[-1] != "," and all(
+        each == "," if isinstance(each, str) else each.name in form.optional for each in rest
+    )
 
 
 def complaint(line: Line, register_words: Collection[str], summarise: Callable[[list[str]], str]) -> AsmError:

@@ -12,7 +12,7 @@ from ..rows.features import Predicate, enabled_features
 from ..rows.instructions import Instruction
 from ..wording import hint
 from .dispatch import ByteOrder, Dispatcher
-from .operand_coding import Hook, OperandCoding
+from .operand_coding import Hook, OperandCoding, Site
 from .printing import Printer
 from .word_coding import WordCoding
 
@@ -59,6 +59,7 @@ class Codec:
             name: row for name, row in package.features.PREDICATES.items() if row.holds(self.features) is False
         }
         self._coding = OperandCoding(package, self._hooks, self._modes)
+        self._coding.declared = self._declared
         self._by_name: dict[str, WordCoding] = {}
         self._by_identity: dict[int, WordCoding] = {}
         self._printers: dict[str, Printer] = {}
@@ -138,6 +139,18 @@ class Codec:
             and self.available(encoding.name)
         )
         return Dispatcher(usable, self._byte_order)
+
+    @cached_property
+    def _declarations(self) -> Any:
+        """None if the package declares no operand, which spares loading the assembler."""
+        if "assembly" not in getattr(self._package, "__all__", ()) or not self._package.assembly.OPERANDS:
+            return None
+        from ..asm.declarations import Declarations
+
+        return Declarations(self._package, self, self._package.assembly.DIALECT, self._hooks)
+
+    def _declared(self, site: Site, hook: str | None) -> Any:
+        return self._declarations and self._declarations.for_codec(site, hook)
 
     def _instruction(self, name: str) -> Instruction:
         if name not in self._instructions:

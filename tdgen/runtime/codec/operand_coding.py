@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from ..asm.expressions import AsmError
 from ..rows.encodings import CodecError, EncodeError, MissingHookError
 from ..rows.instructions import Instruction, Operand, OperandType
 from .register_fields import RegisterField
@@ -60,6 +61,8 @@ class OperandCoding:
         self._package = package
         self._hooks = hooks
         self._modes = modes
+        self.declared: Callable[[Site, str | None], Any] = lambda site, hook: None
+        """Gives the kind that an operand's declaration makes, if it has one and the named hook was not given."""
         self._register_fields: dict[tuple[str, int, Fixed], RegisterField] = {}
 
     def site(self, instruction: Instruction, operand: Operand, mask: int = 0) -> Site:
@@ -67,6 +70,8 @@ class OperandCoding:
 
     def encoder(self, site: Site, hook_name: str | None, fixed: Fixed = (0, 0)) -> Encoder:
         """`site.mask` has the fixed bits too, and so has the function's result."""
+        if not hook_name and (kind := self.declared(site, site.type.encoder)):
+            return _keeping(fixed, _hook_encoder(lambda value, _: kind.encode(value), site), site)
         if hook_name := hook_name or site.type.encoder:
             return _keeping(fixed, _hook_encoder(*operand_hook(self._hooks, hook_name, site)), site)
         if site.operand.parts:
@@ -76,6 +81,8 @@ class OperandCoding:
         return _keeping(fixed, self._pointer_encoder(site) if site.type.pointer else _immediate_encoder(site), site)
 
     def decoder(self, site: Site, hook_name: str | None, fixed: Fixed = (0, 0)) -> Decoder:
+        if not hook_name and (kind := self.declared(site, site.type.decoder)):
+            return lambda bits: kind.decode(bits)
         if hook_name := hook_name or site.type.decoder:
             hook, site = operand_hook(self._hooks, hook_name, site)
             return lambda bits: hook(bits, site)
@@ -176,9 +183,9 @@ def _hook_encoder(hook: Hook, site: Site) -> Encoder:
     def encode(value: Any) -> int:
         try:
             bits: int = hook(value, site)
-        except CodecError:
-            raise
         except ValueError as failure:
+            if isinstance(failure, CodecError) and not isinstance(failure, AsmError):
+                raise
             raise _refusal(site, f"cannot be {value!r}: {failure}") from failure
         if not -span // 2 <= bits < span or bits % span & ~site.mask:
             raise _refusal(site, f"has no room for {value!r}, which is {bits:#x} in a field of {site.mask:#x}")

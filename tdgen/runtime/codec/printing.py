@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 from ..rows.encodings import CodecError
 from ..rows.instructions import Instruction
-from .operand_coding import Hook, OperandCoding, operand_hook
+from .operand_coding import Hook, OperandCoding, Site, operand_hook
 from .operand_values import OperandValues
 
 _Piece = Callable[[Mapping[str, Any]], str]
@@ -37,6 +38,13 @@ def variant_tokens(asm: str, variant: int) -> Iterator[re.Match[str]]:
 
 def fixed_text(token: re.Match[str]) -> str:
     return _ESCAPES.get(token["escaped"], token["escaped"]) or token["dollar"] or token["other"] or ""
+
+
+def _as_declared(kind: Any, value: Any, site: Site, _: object) -> str:
+    text: str | None = kind.text(value) if isinstance(value, str) == bool(kind.registers) else None
+    if text is None:
+        raise CodecError(f"'{site.operand.name}' of {site.instruction.name} cannot be written as {value!r}")
+    return text
 
 
 class Printer:
@@ -68,8 +76,10 @@ class Printer:
         if operand is None:
             raise CodecError(f"the assembly string of {instruction.name} has '${name}', which is not an operand")
         site = self._coding.site(instruction, operand)._replace(modifier=token["modifier"])
-        hook = None
-        if site.type.printer:
+        hook: Hook | None = None
+        if kind := self._coding.declared(site, site.type.printer):
+            hook = partial(_as_declared, kind)
+        elif site.type.printer:
             hook, site = operand_hook(self._hooks, site.type.printer, site)
 
         def text(values: Mapping[str, Any]) -> str:

@@ -117,7 +117,5 @@ def _dump(machine: Machine, sections: list[Section], args: argparse.Namespace, r
 
 
 def _statements(dumper: Dumper, section: Section) -> Iterator[Statement]:
-    for address, instructions in dumper.runs(section.data, section.address):
-        for printed in instructions:
-            yield Statement(printed.name or None, dumper.text(printed, address), printed.data, address)
-            address += len(printed.data)
+    for address, printed in dumper.instructions(section.data, section.address):
+        yield Statement(printed.name or None, dumper.text(printed, address), printed.data, address)

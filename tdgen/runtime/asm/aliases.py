@@ -55,6 +55,12 @@ class _Steps:
     def values_of(self, place: int, solved: Values) -> Values:
         return {name: solved[key] for key, name in self.operands[place].items() if key in solved}
 
+    def constants(self, equations: Equations, place: int) -> Values:
+        own = self.operands[place]
+        return {
+            own[key]: equations.constant(key, tree) for key, tree in self.trees if key in own and not variables(tree)
+        }
+
     def matcher(self, equations: Equations, place: int, wanted: Iterable[str]) -> Solver:
         """A function from the values of one of the instructions to those of all else."""
         own = self.operands[place]
@@ -62,9 +68,7 @@ class _Steps:
         if solve is None:
             return lambda _: None
         # Most instructions are ruled out by a constant, so those are compared first.
-        fixed = {
-            own[key]: equations.constant(key, tree) for key, tree in self.trees if key in own and not variables(tree)
-        }
+        fixed = self.constants(equations, place)
         pairs = list(own.items())
         get, constants = itemgetter(*fixed or [0]), itemgetter(*fixed)(fixed) if fixed else None
 
@@ -114,6 +118,18 @@ class AliasForm(Form):
         """From an instruction's values to the alias's own, or None if it does not stand for them."""
         return self._steps.matcher(self._equations, 0, self._variables)
 
+    @property
+    def constants(self) -> Values:
+        """What it fixes of its first instruction."""
+        return self._steps.constants(self._equations, 0)
+
+    def copied(self, variable: str) -> str | None:
+        """The operand that a variable is just a copy of, if it has no other use."""
+        uses = [(key, tree) for key, tree in self._equations.equations if variable in (key, *variables(tree))]
+        if len(uses) != 1 or not isinstance(uses[0][1], Name) or variable in self._equations.conditioned:
+            return None
+        return self._steps.operands[0].get(uses[0][0]) if self._equations.alike(uses[0][0], variable) else None
+
     @cached_property
     def _solve(self) -> Solver | None:
         return self._equations.solver(self._variables, ())
@@ -141,16 +157,22 @@ class Rewriting:
     def __init__(self, declarations: Declarations, row: Compression, forms: list[InstructionForm], source: int) -> None:
         self._steps = steps = _Steps(declarations, (row.long, row.short), forms, row.types)
         self._target = 1 - source
+        self.form = forms[self._target]
         self._match = steps.matcher(Equations(declarations.scope, steps.kinds, "", steps.trees), source, ())
 
-    def __call__(self, values: Values) -> Encoded | None:
+    def __call__(self, values: Values) -> Values | None:
+        """Those of `form`."""
         solved = self._match(values)
         if solved is None:
             return None
         for name, slot in self._steps.slots.items():
             if name in solved and slot.kind.text(solved[name]) is None:
                 return None
+        return self.form.completed(self._steps.values_of(self._target, solved))
+
+    def encoded(self, values: Values) -> Encoded | None:
+        rewritten = self(values)
         try:
-            return self._steps.forms[self._target].assemble(self._steps.values_of(self._target, solved))[0]
+            return None if rewritten is None else self.form.assemble(rewritten)[0]
         except AsmError:
             return None

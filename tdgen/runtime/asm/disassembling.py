@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
 from ..rows.encodings import DecodeError
-from .instruction_set import InstructionSet, Printed
+from .instruction_set import InstructionSet
 from .line import Line
 from .program import Problem, Program, Statement, normalised, too_large, too_many_errors
+from .word_printing import Printed
 
 _TOKEN = re.compile(r"(?:[#;]|//).*+|[\[\]]|[^\s,\[\]#;]++")
 _BYTES_SHOWN = 8
@@ -23,34 +24,35 @@ class Scanner:
 
     def __init__(self, machine: InstructionSet) -> None:
         self._machine = machine
-        self._known: dict[bytes, Printed] = {}
-        self._sizes: list[int] = []
+        self.known: dict[bytes, Printed] = {}
+        self.sizes: list[int] = []
         self._may_continue = cache(machine.may_continue)
 
     def scan(self, data: bytes) -> Iterator[Printed]:
         """Bytes that are no instruction have no name, and their text says why. If their length cannot be told,
         they reach to the end, since whatever was read from their middle would be invented.
         """
-        known, sizes, offset, end = self._known, self._sizes, 0, len(data)
-        while offset < end:
-            for size in sizes:
-                if printed := known.get(data[offset : offset + size]):
-                    break
-            else:
-                printed = self._read(data, offset)
-            yield printed
+        offset = 0
+        while offset < len(data):
+            yield (printed := self.read(data, offset))
             offset += len(printed.data)
 
-    def _read(self, data: bytes, offset: int) -> Printed:
-        try:
-            form, _, printed = self._machine.find(data, offset)
-        except DecodeError as failure:
-            size = None if failure.truncated else self._machine.skip(data, offset)
-            return Printed("", str(failure), data[offset : offset + size] if size else data[offset:])
-        if not self._may_continue(form):
-            self._known[printed.data] = printed
-            if len(printed.data) not in self._sizes:
-                self._sizes.append(len(printed.data))
+    def read(self, data: bytes, offset: int) -> Printed:
+        for size in self.sizes:
+            if printed := self.known.get(data[offset : offset + size]):
+                return printed
+        printed = self._machine.print_quickly(data, offset)
+        if printed is None:
+            try:
+                form, _, printed = self._machine.find(data, offset)
+            except DecodeError as failure:
+                size = None if failure.truncated else self._machine.skip(data, offset)
+                return Printed("", str(failure), data[offset : offset + size] if size else data[offset:])
+            if self._may_continue(form):
+                return printed
+        self.known[printed.data] = printed
+        if len(printed.data) not in self.sizes:
+            self.sizes.append(len(printed.data))
         return printed
 
 
@@ -157,18 +159,26 @@ class Dumper:
         self._scanner = Scanner(machine)
         self._symbols: Mapping[int, str] = {}
         self._addresses: list[int] = []
-        self._tails: dict[bytes, str] = {}
+        self._tails: dict[bytes, tuple[str, int]] = {}
+        self._places: dict[int, str] = {}
 
     def name_addresses(self, symbols: Mapping[int, str]) -> None:
         if symbols is not self._symbols:
-            self._symbols, self._addresses = symbols, sorted(symbols)
+            self._symbols, self._addresses, self._places = symbols, sorted(symbols), {}
 
-    def runs(self, data: bytes, address: int) -> Iterator[tuple[int, Iterator[Printed]]]:
-        """The address and the instructions of each stretch from one symbol to the next."""
+    def instructions(self, data: bytes, origin: int) -> Iterator[tuple[int, Printed]]:
+        """Each with its address."""
+        for address, run in self._runs(data, origin):
+            for printed in self._scanner.scan(run):
+                yield address, printed
+                address += len(printed.data)
+
+    def _runs(self, data: bytes, address: int) -> Iterator[tuple[int, bytes]]:
+        """The address and the bytes of each stretch from one symbol to the next."""
         first, last = (bisect_right(self._addresses, each) for each in (address, address + len(data) - 1))
         starts = [address, *self._addresses[first:last]]
         for start, end in zip(starts, [*starts[1:], address + len(data)], strict=True):
-            yield start, self._scanner.scan(data[start - address : end - address])
+            yield start, data[start - address : end - address]
 
     def text(self, printed: Printed, address: int) -> str:
         if not printed.name:
@@ -177,36 +187,47 @@ class Dumper:
             return "<unknown>"
         if not printed.targets:
             return printed.text
-        places = [self._place(kind.target(value, address) & _ALL_64) for kind, value in printed.targets]
-        return "".join(map(str.__add__, printed.around, (*places, "")))
+        text, place = printed.around[0], 0
+        for kind, value in printed.targets:
+            target, place = kind.target(value, address), place + 1
+            text += (self._places.get(target) or self._place(target)) + printed.around[place]
+        return text
 
     def dump(self, data: bytes, origin: int) -> Iterator[str]:
         """The listing, in pieces."""
-        tails = self._tails
-        for address, instructions in self.runs(data, origin):
-            lines = [f"\n{address:016x} <{self._symbols[address]}>:\n"] if address in self._symbols else []
-            for printed in instructions:
-                code = printed.data
-                if (tail := tails.get(code)) is None:
-                    tail = self._tail(printed, address)
-                lines.append(f"{address:8x}{tail}")
-                address += len(code)
+        scanner, tails = self._scanner, self._tails
+        for start, run in self._runs(data, origin):
+            lines = [f"\n{start:016x} <{self._symbols[start]}>:\n"] if start in self._symbols else []
+            offset, end = 0, len(run)
+            while offset < end:
+                for size in scanner.sizes:
+                    if tail := tails.get(run[offset : offset + size]):
+                        break
+                else:
+                    tail = self._tail(scanner.read(run, offset), start + offset)
+                lines.append("%8x%s" % (start + offset, tail[0]))  # noqa: UP031
+                offset += tail[1]
             yield "".join(lines)
 
-    def _tail(self, printed: Printed, address: int) -> str:
-        code = printed.data
-        if not printed.name:
+    def _tail(self, printed: Printed, address: int) -> tuple[str, int]:
+        """What follows the address in an instruction's line, and its size."""
+        name, text, code, _, targets = printed
+        if not name:
             text = self.text(printed, address)
             rows = [(at, code[at : at + _BYTES_SHOWN].hex(" ")) for at in range(0, len(code), _BYTES_SHOWN)]
-            return "".join(f"{f'{address + at:8x}' * bool(at)}: {row:<12}\t{text}\n" for at, row in rows)
-        tail = f": {code.hex(' '):<12}\t{self.text(printed, address)}\n"
-        if not printed.targets:
+            return "".join(f"{f'{address + at:8x}' * bool(at)}: {row:<12}\t{text}\n" for at, row in rows), len(code)
+        tail = f": {code.hex(' ').ljust(12)}\t{self.text(printed, address) if targets else text}\n", len(code)
+        if not targets and code in self._scanner.known:
             self._tails[code] = tail
         return tail
 
-    def _place(self, address: int) -> str:
-        place = bisect_right(self._addresses, address)
-        if not place:
-            return hex(address)
-        start = self._addresses[place - 1]
-        return f"{address:#x} <{self._symbols[start]}{f'+{address - start:#x}' if address > start else ''}>"
+    def _place(self, target: int) -> str:
+        address = target & _ALL_64
+        text = hex(address)
+        if place := bisect_right(self._addresses, address):
+            start = self._addresses[place - 1]
+            text += (
+                f" <{self._symbols[start]}+{address - start:#x}>" if address > start else f" <{self._symbols[start]}>"
+            )
+        self._places[target] = text
+        return text

@@ -49,6 +49,7 @@ class Equations:
         self._kinds = kinds
         more, self._conditions = clauses(where) if where else ([], [])
         self.equations = [*equations, *more]
+        self.conditioned = {name for tree in self._conditions for name in variables(tree)}
 
     def constant(self, name: str, tree: Tree) -> Any:
         """The value that an equation with no variables gives to `name`."""
@@ -122,11 +123,11 @@ class Equations:
         if not variables(tree):
             constant = self.constant(name, tree)
             return lambda _: constant
-        if isinstance(tree, Name) and self._alike(name, source := tree.text[1:]):
+        if isinstance(tree, Name) and self.alike(name, source := tree.text[1:]):
             return lambda values: values[source]
         return self._assignment(name, self._compiled(tree))
 
-    def _alike(self, first: str, second: str) -> bool:
+    def alike(self, first: str, second: str) -> bool:
         """Whether a value passes as it is. Between classes with nothing in common, a register passes by its number."""
         ours, theirs = (self._kinds[name].registers if name in self._kinds else () for name in (first, second))
         return not (ours or theirs) or any(name in theirs for name in ours)

@@ -28,23 +28,24 @@ class Encoded(NamedTuple):
     data: bytes
 
 
-class _Cell(dict[int, Any]):
+class Cell(dict[int, Any]):
     """Where a slot's bits are in a word. As a dict, it gives the value for the word's bits in `mask`, or None."""
 
     def __init__(self, kind: Kind, runs: tuple[tuple[int, int, int], ...], fixed: tuple[int, int]) -> None:
-        self._kind, self._runs, self._fixed = kind, runs, fixed
+        self.kind, self._runs, self._fixed = kind, runs, fixed
         self.mask = sum(mask << offset for offset, mask, _ in runs)
+        self._repeats = sum(mask << start for _, mask, start in runs).bit_count() != self.mask.bit_count()
 
     def __missing__(self, word: int) -> Any:
         bits = self._fixed[1]
         for offset, mask, start in self._runs:
             bits |= (word >> offset & mask) << start
-        repeats_agree = len(self._runs) < 2 or self._spread(bits) == word
-        value = self[word] = self._kind.decode(bits) if repeats_agree else None
+        repeats_agree = not self._repeats or self._spread(bits) == word
+        value = self[word] = self.kind.decode(bits) if repeats_agree else None
         return value
 
     def encode(self, value: Any) -> int:
-        bits = self._kind.encode(value)
+        bits = self.kind.encode(value)
         if bits & self._fixed[0] != self._fixed[1]:
             raise AsmError("this instruction has no room for that value")
         return self._spread(bits)
@@ -105,7 +106,7 @@ class Form:
         return self.slots
 
     @cached_property
-    def _cells(self) -> list[tuple[str, int, _Cell, Slot]]:
+    def cells(self) -> list[tuple[str, int, Cell, Slot]]:
         runs: dict[str, tuple[tuple[int, int, int], ...]] = {}
         for field in self.encoding.fields:
             runs[field.operand] = (*runs.get(field.operand, ()), (field.offset, (1 << field.width) - 1, field.start))
@@ -114,13 +115,13 @@ class Form:
         for slot in self._stored:
             if slot.name in runs or slot.name in fixed:
                 key = runs.get(slot.name, ()), fixed.get(slot.name, (0, 0))
-                cell = slot.kind.decoded.setdefault(key, _Cell(slot.kind, *key))
+                cell = slot.kind.decoded.setdefault(key, Cell(slot.kind, *key))
                 cells.append((slot.name, cell.mask, cell, slot))
         return cells
 
     def _word(self, values: Mapping[str, Any]) -> int:
         word = self.encoding.value
-        for name, _, cell, slot in self._cells:
+        for name, _, cell, slot in self.cells:
             try:
                 word |= cell.encode(slot.getter(values) if slot.parts else values[name])
             except AsmError as failure:
@@ -129,7 +130,7 @@ class Form:
 
     def _values(self, word: int) -> Values | None:
         values: Values = {}
-        for name, mask, cell, slot in self._cells:
+        for name, mask, cell, slot in self.cells:
             if (value := cell[word & mask]) is None:
                 return None
             if slot.parts:
@@ -188,7 +189,7 @@ class InstructionForm(Form):
         for first, second in self._ties:
             if first in values and second in values and self._tied(second, first, values) != values[first]:
                 raise AsmError("this must be the same register as the one that it is tied to", first)
-        values = self._defaults | self._with_ties(values)
+        values = self.completed(values)
         for holds, row, operand in self._rules:
             if holds(values) is None:
                 raise AsmError(row.message or f"{row.where} must hold", operand)
@@ -223,6 +224,18 @@ class InstructionForm(Form):
             if holds(values) is None:
                 return None
         return self, values, self.size
+
+    def entangled(self, every_tie: bool) -> set[str]:
+        """The operands that others' validity depends on. A tie counts if both have bits, or with `every_tie`."""
+        stored = {name for _, _, _, slot in self.cells for name in slot.parts or (slot.name,)}
+        names = {name for tie in self._ties if every_tie or stored.issuperset(tie) for name in tie}
+        if self._decoding_rules:
+            names |= stored
+        return names | {name for name, _, _, slot in self.cells if names.intersection(slot.parts)}
+
+    def completed(self, values: Values) -> Values:
+        """With the operands that follow from the others, or that have defaults."""
+        return self._defaults | self._with_ties(values)
 
     def needed(self, given: Collection[str]) -> list[str]:
         """The operands of its text that are neither given nor implied."""
@@ -290,7 +303,7 @@ class InstructionForm(Form):
     @cached_property
     def _implied(self) -> Values:
         """The one value of each operand that has no bits."""
-        stored = {name for _, _, _, slot in self._cells for name in slot.parts or (slot.name,)}
+        stored = {name for _, _, _, slot in self.cells for name in slot.parts or (slot.name,)}
         stored |= {name for tie in self._ties if stored.intersection(tie) for name in tie}
         return {name: value for name, value in self._defaults.items() if name not in stored}
 

@@ -6,10 +6,10 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..codec.codec import Codec
-from ..codec.dispatch import ByteOrder
+from ..codec.dispatch import ByteOrder, Dispatcher
 from ..codec.operand_coding import Hook
 from ..rows.assembly import Adjustment, Alias, Dialect
 from ..rows.encodings import DecodeError, Encoding
@@ -19,24 +19,13 @@ from .declarations import Declarations, assembly_of
 from .equations import Equations, Values
 from .expressions import AsmError, Grammar, declared
 from .forms import MNEMONIC, Encoded, Form, InstructionForm, headed
-from .kinds import Kind
 from .line import Line
 from .matching import Match, Matcher, complaint, summary
 from .templates import split
+from .word_printing import MARK, Printed, WordPrinter
 
 _STEM = re.compile(r"\s*+(\w*+)", re.ASCII)
 _LONGEST_STEM = 64
-_MARK = "\0"
-
-
-class Printed(NamedTuple):
-    """An instruction's text. That has a relative operand between each two of `around`, and `targets` has those."""
-
-    name: str
-    text: str
-    data: bytes
-    around: Sequence[str] = ()
-    targets: Sequence[tuple[Kind, Any]] = ()
 
 
 class InstructionSet:
@@ -70,6 +59,7 @@ class InstructionSet:
         self._form = cache(self.form)
         self._own_form = cache(self._new_form)
         self._spelt = cache(self.spelt)
+        self._word_printer = cache(self._new_word_printer)
         self._matcher = cache(self._new_matcher)
         self._with_stem = cache(self._new_with_stem)
         self._printed_aliases = cache(self._new_printed_aliases)
@@ -157,13 +147,7 @@ class InstructionSet:
         """The instruction at `offset`. Raises a `DecodeError`, whose message goes on from "the bytes"."""
         window, start = (self._turned(data[offset : offset + self._sizes[-1]]), 0) if self._unit else (data, offset)
         cause = "are no instruction"
-        candidates = self.codec.candidates(window, start)
-        if self._namespace_ranks:
-            ranks = self._namespace_ranks
-            candidates = [each for each in candidates if ranks[each.namespace] is not None]
-            if len(candidates) > 1:
-                candidates.sort(key=lambda each: ranks[each.namespace] or 0)
-        for encoding in candidates:
+        for encoding in self._ranked(self.codec.candidates(window, start)):
             form = self._additional(encoding) if encoding.decode_only else self._form(encoding.name)
             try:
                 if found := form.decode(window, start):
@@ -177,13 +161,23 @@ class InstructionSet:
             raise DecodeError("are cut short in the middle of an instruction", offset, truncated=True)
         raise DecodeError(cause, offset)
 
+    def print_quickly(self, data: bytes, offset: int) -> Printed | None:
+        """What `find` would print, or None where only that can tell."""
+        stored = data[offset : offset + self._dispatcher.longest]
+        window = self._turned(stored) if self._unit else stored
+        candidates = self._dispatcher.matches(window)
+        for encoding in self._ranked(candidates) if self._namespace_ranks else candidates:
+            printer = None if encoding.decode_only else self._word_printer(encoding.name)
+            return printer and printer(window, stored)
+        return None
+
     def printed(self, form: Form, values: Values, data: bytes) -> Printed | None:
         """As an alias if one fits, or None if the values cannot be written."""
         name, text = form.name, None
         if self._prints_aliases:
             for rewrite in self._rewritings(name, 1):
-                if long := rewrite(values):
-                    form, values, _ = long
+                if (long := rewrite(values)) is not None and rewrite.form.text(long) is not None:
+                    form, values = rewrite.form, long
                     break
             for alias in self._printed_aliases(form.name):
                 if (own := alias.match(values)) is not None and (text := alias.text(own)) is not None:
@@ -193,8 +187,8 @@ class InstructionSet:
             return None
         if not form.relative:
             return Printed(name, text, data)
-        marked = form.text(values, {slot.name: _MARK for slot in form.relative}) or ""
-        return Printed(name, text, data, marked.split(_MARK), [(s.kind, s.getter(values)) for s in form.relative])
+        marked = form.text(values, {slot.name: MARK for slot in form.relative}) or ""
+        return Printed(name, text, data, marked.split(MARK), [(s.kind, s.getter(values)) for s in form.relative])
 
     def may_continue(self, form: Form) -> bool:
         """Whether an instruction's bytes can also be the start of a longer one."""
@@ -219,6 +213,30 @@ class InstructionSet:
             return AsmError(self.unknown(mnemonic or shown), "mnemonic", start, start + len(shown))
         return complaint(line, self.declarations.register_words, self.summary)
 
+    def _ranked(self, candidates: list[Encoding]) -> list[Encoding]:
+        if ranks := self._namespace_ranks:
+            candidates = [each for each in candidates if ranks[each.namespace] is not None]
+            if len(candidates) > 1:
+                candidates.sort(key=lambda each: ranks[each.namespace] or 0)
+        return candidates
+
+    @cached_property
+    def _dispatcher(self) -> Dispatcher:
+        return self.codec._dispatcher
+
+    def _new_word_printer(self, name: str) -> WordPrinter | None:
+        form = self._form(name)
+        if (
+            not isinstance(form, InstructionForm)
+            or form.unsupported
+            or self.declarations.hooks
+            or self.may_continue(form)
+        ):
+            return None
+        if not self._prints_aliases:
+            return WordPrinter(form, ())
+        return None if self._rewritings(name, 1) else WordPrinter(form, self._printed_aliases(name))
+
     def _new_matcher(self, mnemonic: str, unusable: bool) -> Matcher:
         forms = [form for form in self._spelt(mnemonic) if bool(form.problem) == unusable]
         return Matcher(forms, self.dialect.number_prefix)
@@ -228,7 +246,7 @@ class InstructionSet:
         if not self._compressions or (len(plain) > 1 and any(each.form.relative for each in plain)):
             return plain
         return [
-            next(filter(None, (rewrite(each.values) for rewrite in self._rewritings(each.form.name, 0))), each)
+            next(filter(None, (rewrite.encoded(each.values) for rewrite in self._rewritings(each.form.name, 0))), each)
             for each in plain
         ]
 

@@ -22,6 +22,8 @@ class Kind:
 
     relative = False
     """Its value is the distance to an address."""
+    is_one_to_one = False
+    """No two patterns of bits have the same value."""
     registers: Collection[str] = ()
     """The names of the registers that are its values, if they are registers."""
     missing: tuple[str, ...] = ()
@@ -29,7 +31,7 @@ class Kind:
 
     @cached_property
     def decoded(self) -> dict[object, Any]:
-        """For the forms that have this kind, to share what they have decoded."""
+        """For the forms that have this kind, to share what they have decoded and printed."""
         return {}
 
     def parse(self, line: Line, position: int) -> Parsed:
@@ -66,6 +68,8 @@ class Number(Kind):
         self._prefix = prefix if syntax.prefix is None else syntax.prefix
         self._optional_prefix = syntax.prefix or prefix
         self._holds = holds
+        self._base, self._page, self._scale, self._add = syntax.base, syntax.page, syntax.scale, syntax.add
+        self.is_one_to_one = not syntax.values and syntax.notation != "bit mask"
         width = syntax.width if syntax.width is not None or mask is None else mask.bit_length()
         self._width = 65 if width is None else width
         self._all = (1 << self._width) - 1
@@ -79,6 +83,10 @@ class Number(Kind):
         self._step = abs(step * syntax.scale)
         self._least = least if syntax.least is None else max(least, syntax.least)
         self._most = most if syntax.most is None else min(most, syntax.most)
+        limited = (
+            syntax.nonzero or holds or (self._least, self._most) != (least, most) or syntax.notation == "relocation"
+        )
+        self._takes_all_bits = self.is_one_to_one and not limited
 
     def __str__(self) -> str:
         return "a label or a distance" if self.relative else "a number"
@@ -105,11 +113,11 @@ class Number(Kind):
         return bits
 
     def decode(self, bits: int) -> int | None:
-        value = self._value(bits)
-        return value if value is not None and self._bits(value) is not None and bits <= self._all else None
+        value = self._value(bits) if bits <= self._all else None
+        return value if value is None or self._takes_all_bits or self._bits(value) is not None else None
 
     def target(self, value: int, address: int) -> int:
-        return (address + self.syntax.base) // self.syntax.page * self.syntax.page + value
+        return (address + self._base) // self._page * self._page + value
 
     def _after_prefix(self, line: Line, position: int) -> int:
         start = line.skip(position)
@@ -127,17 +135,16 @@ class Number(Kind):
         return str(value)
 
     def _value(self, bits: int) -> int | None:
-        if values := self.syntax.values:
-            return values[bits] if bits < len(values) else None
-        return ((bits ^ -self._low) + self._low) * self.syntax.scale + self.syntax.add
+        if self._bits_of:
+            return self.syntax.values[bits] if bits < len(self.syntax.values) else None
+        return ((bits ^ -self._low) + self._low) * self._scale + self._add
 
     def _bits(self, value: int) -> int | None:
-        syntax = self.syntax
-        if (syntax.nonzero and not value) or (self._holds and not self._holds(value)):
+        if (not value and self.syntax.nonzero) or (self._holds and not self._holds(value)):
             return None
-        if syntax.values:
+        if self._bits_of:
             return self._bits_of.get(value)
-        number, rest = divmod(value - syntax.add, syntax.scale)
+        number, rest = divmod(value - self._add, self._scale)
         bits = number & self._all
         return bits if self._least <= value <= self._most and not rest and not bits & ~self._mask else None
 
@@ -197,6 +204,7 @@ class Named(Kind):
         self._number = number
         self._syntax = number.syntax
         self._lacking = lacking
+        self.is_one_to_one = number.is_one_to_one
 
     def __str__(self) -> str:
         names = [f"'{name}'" for name in self._printed.values() if name]
@@ -253,6 +261,7 @@ class Register(Kind):
         self._title = title
         self._syntax = syntax
         self._spell = spell
+        self.is_one_to_one = not syntax.members
         self._by_number = {row.encoding: row.name for row in reversed(members)}
         if syntax.add or syntax.scale != 1:
             members = [row._replace(encoding=(row.encoding - syntax.add) // syntax.scale) for row in members]

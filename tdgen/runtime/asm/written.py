@@ -89,7 +89,7 @@ class Composite(Kind):
         self._texts: dict[Any, str | None] = {}
         self.missing = tuple(hook for kind in self._kinds.values() for hook in kind.missing)
         if whole:
-            self.registers, self.relative = whole.registers, whole.relative
+            self.registers, self.relative, self.is_one_to_one = whole.registers, whole.relative, whole.is_one_to_one
 
     @cached_property
     def _forms(self) -> list[_Form]:

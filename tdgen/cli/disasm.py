@@ -108,7 +108,7 @@ def _dump(machine: Machine, sections: list[Section], args: argparse.Namespace, r
             parts.append(as_json(_statements(dumper, section)))
         else:
             parts += [f"\nDisassembly of section {section.name}:\n"] * bool(section.name)
-            parts += dumper.dump(section.data, section.address)
+            parts += dumper.dump(section.data, section.address, section.marks)
     write_output(args, "".join(parts).removeprefix("\n").encode(), complete=True)
     if dumper.unknown:
         message = f"{input_name(args)} has bytes that are no instruction in {counted(dumper.unknown, 'place')}"
@@ -117,5 +117,5 @@ def _dump(machine: Machine, sections: list[Section], args: argparse.Namespace, r
 
 
 def _statements(dumper: Dumper, section: Section) -> Iterator[Statement]:
-    for address, printed in dumper.instructions(section.data, section.address):
+    for address, printed in dumper.instructions(section.data, section.address, section.marks):
         yield Statement(printed.name or None, dumper.text(printed, address), printed.data, address)

@@ -35,10 +35,10 @@ def tdgen(project, monkeypatch, capsysbinary):
     return run
 
 
-def elf(code, address):
-    """A 32-bit little-endian executable, as the ELF specification lays it out, with the symbol `again`."""
-    names = b"\0.text\0.symtab\0.strtab\0again\0"
-    symbols = bytes(16) + struct.pack("<IIIBBH", names.index(b"again"), address, 0, 0x12, 0, 1)
+def elf(code, address, symbol=b"again"):
+    """A 32-bit little-endian executable, as the ELF specification lays it out, with one symbol at its start."""
+    names = b"\0.text\0.symtab\0.strtab\0" + symbol + b"\0"
+    symbols = bytes(16) + struct.pack("<IIIBBH", names.index(symbol), address, 0, 0x12, 0, 1)
     starts = [52, 52 + len(code), 52 + len(code) + len(symbols)]
     sections = [
         (0,) * 10,
@@ -69,6 +69,10 @@ def test_an_elf_file_is_printed_with_its_symbols(tdgen):
             "404: ff 9f <unknown>",
         ],
     )
+
+
+def test_what_is_marked_as_data_is_not_decoded(tdgen):
+    assert tdgen("disasm", elf(CODE, 0, b"$d"))[1][-1] == "0: 40 12 3f c2 .byte 0x40, 0x12, 0x3f, 0xc2"
 
 
 def test_a_damaged_elf_file_gives_no_traceback(tdgen):

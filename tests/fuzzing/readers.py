@@ -3,6 +3,7 @@
 import ast
 import random
 import re
+import tempfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,17 +15,20 @@ from unittest.mock import patch
 from gcn_samples import GPUS, samples
 from shader_testing.random_shaders import RandomShader
 
+from tdgen import generate
 from tdgen.backend import assemble, compile_ir, disassemble, disassemble_text
 from tdgen.backend.assembler.machine import machine_for
-from tdgen.base.diagnostics import TdgenError, render
+from tdgen.base.diagnostics import TdgenError, error, render
 from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile
+from tdgen.cli.gpu_options import load_package
 from tdgen.emit.json_dump import dump_json
 from tdgen.emit.record_dump import print_records
 from tdgen.emit.render import Renderer
 from tdgen.evaluate import PRELUDE_DIR, ReadOptions, read_text
 from tdgen.evaluate.reading import evaluation_settings
 from tdgen.model.model import Model
+from tdgen.runtime import AssemblyError, Machine
 
 from .programs import program
 
@@ -149,7 +153,29 @@ def _byte_seeds():
     return [*words, *(",".join(map(hex, word)).encode() for word in words[::20])]
 
 
+@cache
+def _machine():
+    """That of the assembler's own tests, which has one of each kind of declaration."""
+    with tempfile.TemporaryDirectory() as folder:
+        generate(_ROOT / "tests/runtime/asm/machine.td", folder)
+        package = load_package(Path(folder), "machine")
+        assert all(getattr(package, module) for module in package.__all__)
+    return Machine(package, "+short")
+
+
+def _read_program(data):
+    program = _machine().assemble(_text(data), keep_going=True, max_size=100_000)
+    assert isinstance(program.text + program.listing + _machine().dump(program.data), str)
+    if program.problems:
+        raise TdgenError([error(str(AssemblyError(program.problems, program.source)), None)])
+
+
+def _program_seeds():
+    return _quoted(r"(?m)^(\w+: )?(\.[a-z0-9]+ |(addi|b\.\w+|step|load|set|in|both) )")
+
+
 READERS = {
+    "program": Reader(_read_program, _program_seeds),
     "records": Reader(_read_records, _record_seeds),
     "tables": Reader(_read_tables, _table_seeds),
     "ir": Reader(_read_ir, _ir_seeds),

@@ -13,7 +13,7 @@ from .programs import program
 from .readers import READERS, feed
 from .shrinking import shrunk
 
-ROUNDS = {"records": 300, "tables": 12, "ir": 200, "assembly": 200, "bytes": 500}
+ROUNDS = {"program": 500, "records": 300, "tables": 12, "ir": 200, "assembly": 200, "bytes": 500}
 
 
 def test_generated_programs_agree_with_llvm_tblgen(oracle):

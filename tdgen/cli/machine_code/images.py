@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tdgen.base.diagnostics import TdgenError, error
@@ -19,12 +19,13 @@ _WORD = re.compile(r"[#;].*+|[^\s,#;]++")
 
 
 class Section(NamedTuple):
-    """`symbols` has the name to show for each address."""
+    """`symbols` has the name to show for each address. `marks` say where data begins, and where code does again."""
 
     name: str
     address: int
     data: bytes
     symbols: dict[int, str]
+    marks: Sequence[tuple[int, bool]] = ()
 
 
 def read_elf(name: str, data: bytes) -> tuple[list[Section], str]:
@@ -57,8 +58,12 @@ def _code_sections(file: Any, data: bytes) -> Iterator[Section]:
     # In an object file each section counts its addresses from 0, and so has symbols of its own.
     is_object = file["e_type"] == "ET_REL"
     symbols: dict[int | None, dict[int, str]] = {}
+    marks: dict[int, list[tuple[int, bool]]] = {}
     for _, label, place, address in sorted(_symbols(table)) if table else ():
-        symbols.setdefault(place if is_object else None, {})[address] = label
+        if label.startswith(("$d", "$x")):
+            marks.setdefault(place, []).append((address, label[1] == "d"))
+        elif not label.startswith(("$", ".L")):
+            symbols.setdefault(place if is_object else None, {})[address] = label
     for place, section in enumerate(sections):
         if section["sh_flags"] & _EXECUTABLE and section["sh_type"] == "SHT_PROGBITS" and section["sh_size"]:
             start, size, address = section["sh_offset"], section["sh_size"], section["sh_addr"]
@@ -66,15 +71,14 @@ def _code_sections(file: Any, data: bytes) -> Iterator[Section]:
                 raise ValueError(f"the section {_printable(section.name)} reaches past the end")
             own = symbols.setdefault(place if is_object else None, {})
             own.setdefault(address, _printable(section.name))
-            yield Section(_printable(section.name), address, data[start : start + size], own)
+            yield Section(_printable(section.name), address, data[start : start + size], own, marks.get(place, ()))
 
 
 def _symbols(table: Any) -> Iterator[tuple[bool, str, int, int]]:
-    """Sorted, the one to show for an address comes last. Those that begin with `$` or `.L` only mark places."""
+    """Sorted, the one to show for an address comes last."""
     for symbol in table.iter_symbols():
         kind, place = symbol["st_info"]["type"], symbol["st_shndx"]
-        is_shown = kind not in ("STT_SECTION", "STT_FILE", "STT_TLS") and not symbol.name.startswith(("$", ".L"))
-        if symbol.name and is_shown and isinstance(place, int):
+        if symbol.name and kind not in ("STT_SECTION", "STT_FILE", "STT_TLS") and isinstance(place, int):
             yield kind != "STT_NOTYPE", _printable(symbol.name), place, symbol["st_value"]
 
 

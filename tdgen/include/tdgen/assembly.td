@@ -166,8 +166,9 @@ class AsmDialect {
   string ByteOrder = ?;
   // In a little-endian file, an instruction is made of units of so many bytes, with the highest unit first.
   int Unit = ?;
-  // The processor to assume if none is given.
+  // The processor to assume if none is given, or else whether one must be.
   string Processor = ?;
+  bit NeedsProcessor = ?;
   // The def of a feature that stands for all, in declarations.
   string EveryFeature = ?;
   // How far to go on after bytes that are no instruction. The first that matches counts.

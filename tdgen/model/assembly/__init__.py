@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from tdgen.model.assembly.adjustments import read_adjustments
 from tdgen.model.assembly.aliases import AliasReader
 from tdgen.model.assembly.dialect import read_dialect, read_register_names
 from tdgen.model.assembly.syntaxes import SyntaxReader
 from tdgen.model.encodings import Encoding
+from tdgen.model.operands import OperandList
 from tdgen.model.target import Target
 from tdgen.records import Record
 from tdgen.runtime.rows.assembly import Adjustment, Alias, Compression, Dialect, MnemonicAlias, Syntax
@@ -47,11 +49,16 @@ def read_assembly(target: Target, encodings: Sequence[Encoding]) -> Assembly:
     real = {each.name: each for each in encodings if not each.decode_only}
     adjustments = read_adjustments(target, real.values(), syntaxes, dialect)
     held: dict[tuple[Record | None, tuple[str, ...]], list[str]] = {}
+
+    @cache
+    def lacking_in(listed: OperandList, types: tuple[str, ...]) -> list[Record]:
+        retyped = {each.partition(":")[0] for each in types}
+        operands = (operand for operand in listed.operands if operand.name not in retyped)
+        return list({each: None for operand in operands for each in syntaxes.lacking(operand.type.record)})
+
     for name, encoding in real.items():
         rows = adjustments.get(name, ())
-        retyped = {each.partition(":")[0] for row in rows for each in row.types}
-        operands = (operand for operand in encoding.instruction.operands if operand.name not in retyped)
-        lacking = {each: None for operand in operands for each in syntaxes.lacking(operand.type.record)}
+        lacking = lacking_in(encoding.instruction.operand_list, tuple([each for row in rows for each in row.types]))
         if "isCodeGenOnly" in encoding.instruction.flags:
             continue
         for record in lacking:

@@ -25,8 +25,14 @@ def read_adjustments(
         record, operands = encoding.instruction.record, encoding.instruction.operand_list.names
         hooks = filter(None, (encoding.decoder, encoding.post_encoder, hook_name(record, "AsmMatchConverter")))
         by_hook = {hook: keys.matching(hook) for hook in hooks}
+        if not (rows or by_hook or dialect.variants):
+            continue
         by_name = keys.matching(record.name) if rows else []
-        matching = {*by_name, *keys.exactly(record.classes), *(row for each in by_hook.values() for row in each)}
+        matching = {
+            *by_name,
+            *keys.exactly(record.classes if rows else ()),
+            *(row for each in by_hook.values() for row in each),
+        }
         matching.update(row for field in keys.fields for row in keys.matching(f"{field}={_text(record.get(field))}"))
         own = [rows[row][0] for row in sorted(matching, key=lambda row: row.order) if rows[row][1] <= operands]
         own += [Adjustment(missing=hook) for hook, covering in by_hook.items() if not covering and not by_name]

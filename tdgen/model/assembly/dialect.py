@@ -49,6 +49,7 @@ def read_dialect(target: Target) -> Dialect:
         aligns_in_bytes=rows.get("AlignsInBytes", bool, False),
         ignored=rows.listed("Ignored", str),
         processor=processor if processor in target.processors else None,
+        needs_processor=rows.get("NeedsProcessor", bool, False),
         every_feature=rows.get("EveryFeature", str),
     )
     require("ByteOrder", dialect.byte_order in ("little", "big"), '"little" or "big"')

@@ -182,7 +182,8 @@ class Declarations:
 
 def assembly_of(package: ModuleType) -> ModuleType | None:
     """A package of format 1 has no `assembly`. One that was generated without it raises an `ImportError`."""
-    return getattr(package, "assembly", None)
+    module = getattr(package, "assembly", None)
+    return module if hasattr(module, "DIALECT") else None  # It may come from a user's own template of that name.
 
 
 class Hooked(Kind):

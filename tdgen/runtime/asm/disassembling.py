@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
 from ..rows.encodings import DecodeError
@@ -17,6 +17,9 @@ from .word_printing import Printed
 _TOKEN = re.compile(r"(?:[#;]|//).*+|[\[\]]|[^\s,\[\]#;]++")
 _BYTES_SHOWN = 8
 _ALL_64 = (1 << 64) - 1
+
+Marks = Iterable[tuple[int, bool]]
+"""Addresses in a section, and for each whether data begins there or code."""
 
 
 class Scanner:
@@ -46,8 +49,8 @@ class Scanner:
             try:
                 form, _, printed = self._machine.find(data, offset)
             except DecodeError as failure:
-                size = None if failure.truncated else self._machine.skip(data, offset)
-                return Printed("", str(failure), data[offset : offset + size] if size else data[offset:])
+                length = None if failure.truncated else self._machine.skip(data, offset)
+                return Printed("", str(failure), data[offset : offset + length] if length else data[offset:])
             if self._may_continue(form):
                 return printed
         self.known[printed.data] = printed
@@ -148,6 +151,12 @@ def _byte(word: str) -> int | str:
     return found[0] if 0 <= found[0] <= 255 else f"a byte must be from 0 to 255, not {found[0]}"
 
 
+def _as_data(data: bytes) -> Iterator[Printed]:
+    for offset in range(0, len(data), 4):
+        row = data[offset : offset + 4]
+        yield Printed("", ".byte\t" + ", ".join(f"{byte:#04x}" for byte in row), row)
+
+
 class Dumper:
     """Prints code with its addresses, its symbols, and where its branches lead."""
 
@@ -156,6 +165,7 @@ class Dumper:
         """How many times it has met bytes that are no instruction."""
         self.first_unknown = ""
         """Where that first was, and why."""
+        self._machine = machine
         self._scanner = Scanner(machine)
         self._symbols: Mapping[int, str] = {}
         self._addresses: list[int] = []
@@ -166,24 +176,27 @@ class Dumper:
         if symbols is not self._symbols:
             self._symbols, self._addresses, self._places = symbols, sorted(symbols), {}
 
-    def instructions(self, data: bytes, origin: int) -> Iterator[tuple[int, Printed]]:
+    def instructions(self, data: bytes, origin: int, marks: Marks = ()) -> Iterator[tuple[int, Printed]]:
         """Each with its address."""
-        for address, run in self._runs(data, origin):
-            for printed in self._scanner.scan(run):
+        for address, run, is_data in self._runs(data, origin, marks):
+            for printed in _as_data(run) if is_data else self._scanner.scan(run):
                 yield address, printed
                 address += len(printed.data)
 
-    def _runs(self, data: bytes, address: int) -> Iterator[tuple[int, bytes]]:
-        """The address and the bytes of each stretch from one symbol to the next."""
-        first, last = (bisect_right(self._addresses, each) for each in (address, address + len(data) - 1))
-        starts = [address, *self._addresses[first:last]]
-        for start, end in zip(starts, [*starts[1:], address + len(data)], strict=True):
-            yield start, data[start - address : end - address]
+    def _runs(self, data: bytes, origin: int, marks: Marks) -> Iterator[tuple[int, bytes, bool]]:
+        """The address and the bytes of each stretch from one symbol or mark to the next, and whether it is data."""
+        limit, kinds, is_data = origin + len(data), dict(marks), False
+        first, last = (bisect_right(self._addresses, each) for each in (origin, limit - 1))
+        starts = sorted({origin, *self._addresses[first:last], *(each for each in kinds if origin <= each < limit)})
+        for start, end in zip(starts, [*starts[1:], limit], strict=True):
+            yield start, data[start - origin : end - origin], (is_data := kinds.get(start, is_data))
 
     def text(self, printed: Printed, address: int) -> str:
-        if not printed.name:
+        if not printed.name and not printed.text.startswith(".byte"):
             self.unknown += 1
-            self.first_unknown = self.first_unknown or f"are at {address:#x}, and {printed.text}"
+            if not self.first_unknown:
+                why = self._machine.lacking_for(printed.data[: self._machine.longest]) or printed.text
+                self.first_unknown = f"are at {address:#x}, and {why}"
             return "<unknown>"
         if not printed.targets:
             return printed.text
@@ -193,12 +206,15 @@ class Dumper:
             text += (self._places.get(target) or self._place(target)) + printed.around[place]
         return text
 
-    def dump(self, data: bytes, origin: int) -> Iterator[str]:
+    def dump(self, data: bytes, origin: int, marks: Marks = ()) -> Iterator[str]:
         """The listing, in pieces."""
         scanner, tails = self._scanner, self._tails
-        for start, run in self._runs(data, origin):
+        for start, run, is_data in self._runs(data, origin, marks):
             lines = [f"\n{start:016x} <{self._symbols[start]}>:\n"] if start in self._symbols else []
             offset, end = 0, len(run)
+            for printed in _as_data(run) if is_data else ():
+                lines.append(f"{start + offset:8x}: {printed.data.hex(' '):<12}\t{printed.text}\n")
+                offset += len(printed.data)
             while offset < end:
                 for size in scanner.sizes:
                     if tail := tails.get(run[offset : offset + size]):

@@ -176,7 +176,9 @@ class InstructionForm(Form):
         mnemonic, pieces, self.is_glued = headed(pieces)
         super().__init__(instruction.name, mnemonic, pieces, encoding, declarations.codec._byte_order)
         types = declarations.package.instructions.OPERAND_TYPES
-        self.optional = [operand.name for operand in instruction.operands if types[operand.type].optional]
+        optional = [operand for operand in instruction.operands if types[operand.type].optional]
+        # One that has forms says there what it is when it is left out.
+        self.optional = [operand.name for operand in optional if not declarations.syntax(operand.type).forms]
         self._decoder = instruction_hook(declarations, encoding.decoder, self.name)
         self._finish = instruction_hook(declarations, encoding.post_encoder, self.name)
         self._ones = sum({row.ones for row in adjustments})

@@ -13,7 +13,7 @@ from ..codec.dispatch import ByteOrder, Dispatcher
 from ..codec.operand_coding import Hook
 from ..rows.assembly import Adjustment, Alias, Dialect
 from ..rows.encodings import DecodeError, Encoding
-from ..wording import hint, suggest
+from ..wording import hint, one_of, suggest
 from .aliases import AliasForm, Rewriting
 from .declarations import Declarations, assembly_of
 from .equations import Equations, Values
@@ -50,6 +50,8 @@ class InstructionSet:
         # Units that are stored highest first are turned round on the way in and out, and make a big-endian word.
         self._unit = dialect.unit if self.byte_order == "little" else 0
         order: ByteOrder = "big" if self._unit else self.byte_order
+        if dialect.needs_processor and not processor:
+            raise ValueError(f"choose a processor, such as {one_of(_examples(package.features.PROCESSORS))}")
         self.codec = Codec(package, features, processor=processor or dialect.processor, byte_order=order, hooks=hooks)
         self.declarations = Declarations(package, self.codec, dialect, hooks or {})
         self.variant = _variant(dialect, variant)
@@ -105,6 +107,21 @@ class InstructionSet:
         # It is as long as all that begin with the same opcode, which is what every instruction has fixed.
         mask, sizes = self._sizes_by_opcode
         return min(sizes[first & mask]) if len(sizes.get(first & mask, ())) == 1 else None
+
+    @property
+    def longest(self) -> int:
+        return self._dispatcher.longest
+
+    def lacking_for(self, data: bytes) -> str:
+        """If bytes would be an instruction under other features, what that is and needs. It is slow."""
+        window = self._turned(data)
+        for each in sorted(self._encodings, key=lambda each: -each.mask.bit_count()):
+            word = int.from_bytes(window[: each.size], self.codec._byte_order)
+            fits = each.decodable and each.size <= len(window) and not (word ^ each.value) & each.mask
+            predicates = self.package.instructions.INSTRUCTIONS[each.name].predicates if fits else ()
+            if lacking := self.declarations.lacking(predicates):
+                return f"could be {each.name}, which needs {lacking}"
+        return ""
 
     def suggestion(self, mnemonic: str) -> str | None:
         return suggest(mnemonic, self.mnemonics)
@@ -168,7 +185,7 @@ class InstructionSet:
         candidates = self._dispatcher.matches(window)
         for encoding in self._ranked(candidates) if self._namespace_ranks else candidates:
             printer = None if encoding.decode_only else self._word_printer(encoding.name)
-            return printer and printer(window, stored)
+            return printer(window, stored) if printer else None
         return None
 
     def printed(self, form: Form, values: Values, data: bytes) -> Printed | None:
@@ -390,6 +407,10 @@ def _rank(form: Form) -> tuple[int, int, int]:
         return 0, 0, 0
     registers = sum(bool(kind.registers) for kind in form.kinds.values()) if isinstance(form, InstructionForm) else -1
     return form.count, form.size, -registers
+
+
+def _examples(processors: Collection[str]) -> list[str]:
+    return sorted(processors, key=lambda name: ("generic" not in name, len(name)))[:4] or ["none"]
 
 
 def _variant(dialect: Dialect, chosen: int | str | None) -> int:

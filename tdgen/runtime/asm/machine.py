@@ -15,7 +15,7 @@ from .forms import Encoded
 from .instruction_set import InstructionSet
 from .program import MAX_ERRORS, MAX_SIZE, AssemblyError, Program
 
-_LONGEST = 1 << 13
+_MORE = 16  # A form may read bytes after its encoding, such as a literal.
 
 
 class Machine(InstructionSet):
@@ -73,7 +73,7 @@ class Machine(InstructionSet):
         """The instruction at `offset`. Its operands are as declared: a branch's is its distance in bytes."""
         if offset < 0:
             raise DecodeError(f"the offset {offset} is negative", offset)
-        window = bytes(data[offset : offset + _LONGEST])
+        window = bytes(data[offset : offset + self.longest + _MORE])
         try:
             form, values, printed = self.find(window, 0)
         except DecodeError as failure:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from ..rows.encodings import CodecError
 
 MAX_SIZE = 64_000_000
 MAX_ERRORS = 10_000
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _RECORD_SIZE = 16
 _BYTES_IN_A_LINE = 8
 
@@ -90,7 +92,7 @@ class Program:
                 lines.append(f"{labels.pop()[0]}:\n")
             encoding = f"{self._comment} encoding: [0x{data.hex(',').replace(',', ',0x')}]" if name else ""
             lines.append(f"\t{text:<39} {encoding}\n" if name else f"\t{text}\n")
-        return "".join([*lines, *(f"{label}:\n" for label, _ in reversed(labels))])
+        return _harmless("".join([*lines, *(f"{label}:\n" for label, _ in reversed(labels))]))
 
     @property
     def listing(self) -> str:
@@ -102,7 +104,7 @@ class Program:
         for number, text in enumerate(self.source.removesuffix("\n").split("\n"), 1):
             rows = [row for statement in made.get(number, ()) for row in _rows(statement)] or [""]
             lines += [f"{number:5}  {rows[0]:<34}{text}".rstrip(), *(f"       {row}" for row in rows[1:])]
-        return "".join(f"{line}\n" for line in lines)
+        return _harmless("".join(f"{line}\n" for line in lines))
 
     @property
     def intel_hex(self) -> str:
@@ -117,6 +119,11 @@ class Program:
             records.append(_record(low, 0, chunk))
             offset += len(chunk)
         return "".join([*records, _record(0, 1, b"")])
+
+
+def _harmless(text: str) -> str:
+    """Keeps a source's control characters from a terminal. In a string, their escapes mean the same."""
+    return _CONTROL.sub(lambda found: "".join(f"\\{byte:03o}" for byte in found[0].encode()), text)
 
 
 def _rows(statement: Statement) -> Iterator[str]:

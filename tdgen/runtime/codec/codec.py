@@ -143,11 +143,14 @@ class Codec:
     @cached_property
     def _declarations(self) -> Any:
         """None if the package declares no operand, which spares loading the assembler."""
-        if "assembly" not in getattr(self._package, "__all__", ()) or not self._package.assembly.OPERANDS:
+        if "assembly" not in getattr(self._package, "__all__", ()) or not getattr(
+            self._package.assembly, "OPERANDS", None
+        ):
             return None
-        from ..asm.declarations import Declarations
+        from ..asm.declarations import Declarations, assembly_of
 
-        return Declarations(self._package, self, self._package.assembly.DIALECT, self._hooks)
+        rows = assembly_of(self._package)
+        return rows and Declarations(self._package, self, rows.DIALECT, self._hooks)
 
     def _declared(self, site: Site, hook: str | None) -> Any:
         return self._declarations and self._declarations.for_codec(site, hook)

@@ -151,6 +151,7 @@ class Dialect(NamedTuple):
     ignored_blocks: tuple[tuple[str, str], ...] = ()
     blank_ends_operand: bool = False
     processor: str | None = None
+    needs_processor: bool = False
     every_feature: str | None = None
 
 

@@ -48,8 +48,9 @@ let isSigned = true, Shift = 1, isRelative = true in {
   def far : Number;
 }
 def mode : Number {
+  let ParserMatchClass = Optional;
   let Fields = [AsmField<"count", 0, 4>, AsmField<"way", 4, 1, ["up", "down"]>];
-  let Forms = [AsmForm<"">, AsmForm<", $way $count">, AsmForm<", $n", "$way = 1, $count = -$n">];
+  let Forms = [AsmForm<"", "$count = 1">, AsmForm<", $way $count">, AsmForm<", $n", "$way = 1, $count = -$n">];
 }
 def index : RegisterOperand<GPR>, AsmSyntax { let NoRegister = ["0"]; }
 def address : Operand<i16>, AsmSyntax {

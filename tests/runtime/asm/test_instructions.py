@@ -20,7 +20,7 @@ def text_of(machine, code):
         ("b.always 1000", "ef0101f4"),
         ("shift r1, 1", "3100"),
         ("double r1, 2", "3106"),
-        ("step r1", "4100"),
+        ("step r1", "4101"),
         ("step r1, down 3", "4113"),
         ("in r1, status", "5103"),
         ("in r1, 9", "5109"),

@@ -122,6 +122,12 @@ def test_a_listing_has_every_line(machine):
     ]
 
 
+def test_control_characters_do_not_reach_a_terminal(machine):
+    program = machine.assemble('"a\x1b": .ascii "\x1b[2J"')
+    assert "\x1b" not in program.text + program.listing
+    assert machine.assemble(program.text).data == b"\x1b[2J"
+
+
 def test_unknown_bytes_are_passed_by_the_length_of_their_opcode(machine):
     """`inc r1` in the second word of an unknown long instruction is none."""
     program = machine.disassemble(bytes.fromhex("e1071101 1000"), keep_going=True)

@@ -11,6 +11,7 @@ def : AsmDialect {
   let RegisterNames = ["fp=FP", "lr=LR", "ip0=X16", "ip1=X17", "x31=XZR", "w31=WZR"];
   let Functions = [":lo12:$x = $x & 0xfff"];
   let EveryFeature = "FeatureAll";
+  let Processor = "generic";
   let Nop = "nop";
   let Ignored = [".variant_pcs"];
 }

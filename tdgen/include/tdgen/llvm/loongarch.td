@@ -7,6 +7,7 @@ def : AsmDialect {
   let Separator = ";";
   let Spellings = ["$$name"];
   let AltName = "RegAliasName";
+  let NeedsProcessor = true;
   let Nop = "nop";
 }
 

@@ -6,6 +6,7 @@ def : AsmDialect {
   let Comments = ["#", "//"];
   let Separator = ";";
   let AltName = "ABIRegAltName";
+  let NeedsProcessor = true;
   let Nop = "nop";
   let Lengths = [AsmLength<0x03, 0x00, 2>, AsmLength<0x03, 0x01, 2>, AsmLength<0x03, 0x02, 2>, AsmLength<0x3f, 0x1f, 6>,
                  AsmLength<0x7f, 0x3f, 8>, AsmLength<0x7f, 0x7f, 0>, AsmLength<0x03, 0x03, 4>];

@@ -8,6 +8,7 @@ def : AsmDialect {
   let ByteOrder = "big";
   let Spellings = ["%$name"];
   let AltName = "RegNamesStateReg";
+  let NeedsProcessor = true;
   let Nop = "nop";
   let AlignsInBytes = true;
   let Namespaces = ["SparcV9 if FeatureV9", "SparcV8 if !FeatureV9"];

@@ -3025,6 +3025,8 @@ RULES: tuple[Rule, ...] = rows_in(
     # (int_amdgcn_s_barrier)
     ("(int_amdgcn_s_barrier)",
      "(S_BARRIER)"),
+  )),
+  group(complexity=8, predicates=("HasApertures",), rows=(
     # (int_trap)
     ("(int_trap)",
      "(S_TRAP 2)"),

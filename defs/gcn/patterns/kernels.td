@@ -147,6 +147,8 @@ def : Pat<(int_amdgcn_s_barrier), (S_BARRIER)>;
 def : Pat<(int_amdgcn_s_sleep timm:$time), (S_SLEEP (low_half $time))>;
 def : Pat<(int_amdgcn_s_setprio timm:$priority), (S_SETPRIO (low_half $priority))>;
 def : Pat<(int_amdgcn_s_waitcnt timm:$counts), (S_WAITCNT (low_half $counts))>;
+// Without the aperture registers, the handler would want the queue's address in s[0:1].
+let Predicates = [HasApertures] in
 def : Pat<(int_trap), (S_TRAP 2)>;
 
 // Those who must see an ordering. A wider scope has a higher `rank`, and the widest has no name.

@@ -8,6 +8,7 @@ import re
 from tdgen.backend.errors import invalid, unsupported
 from tdgen.backend.interface import FloatModes, Interface
 from tdgen.backend.ir.module import Function
+from tdgen.backend.ir.types import VOID
 from tdgen.backend.target import Row, Target
 
 _ARCHITECTURES = ("amdgcn", "r600")  # Mesa once used the second for GCN too.
@@ -44,6 +45,8 @@ def interface_of(function: Function, target: Target) -> Interface:
         rest = name.removeprefix("amdgpu-")
         if rest != name and rest not in _HONOURED and not _HARMLESS.fullmatch(rest):
             raise unsupported(f'the attribute "{name[:60]}"', function.span)
+    if function.is_kernel and function.result != VOID:
+        raise invalid("a kernel must return void", function.span)
     for argument in function.arguments:
         if kinds := argument.attributes & {"byval", "sret", "inalloca", "preallocated"}:
             raise unsupported(f"a '{min(kinds)}' argument", function.span)

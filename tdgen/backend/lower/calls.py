@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from tdgen.backend.errors import unsupported
 from tdgen.backend.gcn.target import Gcn
@@ -128,10 +129,13 @@ def _target_intrinsic(
 
 def _by_dwords(context: Context, statement: Statement, operator: Operator, arguments: tuple[Value, ...]) -> Value:
     """One lane's value, of any type."""
-    dag, rest = context.dag, [value[0] for value in arguments[1:]]
+    dag, rest = context.dag, [scalar for value in arguments[1:] for scalar in value]
     dwords = context.pack(arguments[0], statement.type)
-    nodes = [dag.node(operator.opcode, "i32", [dword, *rest], uniform=True, scalar=True) for dword in dwords]
-    return context.unpack(list(map(dag.read, nodes)), statement.type)
+    read = partial(dag.node, operator.opcode, "i32", uniform=True, scalar=True)
+    # A scalar is every lane's, even one that is not active and would not get a copy.
+    return context.unpack(
+        [each if each.origin.scalar else dag.read(read([each, *rest])) for each in dwords], statement.type
+    )
 
 
 def _node_type(context: Context, type: Type) -> str:

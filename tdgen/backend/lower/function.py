@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from tdgen.backend.errors import unsupported
 from tdgen.backend.flow.divergence import Divergence, only_value
 from tdgen.backend.flow.graph import Block, Graph, Phi, build_graph
 from tdgen.backend.flow.order import definitions, order_blocks
@@ -76,6 +77,8 @@ def lower(function: Function, target: Target, limits: Limits, *, scalar_arithmet
     interface = attributes.interface_of(function, target)
     graph = build_graph(with_swap_loops(function, target), calls.is_kill)
     order_blocks(graph)
+    for block in (block for block in graph.blocks if (block.condition or block.loop) and not target.has_role("branch")):
+        raise unsupported(f"with the tables for {target.gpu}, control flow", block.span)
     homes = definitions(graph, [argument.name for argument in function.arguments])
     varying = {argument.name for argument in function.arguments if not (argument.inreg or function.is_kernel)}
     divergence = Divergence(graph, homes, varying, partial(_uniformity, target))

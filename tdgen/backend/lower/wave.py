@@ -97,6 +97,14 @@ def _send(context: Context, statement: Statement, message: Value, index: Value) 
     return []
 
 
+def _trap(context: Context, statement: Statement) -> Value:
+    """Without a handler, the instruction would do nothing."""
+    if not context.interface.platform.Describes:
+        raise context.unsupported("on a platform with no trap handler, llvm.trap")
+    context.dag.effect(context.dag.node("llvm.trap", None, []))
+    return []
+
+
 def _keep_order(context: Context, statement: Statement, *_: Value) -> Value:
     """A wave's lanes run together, and its instructions stay in order. It must only read memory afresh."""
     context.dag.forget_memory()
@@ -138,4 +146,4 @@ INTRINSICS = {
         "wavefrontsize": WaveIntrinsic(_wave_size, 0, uniform=True),
         "make.buffer.rsrc": WaveIntrinsic(_resource, 4, uniform=None),
     }.items()
-}
+} | {"llvm.trap": WaveIntrinsic(_trap, 0, effect=True)}

@@ -3,7 +3,7 @@
 import pytest
 from shader_testing.emulator import Wave
 from shader_testing.launch import check_flow
-from shader_testing.snippets import compiled, function, mnemonics
+from shader_testing.snippets import compiled, function, mnemonics, refusal
 from shader_testing.world import World
 
 from tdgen.backend import compile_ir
@@ -96,3 +96,7 @@ def test_a_switch_with_a_thousand_cases(uniform):
     text = function(f"i32{' inreg' * uniform} %x", *body, "%f = bitcast i32 %r to float", "ret float %f")
     wave = Wave("gfx900", World(), [999], [[5, 999, 1000, 0]], 0b1111).run(compile_ir(text, "gfx900").text)
     assert wave.values["v0"] == ([999**2] * 4 if uniform else [25, 999**2, 0, 0])
+
+
+def test_evergreen_has_no_branches():
+    assert "control flow" in refusal("redwood", "", "br label %loop", "loop:", "br label %loop", "end:").message

@@ -23,6 +23,8 @@ EITHER = "%c = icmp eq i32 %i, 0\nbr i1 %c, label %a, label %b\n"
 @pytest.mark.parametrize(
     ("marked", "message"),
     [
+        ("define amdgpu_kernel i32 ^@k() { ret i32 0 }", "a kernel must return void"),
+        (in_shader("^call void @llvm.trap()"), "no trap handler"),
         ("define void ^@k() { ret void }", "a function that is no shader"),
         ("define amdgpu_ps float @f() { ^ret i32 0 }", "returns float, not i32"),
         ("define amdgpu_ps void @f() { a:\nret void\n^a:\nret void }", "'%a' is defined twice"),

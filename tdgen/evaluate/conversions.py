@@ -64,11 +64,16 @@ def convert(run: Run, value: Any, to: Type) -> Any:
         if is_a(value.type, to):  # type: ignore[attr-defined]
             return value
         raise Stuck
-    if is_a(
-        value._layout.type if kind is Record else DAG if kind is Dag else STRING if kind is not tuple else None, to
-    ):
+    if is_a(type_of(value), to):
         return value
     raise Stuck(f"{brief(value)} is not of type {to}")
+
+
+def type_of(value: Record | Dag | str | tuple[Any, ...]) -> Type | None:
+    """A list does not know its own."""
+    if isinstance(value, Record):
+        return value._layout.type
+    return DAG if isinstance(value, Dag) else STRING if isinstance(value, str) else None
 
 
 def _convert_bits(bits: Bits, to: Type) -> Any:

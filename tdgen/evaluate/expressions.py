@@ -7,6 +7,7 @@ A field is *late*, and so is an expression that reads one.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from tdgen.evaluate.failures import Stuck
@@ -23,6 +24,12 @@ VOLATILE = "!"
 
 BINDERS = frozenset({"foreach", "filter", "foldl", "sort"})
 _NOTHING: frozenset[str] = frozenset()
+
+
+@lru_cache(maxsize=4096)
+def _only(name: str) -> frozenset[str]:
+    """A set takes more memory than the variable that holds it, so uses of one name share theirs."""
+    return frozenset((name,))
 
 
 class PartialFrame(dict[str, Any]):
@@ -77,7 +84,7 @@ class Variable(Expr):
         self.type = type
         self.pos = pos
         self.late = late
-        self.free = frozenset((name,))
+        self.free = _only(name)
         self.closure = None
 
     @property
@@ -133,8 +140,6 @@ def _text(expr: Operation) -> str:
     match expr.op:
         case "fit" | "adapt":
             return args[0]
-        case "refused":
-            return "?"
         case "bit":
             return f"{args[0]}{{{expr.data}}}"
         case "field":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from pathlib import Path
 
 from tdgen.base.diagnostics import Diagnostic, Note, Severity, TdgenError, error
@@ -69,7 +70,7 @@ class Run:
         self.work = 0
         """What may be spent before `allow_work` is due."""
         self._work_left = self.limits.work
-        self._anonymous = -1
+        self.anonymous_names = map("anonymous_%d".__mod__, count())
         self._known_bits: dict[int, _KnownBits] = {}
         self._reported: set[tuple[int, str]] = set()
         self._repeats = 0
@@ -90,9 +91,7 @@ class Run:
         return self._known_bits[width]
 
     def anonymous_name(self) -> str:
-        self._anonymous += 1
-        name = f"anonymous_{self._anonymous}"
-        return self.anonymous_name() if name in self.defs else name
+        return next(name for name in self.anonymous_names if name not in self.defs)
 
     def claim(self, name: str, is_prelude: bool) -> str | None:
         """The name for a new record or variable whose own is taken, if just one of the two is the prelude's."""
@@ -160,7 +159,9 @@ class Run:
     def allow_string(self, size: int, pos: int) -> None:
         if size > self.limits.string_size:
             raise self.past_limit("string_size", pos)
-        self.spend(size // 4, pos)
+        self.work -= size // 4
+        if self.work < 0:
+            self.allow_work(pos)
 
     def allow_expression(self, expr: Expr) -> Expr:
         if expr.size > self.limits.expression_size:

@@ -9,7 +9,7 @@ from tdgen.evaluate.run import Run
 from tdgen.records import BIT, DAG, INT, Bits, Dag, ListType, RecordType
 
 _CHARACTERS_PER_ELEMENT = 16
-_FEW_PARTS = 16
+FEW_PARTS = 16
 _SHALLOW = 50
 _NESTING = frozenset({"list", "listsplat", "foreach", "dag_literal", "dag", "setdagarg"})
 _JOINING = frozenset({"listconcat", "slice", "append", "prepend", "con", "cast", "fit", "adapt"})
@@ -19,7 +19,7 @@ def can_grow(expr: Expr) -> bool:
     """Whether its value needs measuring. A literal of a few parts need not, if it cannot take in its own result."""
     if expr.op not in _NESTING and expr.op not in _JOINING:
         return False
-    is_short = len(expr.args) <= _FEW_PARTS
+    is_short = len(expr.args) <= FEW_PARTS
     if expr.op == "dag_literal" and is_short:
         settled = ("dag_literal", "const") if expr.free else ("dag_literal",)
         return any(arg.op not in settled and (arg.type is DAG or type(arg.type) is ListType) for arg in expr.args)
@@ -34,12 +34,12 @@ def can_grow(expr: Expr) -> bool:
 def size_checked(run: Run, value: Any, expr: Expr) -> Any:
     """Refuses the value of an expression if it is too large or too deep as a tree."""
     parts = value.args if type(value) is Dag else value
-    if type(parts) is tuple and (len(parts) > _FEW_PARTS or expr.op in _NESTING):
-        measure(run, value, expr.pos)
+    if type(parts) is tuple and (len(parts) > FEW_PARTS or expr.op in _NESTING):
+        _measure(run, value, expr.pos)
     return value
 
 
-def measure(run: Run, value: Dag | tuple[Any, ...], pos: int) -> tuple[int, int]:
+def _measure(run: Run, value: Dag | tuple[Any, ...], pos: int) -> tuple[int, int]:
     """Its size and its depth, or an error if either is past its limit."""
     if isinstance(value, Dag) and value._size:
         return value._size
@@ -48,7 +48,7 @@ def measure(run: Run, value: Dag | tuple[Any, ...], pos: int) -> tuple[int, int]
     run.spend(size, pos)
     for part in parts:
         if type(part) is Dag or type(part) is tuple:
-            part_size, part_depth = measure(run, part, pos)
+            part_size, part_depth = _measure(run, part, pos)
             size, depth = size + part_size, max(depth, part_depth)
         elif isinstance(part, str):
             size += len(part) // _CHARACTERS_PER_ELEMENT

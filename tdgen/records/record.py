@@ -61,7 +61,7 @@ class Record(Named):
         self._origin = origin
         self._body = body
         self._source = source
-        """If anonymous, the arguments for its first parent. Otherwise its name, if that holds a serial number."""
+        """If anonymous, the arguments for its first parent, unless they are as written. Else its name, if numbered."""
 
     def __repr__(self) -> str:
         return f"<def {self.label}>"
@@ -80,11 +80,11 @@ class Record(Named):
                 if origin.kind == "defm" and isinstance(name := origin.values[0], str) and serials_of(name):
                     return without_serials(source, _call_start(origin.name, origin.values[1:], room))
             return without_serials(source)
-        parent = next((edit.parent for edit in self._body.history() if isinstance(edit, Inheritance)), None)
-        if parent is None:
+        first = next((edit for edit in self._body.history() if isinstance(edit, Inheritance)), None)
+        if first is None:
             fields = zip(self.fields, text_starts(self._values, room - 6), strict=False)
             return "def {" + "".join([f" {name} = {text};" for name, text in fields]) + " }"
-        return _call_start(parent.name, source, room)
+        return _call_start(first.parent.name, source or [value for _, value in first.arguments], room)
 
     @property
     def anonymous(self) -> bool:

@@ -24,9 +24,15 @@ class Numbered(str):
     serials: tuple[tuple[int, int], ...]
 
     def __add__(self, other: str) -> str:
-        return joined((self, other), isinstance(self, Code) or isinstance(other, Code))
+        if type(other) is not str:
+            return joined((self, other), isinstance(self, Code) or isinstance(other, Code))
+        longer = type(self)(str.__add__(self, other)) if other else self
+        longer.serials = self.serials
+        return longer
 
     def __radd__(self, other: str) -> str:
+        if type(other) is str and not other:
+            return self
         return joined((other, self), isinstance(self, Code) or isinstance(other, Code))
 
 

@@ -95,6 +95,14 @@ def test_a_record_of_another_class_never_gets_into_a_field(load):
         load("class A; class B; def b : B; multiclass P<A a> { def _x { A f = a; } } defm X : P<b>;")
 
 
+def test_any_value_for_a_defm_may_go_into_a_dag_but_not_into_a_sum(load):
+    text = "def op; multiclass P<int n> { def _x { dag d = (op n); %s } def _y; } defm X : P<op>;"
+    assert value_text(load(text % "")["X_x"]["d"]) == "(op op)"
+    for use in ("int f = n;", "int f = !add(n, 1);", "bits<2> f = n;", "list<int> f = [n];"):
+        with pytest.raises(TdgenError, match="error: argument 'n' of 'P' is int, but op is a record of no class"):
+            load(text % use)
+
+
 def test_bits_of_another_width_for_a_defm_pass_if_the_number_fits(load):
     text = "multiclass P<bits<2> b> { def _x { bits<2> f = b; } }"
     assert load(text + "defm X : P<0b010>;")["X_x"].get_int("f") == 2

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from tdgen.base.diagnostics import Note
 from tdgen.base.wording import counted, suggest
 from tdgen.evaluate.casts import cast, described
+from tdgen.evaluate.expand.builder import Misfit
 from tdgen.evaluate.expand.classes import Parameter, Template
 from tdgen.evaluate.expressions import Const, Expr, Operation, is_loose
 from tdgen.evaluate.failures import Failure, Silenced
 from tdgen.evaluate.operators.folding import adapted
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.type_rules import is_a, is_numeric
-from tdgen.records import DAG, INT, UNSET, Bits, BitsType, ListType, RecordType, Type
+from tdgen.records import BIT, INT, UNSET, Bits, BitsType, RecordType
 from tdgen.syntax import tree
 
 if TYPE_CHECKING:
@@ -22,9 +22,16 @@ if TYPE_CHECKING:
 
 
 def bind_arguments(
-    analyser: Analyser, template: Template, node: tree.Reference, is_multiclass_parent: bool = False
+    analyser: Analyser,
+    template: Template,
+    node: tree.Reference,
+    misfits: list[Misfit] | None = None,
+    is_parent: bool = False,
 ) -> dict[str, Expr]:
-    """The arguments that are given, converted, and under their keys. Each bad one is reported."""
+    """The arguments that are given, converted, and under their keys. Each bad one is reported.
+
+    For a multiclass, those of the wrong type go into `misfits`.
+    """
     run, parameters = analyser.run, template.parameters.values()
     if template.has_bad_parameters:
         raise Silenced
@@ -46,8 +53,10 @@ def bind_arguments(
                 raise Failure(f"the named argument '{parameter.name}' cannot be '?'", value.pos)
             if type(value) is Const and (value.type is parameter.type or is_a(value.type, parameter.type)):
                 pass
-            elif template.kind == "multiclass":
-                value = _as_multiclass_argument(run, template, parameter, value, is_multiclass_parent)
+            elif is_parent and value.type is INT and type(parameter.type) is BitsType:
+                pass  # real files compare it with -1
+            elif misfits is not None and not (is_parent and is_numeric(value.type)):
+                value = _for_multiclass(run, template, parameter, value, misfits)
             else:
                 value = as_argument(run, template, parameter, value)
             arguments[parameter.key] = value
@@ -68,44 +77,23 @@ def as_argument(run: Run, template: Template, parameter: Parameter, value: Expr)
     return adapted(run, converted, parameter.type) if is_loose(converted) else converted
 
 
-def _as_multiclass_argument(run: Run, template: Template, parameter: Parameter, value: Expr, is_parent: bool) -> Expr:
+def _for_multiclass(run: Run, template: Template, parameter: Parameter, value: Expr, misfits: list[Misfit]) -> Expr:
     """LLVM 12 and older neither check nor convert a multiclass's arguments, and no LLVM does for a parent's.
 
-    Real files rely on that. They give a record of the wrong class or in place of a dag, write bits with a 0 too many,
-    and compare a parent's `bits` with -1. Any other wrong value fails where it is used.
+    Real files rely on that. They give a record of the wrong class or in place of a number or a dag, and write bits
+    with a 0 too many. So a wrong value fails only where it is used as what it is not.
     """
     wanted = parameter.type
-    if is_parent and value.type is INT and type(wanted) is BitsType:
-        return value
-    if cast(run, value, wanted) or (is_parent and is_numeric(value.type)):
+    if cast(run, value, wanted):
         return as_argument(run, template, parameter, value)
     message, note = _mismatch(template, parameter, value), _parameter_note(run, parameter)
     if run.options.lint:
         run.warn(message, value.pos, "argument-type", note)
-    if _holds_records(value.type, wanted):
-        return value
-    if type(value.type) is BitsType and (number := cast(run, value, INT)) and type(number) is Const:
-        converted = cast(run, number, wanted)
-        if type(converted) is Const:
-            return converted
-    return Operation("refused", wanted, (), value.pos, (message, note))
-
-
-def _holds_records(have: Type | None, wanted: Type) -> bool:
-    if type(have) is ListType and type(wanted) is ListType:
-        return _holds_records(have.element, wanted.element)
-    return type(have) is RecordType and (wanted is DAG or type(wanted) is RecordType)
-
-
-def wrong_classes(run: Run, template: Template, arguments: Mapping[str, Expr]) -> tuple[Note, ...]:
-    """A note for each record that was let pass although it is not of its parameter's class."""
-    return tuple(
-        run.note(_mismatch(template, parameter, value), value.pos)
-        for parameter in template.parameters.values()
-        if (value := arguments.get(parameter.key))
-        and type(value.type) is RecordType
-        and not is_a(value.type, parameter.type)
-    )
+    number = cast(run, value, INT) if type(value.type) is BitsType else None
+    if number and type(converted := cast(run, number, wanted)) is Const:
+        return converted
+    misfits.append(Misfit(message, value.pos, note, type(value.type) is type(wanted) is RecordType))
+    return Operation("fit", wanted, (value,), value.pos) if wanted is BIT or type(wanted) is BitsType else value
 
 
 def _mismatch(template: Template, parameter: Parameter, value: Expr) -> str:

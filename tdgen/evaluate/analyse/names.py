@@ -155,7 +155,10 @@ class Names:
         return found[0]
 
     def class_named(self, node: tree.Reference) -> Class:
-        found = self.definitions.classes.get(self.run.shadowing.meant("type", node.name, node.pos))
+        shadowing = self.run.shadowing
+        found = self.definitions.classes.get(
+            shadowing.meant("type", node.name, node.pos) if shadowing.names else node.name
+        )
         if found is None:
             raise self._unknown("class", node.name, node.pos, list(self.definitions.classes))
         if self.index:

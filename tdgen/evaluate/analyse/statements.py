@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from tdgen.evaluate.analyse.arguments import as_argument, bind_arguments, is_required, wrong_classes
+from tdgen.evaluate.analyse.arguments import as_argument, bind_arguments, is_required
 from tdgen.evaluate.analyse.bodies import Body, analyse_check, define_local, distinct_runs, exact_input, let_mode
 from tdgen.evaluate.analyse.index import Checkpoint
 from tdgen.evaluate.analyse.scopes import Scope
 from tdgen.evaluate.analyse.values import Analyser
 from tdgen.evaluate.casts import described, for_field
-from tdgen.evaluate.expand.builder import Def
+from tdgen.evaluate.expand.builder import Def, Misfit
 from tdgen.evaluate.expand.classes import Class, Parameter, Template
 from tdgen.evaluate.expand.expander import Defset, Expander
 from tdgen.evaluate.expand.items import Capture, Declare, Inherit, Item, Let
@@ -239,11 +239,11 @@ class Statements:
             if run.options.lint:
                 message = f"multiclass '{node.name}' instantiates itself, which copies only the statements above, once"
                 run.warn(message, node.pos, "self-instantiation", help="for real recursion use foreach")
-        arguments = bind_arguments(self._analyser, multiclass, node, is_multiclass_parent)
+        misfits: list[Misfit] = []
+        arguments = bind_arguments(self._analyser, multiclass, node, misfits, is_multiclass_parent)
         defaults = {p.key: p.default for p in multiclass.parameters.values() if p.key not in arguments and p.default}
         names = ("NAME", *[key.rpartition(":")[2] for key in (*arguments, *defaults)])
         span = run.places.span(node.pos, len(node.name))
-        misfits = wrong_classes(run, multiclass, arguments)
         return MulticlassCall(
             multiclass,
             entries,
@@ -253,7 +253,7 @@ class Statements:
             span,
             least_iterations(entries),
             is_multiclass_parent,
-            misfits,
+            tuple(misfits),
         )
 
     # Records

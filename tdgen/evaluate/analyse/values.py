@@ -24,7 +24,8 @@ from tdgen.evaluate.failures import Failure, LimitPassed, Silenced, Stuck
 from tdgen.evaluate.operators.call import Call
 from tdgen.evaluate.operators.folding import fold, fold_chain
 from tdgen.evaluate.type_rules import converts
-from tdgen.records import BIT, DAG, INT, STRING, UNSET, Bits, BitsType, Code, ListType, Record, RecordType, Type
+from tdgen.evaluate.value_sizes import FEW_PARTS
+from tdgen.records import BIT, DAG, INT, STRING, UNSET, Bits, BitsType, Code, Dag, ListType, Record, RecordType, Type
 from tdgen.syntax import tree
 from tdgen.syntax.tree import Literal, Name
 
@@ -177,9 +178,16 @@ class Analyser(Names):
         parts, names = [self.value(first)], []
         if (head := parts[0]).op == "cast" and type(head.type) is RecordType and head.args[0].type is STRING:
             parts[0] = fold(self.run, "cast", head.type, head.args, head.pos, "operator")
+        values, is_small = [], len(node.args) <= FEW_PARTS
         for arg, name in node.args:
-            parts.append(self.value(arg))
+            parts.append(part := self.value(arg))
             names.append(name)
+            if type(part) is Const:
+                values.append(value := part.value)
+                if type(value) is tuple or (type(value) is Dag and (value._size or type(arg) is not tree.DagLiteral)):
+                    is_small = False
+        if is_small and len(values) == len(names) and type(head := parts[0]) is Const and type(head.value) is Record:
+            return Const(Dag(head.value, tuple(values), tuple(names), node.name), DAG, node.pos)
         return fold(self.run, "dag_literal", DAG, tuple(parts), node.pos, (tuple(names), node.name))
 
     def _instance(self, node: tree.Reference, expected: Type | None) -> Expr:

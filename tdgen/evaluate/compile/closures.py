@@ -6,14 +6,16 @@ common ones have a closure of their own for the usual operands, and leave the re
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import repeat
 from operator import itemgetter
 from typing import Any
 
-from tdgen.evaluate.casts import cast
+from tdgen.evaluate.casts import cast, constant
 from tdgen.evaluate.compile.bits import assembled, referring_to, without_unset_bits
+from tdgen.evaluate.compile.substitution import replaced
 from tdgen.evaluate.conversions import INT_MAX, INT_MIN, convert, is_concrete, to_int, to_list, to_string, wrap
-from tdgen.evaluate.expressions import VOLATILE, Closure, Const, Expr, Frame, Operation, Variable
+from tdgen.evaluate.expressions import VOLATILE, Closure, Const, Expr, Frame, Operation, Variable, as_value
 from tdgen.evaluate.failures import Stuck
 from tdgen.evaluate.operators.choices import no_true_case
 from tdgen.evaluate.operators.folding import MEANINGS
@@ -27,6 +29,8 @@ _MEMO_SIZE = 12
 """Expressions of at least this many nodes remember their results."""
 _MEMO_TRIAL = 200
 """A memo starts afresh at this many entries if it has had fewer hits than that."""
+_OFTEN = 50
+"""A `!foldl` over a short constant list is unrolled once it has run this many times."""
 _SHORT = 64
 """Strings below this size are not worth counting against the limits."""
 
@@ -98,7 +102,9 @@ def _memoised(run: Run, closure: Closure, expr: Expr) -> Closure:
         if value is None:
             if hits < _MEMO_TRIAL == len(results):
                 results.clear()
-            run.spend(size, expr.pos)
+            run.work -= size
+            if run.work < 0:
+                run.allow_work(expr.pos)
             value = results[key] = closure(frame)
         else:
             hits += 1
@@ -256,6 +262,7 @@ def _strconcat(run: Run, expr: Expr) -> Closure:
             prefix += arg.value
 
     longest = run.limits.string_size
+    short = min(_SHORT, longest)
 
     def concatenate(frame: Frame) -> Any:
         text = prefix
@@ -264,7 +271,7 @@ def _strconcat(run: Run, expr: Expr) -> Closure:
             text = text + (part if type(part) is str else to_string(part)) + suffix
             if len(text) > longest:
                 break
-        if len(text) > _SHORT or len(text) > longest:
+        if len(text) > short:
             run.allow_string(len(text), expr.pos)
         return text
 
@@ -273,12 +280,15 @@ def _strconcat(run: Run, expr: Expr) -> Closure:
 
 def _subst(run: Run, expr: Expr) -> Closure:
     general, (target_of, replacement_of, value_of) = MEANINGS["subst"], _operands(run, expr)
+    old, new = as_value(expr.args[0]), as_value(expr.args[1])
+    if type(old) is not str or type(new) is not str:
+        return lambda frame: general(run, expr, target_of(frame), replacement_of(frame), value_of(frame))
 
     def substitute(frame: Frame) -> Any:
-        target, replacement, value = target_of(frame), replacement_of(frame), value_of(frame)
-        if type(value) is type(replacement) is type(target) is str and target not in value and len(value) < _SHORT:
-            return value
-        return general(run, expr, target, replacement, value)
+        value = value_of(frame)
+        if type(value) is str and len(value) < _SHORT and len(new) <= len(old) > 0:
+            return value.replace(old, new)
+        return general(run, expr, old, new, value)
 
     return substitute
 
@@ -338,16 +348,24 @@ def _tuple_of(run: Run, expr: Expr, first: int = 0) -> Closure:
 
 
 def _dag(run: Run, expr: Expr) -> Closure:
-    operator, args, (names, name) = _operand(run, expr.args[0], expr), _tuple_of(run, expr, 1), expr.data
-    return lambda frame: Dag(operator(frame), args(frame), names, name)
+    head, (names, name) = expr.args[0], expr.data
+    if type(head) is not Const:
+        operator_of, args_of = _operand(run, head, expr), _tuple_of(run, expr, 1)
+        return lambda frame: Dag(operator_of(frame), args_of(frame), names, name)
+    operator = head.value
+    if len(names) == 1:
+        only = _contents(run, expr)[1]
+        return lambda frame: Dag(operator, (only(frame),), names, name)
+    args_of = _tuple_of(run, expr, 1)
+    return lambda frame: Dag(operator, args_of(frame), names, name)
 
 
 def _field(run: Run, expr: Expr) -> Closure:
     name, (base,) = expr.data, expr.args
-    record_of = _checked_operand(run, base, expr)
+    key, record_of = base.name if type(base) is Variable else None, _checked_operand(run, base, expr)
 
     def read(frame: Frame) -> Any:
-        record = record_of(frame)
+        record = frame[key] if key else record_of(frame)
         if type(record) is not Record:
             raise Stuck
         try:
@@ -422,17 +440,28 @@ def _loop(run: Run, expr: Expr) -> Closure:
 def _foldl(run: Run, expr: Expr) -> Closure:
     start, items_of, body = _operands(run, expr)
     total_name, item_name = [variable.name for variable in expr.data]
-    cost = _iteration_cost(expr)
+    cost, runs = _iteration_cost(expr), 0
+    bodies: Iterable[Closure] = repeat(body)
 
     def accumulate(frame: Frame) -> Any:
+        nonlocal runs, bodies
         total, items = start(frame), to_list(items_of(frame))
         run.spend(len(items) * cost, expr.pos)
-        for item in items:
-            frame[total_name], frame[item_name] = total, item
-            total = body(frame)
+        if (runs := runs + 1) == _OFTEN and type(expr.args[1]) is Const and len(items) * cost < _OFTEN * _OFTEN:
+            bodies = _unrolled(run, expr, items)
+        for frame[item_name], step in zip(items, bodies, strict=False):
+            frame[total_name] = total
+            total = step(frame)
         return total
 
     return accumulate
+
+
+def _unrolled(run: Run, expr: Expr, items: tuple[Any, ...]) -> list[Closure]:
+    """A loop's body for each element of a constant list, with all that depends on the element alone folded."""
+    variable = expr.data[-1]
+    known = [{variable.name: constant(run, item, variable.type, variable.pos)} for item in items]
+    return [compiled(run, replaced(run, expr.args[-1], each, undecided=True)) for each in known]
 
 
 # Bits

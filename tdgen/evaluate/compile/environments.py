@@ -77,6 +77,10 @@ class Environment:
         if isinstance(self.frame, _DeferringFrame):
             self.frame.deferred.pop(name, None)
 
+    def shown(self, name: str) -> Any:
+        """A variable's value for a person to read: its expression if it is deferred."""
+        return self.frame[name] if name in self.frame else self.deferred[name].expr
+
     def substituted(self, expr: Expr) -> Expr:
         """The slow way to evaluate: as much of the value as can be had."""
         return Substitution(self.run, self._lookup).apply(expr)

@@ -6,7 +6,7 @@ values, and to put the rare argument that reads a field into the class that rece
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from tdgen.evaluate import bit_runs
@@ -51,8 +51,6 @@ class Substitution:
         op = expr.op
         if op == "if" or op == "cond":
             return self._choose(expr)
-        if op == "refused":
-            return expr
         if op == "bits":
             return self._bits(expr)
         if op in BINDERS:
@@ -162,6 +160,12 @@ class Substitution:
                 total = body(total, item)
             return total
         return RESULTS[expr.op](items, [as_value(body(item)) for item in items])
+
+
+def replaced(run: Run, expr: Expr, replacements: Mapping[str, Expr], undecided: bool = False) -> Expr:
+    if expr.free.isdisjoint(replacements):
+        return expr
+    return Substitution(run, lambda variable: replacements.get(variable.name), undecided=undecided).apply(expr)
 
 
 def _with_args(expr: Operation, args: list[Expr]) -> Operation:

@@ -4,24 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from tdgen.base.diagnostics import Note
 from tdgen.base.source import Span
 from tdgen.evaluate.compile.closures import compiled
 from tdgen.evaluate.compile.environments import NOTHING_DEFERRED, Deferred, Environment
-from tdgen.evaluate.conversions import brief, to_int
+from tdgen.evaluate.conversions import brief, to_int, type_of
 from tdgen.evaluate.expand.fields import FieldTable
-from tdgen.evaluate.expand.items import Check, Inherit, Item
+from tdgen.evaluate.expand.items import Item
 from tdgen.evaluate.expand.plans import Plan
 from tdgen.evaluate.expand.record_bodies import RecordBody
 from tdgen.evaluate.expand.slow_path import SlowPath
 from tdgen.evaluate.expressions import RECORD_NAME, Expr, Frame, PartialFrame
 from tdgen.evaluate.failures import Failure, Silenced, Stuck, defined_here
 from tdgen.evaluate.run import Run
-from tdgen.evaluate.type_rules import is_a
-from tdgen.records import Origin, Record, numbered_name
+from tdgen.evaluate.type_rules import ANY_RECORD, is_a, is_numeric
+from tdgen.records import UNSET, Bits, ListType, Origin, Record, RecordType, Type, numbered_name
 from tdgen.records.record import Layout
+
+_T = TypeVar("_T")
 
 
 @dataclass(slots=True)
@@ -43,14 +45,24 @@ class Surroundings:
     inputs: Environment
 
 
+class Misfit(NamedTuple):
+    """An argument of the wrong type for a multiclass. It is passed on as it is, but must not end up in a field."""
+
+    message: str
+    pos: int
+    declared: Note
+    is_record: bool
+    """Whether it is only of the wrong class, as many are in the files of LLVM 12 and older."""
+
+
 class Builder:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.nowhere = Surroundings(-1, (), Environment(run, {}))
         self.depth = 0
         """How many records of the form `Class<...>` are being made inside one another."""
-        self.misfits: tuple[Note, ...] = ()
-        """The arguments of the wrong class that the `defm`s being expanded were given."""
+        self.misfits: tuple[Misfit, ...] = ()
+        """The arguments of the wrong type that the `defm`s being expanded were given."""
         self._keys: dict[Hashable, int] = {}
         self._plans: dict[tuple[int, int], Plan] = {}
         self._layouts: dict[tuple[int, tuple[str, ...]], Layout] = {}
@@ -63,9 +75,7 @@ class Builder:
         """The surroundings inside a defm. The outer lets win, so their inputs replace those of the same name."""
         inputs = Environment(self.run, body.constants.copy())
         if body.inputs:
-            inputs.bind(
-                {name: expr for name, expr in body.inputs.items() if name not in outer.inputs.frame}, environment
-            )
+            inputs.bind(_without(body.inputs, outer.inputs.frame), environment)
         inputs.frame.update(outer.inputs.frame)
         for name, later in outer.inputs.deferred.items():
             inputs.defer(name, later)
@@ -97,9 +107,10 @@ class Builder:
     ) -> Record:
         """The record of a `def`."""
         body = statement.body
-        plan = self._plans.get((body.key, around.key)) or self.plan(body, around)
-        record = self.begin(name, statement, plan, origin)
+        record = None
         try:
+            plan = self._plans.get((body.key, around.key)) or self.plan(body, around)
+            record = self.begin(name, statement, plan, origin)
             frame, deferred, outside = plan.constants | body.constants, NOTHING_DEFERRED, environment.frame
             if plan.reads_name:
                 frame[RECORD_NAME] = numbered_name(record)
@@ -109,18 +120,18 @@ class Builder:
                 except Stuck:
                     frame.pop(key, None)
                     deferred = {**deferred, key: Deferred(expr, environment)}
-            if name is None and body.items and type(first := body.items[0]) is Inherit:
-                shown: tuple[Any, ...] = tuple(map(frame.get, first.arguments, first.arguments.values()))
-                record._source = shown
+            if name is None and body.first_arguments and not deferred:
+                record._source = body.first_arguments(frame)
             if around.bodies:
                 frame.update(around.inputs.frame)
                 if deferred or around.inputs.deferred:
                     deferred = _retry(around.inputs, frame, deferred)
             self.finish(record, plan, frame, deferred, around)
-            if self.misfits:
-                self._check_classes(record, statement.pos)
-        except Failure:
-            del self.run.defs[record.name]
+        except Failure as failure:
+            if record:
+                del self.run.defs[record.name]
+            if failure.pos != statement.pos:
+                failure.notes.append(Note(f"in the record '{name}'" if name else "in this record", statement.span))
             raise
         return record
 
@@ -129,7 +140,9 @@ class Builder:
         run = self.run
         source: tuple[()] | str | None = None
         if name is None:
-            name, source = run.anonymous_name(), ()
+            name, source = next(run.anonymous_names), ()
+            while name in run.defs:
+                name = next(run.anonymous_names)
         else:
             if name in run.defs or name in run.globals:
                 name = self._claim(name, statement, plan.layout, origin)
@@ -169,8 +182,11 @@ class Builder:
     ) -> None:
         values = plan.values.copy()
         unfinished = []
-        if not frame.keys() >= plan.inputs:
-            frame = PartialFrame(frame)
+        if deferred or plan.may_lack_inputs:
+            if frame.keys() >= plan.inputs:
+                plan.may_lack_inputs = plan.reads_name  # which a `Class<...>` lacks; all else is the same each time
+            else:
+                frame = PartialFrame(frame)
         for name, step in plan.arguments:
             try:
                 frame[name] = step(frame)
@@ -192,20 +208,21 @@ class Builder:
                 values[slot] = frame[name]
             except Stuck:
                 unfinished.append(slot)
-        if unfinished or (plan.checks and not self._checks_pass(plan.checks, frame)):
+        is_done = not unfinished
+        try:
+            for condition in plan.conditions:
+                is_done = is_done and to_int(condition(frame)) != 0
+        except Stuck:
+            is_done = False
+        if not is_done:
             assert isinstance(record._body, RecordBody)
             table = self._table(record._body, around)  # afresh from its own statements, so that errors point at those
             if unresolved := SlowPath(table, frame, deferred).finish(values, unfinished, is_def):
                 record._layout = self._partial_layout(record._layout, unresolved)
+        if self.misfits:
+            self._check_types(record, values)
         record._values = values
         plan.siblings.append(record)
-
-    def _checks_pass(self, checks: tuple[Check, ...], frame: Frame) -> bool:
-        """False also where there is something to print, which the slow path does."""
-        try:
-            return all([c.condition and to_int(compiled(self.run, c.condition)(frame)) for c in checks])  # noqa: C419
-        except Stuck:
-            return False
 
     def _partial_layout(self, layout: Layout, unresolved: tuple[str, ...]) -> Layout:
         if (layout, unresolved) not in self._partial_layouts:
@@ -213,16 +230,29 @@ class Builder:
             partial.resolved_slots = {name: slot for name, slot in layout.slots.items() if name not in unresolved}
         return self._partial_layouts[layout, unresolved]
 
-    def _check_classes(self, record: Record, pos: int) -> None:
-        for field, value in zip(record.fields.values(), record._values, strict=False):
-            if type(value) is Record and not is_a(value._layout.type, field.type):
-                message = f"field '{field.name}' is {field.type}, but gets {brief(value)}"
-                raise Failure(message, pos, *self.misfits, token_only=True)
+    def _check_types(self, record: Record, values: list[Any]) -> None:
+        for field, value in zip(record.fields.values(), values, strict=True):
+            if not _is_of_kind(value, field.type):
+                raise Failure(f"field '{field.name}' is {field.type}, but gets {brief(value)}", self.misfits[-1].pos)
+
+
+def _is_of_kind(value: Any, wanted: Type) -> bool:
+    """As LLVM 12 checks it, which does not look at the classes of a list's records."""
+    if type(value) is tuple and type(wanted) is ListType:
+        element = ANY_RECORD if type(wanted.element) is RecordType else wanted.element
+        return all(_is_of_kind(item, element) for item in value)
+    if isinstance(value, (int, Bits)):
+        return is_numeric(wanted)
+    return value is UNSET or isinstance(value, Expr) or is_a(type_of(value), wanted)
+
+
+def _without(table: Mapping[str, _T], frame: Frame) -> dict[str, _T]:
+    return {name: each for name, each in table.items() if name not in frame}
 
 
 def _retry(inputs: Environment, frame: Frame, own: Mapping[str, Deferred]) -> dict[str, Deferred]:
     """Adds the deferred inputs of a record's surroundings to its frame, and returns all that is still deferred."""
-    deferred = {name: later for name, later in own.items() if name not in inputs.frame}
+    deferred = _without(own, inputs.frame)
     for name, later in inputs.deferred.items():
         try:
             frame[name] = later.environment.evaluate(later.expr)

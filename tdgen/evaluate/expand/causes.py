@@ -21,8 +21,6 @@ def explain(run: Run, expr: Expr, subject: str, table: FieldTable | None = None)
     culprit = expr
     while inner := next(_unfinished_parts(culprit), None):
         culprit = inner
-    if culprit.op == "refused":
-        return Failure(culprit.data[0], culprit.pos, culprit.data[1])
     message = f"{subject} cannot be resolved: "
     if type(culprit) is Variable:
         field = table and table.fields.get(culprit.name)

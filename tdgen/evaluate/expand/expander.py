@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from tdgen.base.diagnostics import Note
 from tdgen.evaluate.compile.environments import Deferred, Environment
 from tdgen.evaluate.compile.substitution import Substitution
 from tdgen.evaluate.conversions import brief, to_int
@@ -16,11 +16,11 @@ from tdgen.evaluate.expand.checks import perform
 from tdgen.evaluate.expand.items import Check
 from tdgen.evaluate.expand.multiclasses import Defm, Entry, Foreach, If, least_iterations
 from tdgen.evaluate.expressions import Const, Expr, Variable, as_value
-from tdgen.evaluate.failures import Failure, Stuck
+from tdgen.evaluate.failures import Failure, LimitPassed, Silenced, Stuck
 from tdgen.evaluate.type_rules import is_a
 from tdgen.records import Origin, Record, Type
 from tdgen.records.record import origin_notes
-from tdgen.records.strings import marked, serials_of
+from tdgen.records.strings import Numbered, marked, serials_of
 
 _STATEMENT_COST = 10
 _new_origin = tuple.__new__
@@ -47,6 +47,7 @@ class Expander:
         """Runs a statement that stands outside every multiclass and loop."""
         if type(entry) is Def:
             self._entries((entry,), self._outside, self._builder.nowhere, None)
+            entry.body.constants.clear()  # its one record keeps the body, but only for its history
             return
         if isinstance(entry, (Defm, Foreach)) and least_iterations((entry,)) > self._run.limits.iterations:
             raise self._run.past_limit("iterations", entry.pos if isinstance(entry, Defm) else entry.values.pos)
@@ -58,37 +59,47 @@ class Expander:
         self, entries: Sequence[Entry], environment: Environment, around: Surroundings, origin: Origin | None
     ) -> None:
         for entry in entries:
+            name = None
             try:
                 if type(entry) is Def:
-                    self._def(entry, environment, around, origin)
+                    name = self._name(entry.name, environment) if entry.name else None
+                    record = self._builder.define(name, entry, environment, around, origin)
+                    if self.defsets:
+                        self._collect(record, entry.pos)
                 elif type(entry) is Defm:
                     self._defm(entry, environment, around, origin)
                 elif type(entry) is If:
-                    self._if(entry, environment, around, origin)
+                    if chosen := self._branch(entry, environment):
+                        self._entries(chosen, environment, around, origin)
                 elif type(entry) is Foreach:
                     self._foreach(entry, environment, around, origin)
                 elif type(entry) is Check:
-                    perform(self._run, entry, lambda expr: self._resolve(expr, environment))
+                    perform(self._run, entry, partial(self._resolve, environment=environment))
             except Failure as failure:
                 if type(entry) is not Def:
                     self._run.failed_prefixes.update(_name_prefixes(entry, environment))
+                elif name is not None:
+                    self._run.failed_names.add(name)
                 failure.notes += origin_notes(origin)
-                self._run.report(failure)
+                self._run.report(self._blame_misfit(failure) if self._builder.misfits else failure)
 
-    def _def(self, entry: Def, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
-        name = self._name(entry.name, environment) if entry.name else None
-        try:
-            record = self._builder.define(name, entry, environment, around, origin)
-        except Failure as failure:
-            self._run.failed_names.add(name or "")
-            if failure.pos != entry.pos:
-                failure.notes.append(Note(f"in the record '{name}'" if name else "in this record", entry.span))
-            raise
+    def _blame_misfit(self, failure: Failure) -> Failure:
+        """An error that follows an argument of the wrong type most likely comes of that."""
+        if isinstance(failure, (Silenced, LimitPassed)):
+            return failure
+        misfit = self._builder.misfits[-1]
+        if misfit.is_record:
+            failure.notes += [self._run.note(each.message, each.pos) for each in self._builder.misfits]
+            return failure
+        cause = self._run.note(failure.message, failure.pos)
+        return Failure(misfit.message, misfit.pos, misfit.declared, cause, *failure.notes)
+
+    def _collect(self, record: Record, pos: int) -> None:
         for defset in self.defsets:
             if not is_a(record._layout.type, defset.element):
                 note = self._run.note("the defset is declared here", defset.pos)
                 message = f"'{record.label}' is not of type {defset.element}, so it cannot join the defset around it"
-                raise Failure(message, entry.pos, note, token_only=True)
+                raise Failure(message, pos, note, token_only=True)
             defset.records.append(record)
 
     def _defm(self, entry: Defm, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
@@ -106,8 +117,7 @@ class Expander:
                 inner.bind(call.defaults, inner)
             values = tuple(inner.frame.values())
             if inner.deferred or len(values) != len(call.names):  # a default's loop leaves its variable there
-                keys = (multiclass.name_key, *call.arguments, *call.defaults)
-                values = tuple([inner.frame[key] if key in inner.frame else inner.deferred[key].expr for key in keys])
+                values = tuple(map(inner.shown, (multiclass.name_key, *call.arguments, *call.defaults)))
             parts = "defm", multiclass.name, call.span, call.names, values, entry.body, origin, call.is_parent
             misfits = builder.misfits
             builder.misfits += call.misfits
@@ -116,19 +126,19 @@ class Expander:
             finally:
                 builder.misfits = misfits
 
-    def _if(self, entry: If, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
-        self._run.horizon = self._horizon
+    def _branch(self, entry: If, environment: Environment) -> list[Entry]:
+        run, condition = self._run, entry.condition
+        run.horizon = self._horizon
         try:
-            condition = self._value(entry.condition, environment, "this condition")
-            holds = condition if type(condition) is int else to_int(condition)
+            holds = self._value(condition, environment, "this condition")
+            holds = holds if type(holds) is int else to_int(holds)
         except Stuck:
-            raise Failure(f"a condition must be a number, not {brief(condition)}", entry.condition.pos) from None
+            raise Failure(f"a condition must be a number, not {brief(holds)}", condition.pos) from None
         finally:
-            self._run.horizon = None
-        entries = entry.then if holds else entry.otherwise
-        if entries:
-            self._run.spend(len(entries) * _STATEMENT_COST, entry.condition.pos)
-            self._entries(entries, environment, around, origin)
+            run.horizon = None
+        chosen = entry.then if holds else entry.otherwise
+        run.work -= len(chosen) * _STATEMENT_COST
+        return chosen
 
     def _foreach(self, entry: Foreach, environment: Environment, around: Surroundings, origin: Origin | None) -> None:
         key, names = entry.variable.name, entry.names
@@ -137,8 +147,10 @@ class Expander:
         for item in items:
             if isinstance(item, Expr):
                 environment.defer(key, Deferred(item, environment))
-            else:
+            elif environment.deferred:
                 environment.set(key, item)
+            else:
+                environment.frame[key] = item
             parts = "foreach", names[0], entry.span, names, (item,), None, origin, False
             self._entries(entry.entries, environment, around, _new_origin(Origin, parts))
 
@@ -147,9 +159,9 @@ class Expander:
         try:
             items = environment.evaluate(expr)
         except Stuck:
-            partial = environment.substituted(expr)
-            if partial.op == "list":
-                return [item.value if type(item) is Const else item for item in partial.args]
+            known = environment.substituted(expr)
+            if known.op == "list":
+                return [item.value if type(item) is Const else item for item in known.args]
             items = self._value(expr, environment, "the list of this foreach")
         if type(items) is not tuple:
             raise Failure(f"foreach needs a list, not {brief(items)}", expr.pos)
@@ -163,7 +175,7 @@ class Expander:
 
     def _name(self, expr: Expr, environment: Environment) -> str:
         name = expr.value if type(expr) is Const else self._value(expr, environment, "this name")
-        if type(name) is str:
+        if type(name) is str or type(name) is Numbered:
             return name
         if not isinstance(name, str):
             raise Failure(f"a record's name must be a string, not {brief(name)}", expr.pos, token_only=True)
@@ -171,7 +183,7 @@ class Expander:
 
     def _value(self, expr: Expr, environment: Environment, subject: str) -> Any:
         try:
-            return environment.evaluate(expr)
+            return expr.closure(environment.frame) if expr.closure else environment.evaluate(expr)
         except Stuck:
             resolved = self._resolve(expr, environment)
             if type(resolved) is not Const:

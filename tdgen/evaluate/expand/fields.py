@@ -6,13 +6,14 @@ Inheriting and `let` only replace entries, and nothing reads a field until the t
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tdgen.base.diagnostics import Note
 from tdgen.base.wording import suggest
 from tdgen.evaluate import bit_runs
 from tdgen.evaluate.casts import cast, constant, described, for_field, from_bits
-from tdgen.evaluate.compile.substitution import Substitution
+from tdgen.evaluate.compile.substitution import replaced
 from tdgen.evaluate.expand.items import Capture, Check, Declare, Inherit, Item, Let
 from tdgen.evaluate.expressions import Const, Expr, Variable, as_bits
 from tdgen.evaluate.failures import Failure, Silenced, declared_here
@@ -137,7 +138,7 @@ class FieldTable:
             self.arguments.update(incoming)
             return base.formulas, base.checks
         replacements: dict[str, Expr] = {}
-        substitute = self._substituter(replacements)
+        substitute = partial(replaced, self.run, replacements=replacements)
         for name, value in incoming.items():
             value = substitute(value)
             if value.late:
@@ -149,14 +150,6 @@ class FieldTable:
                 self.arguments[name] = value
         return {name: substitute(value) for name, value in base.formulas.items()}, _rewritten(base.checks, substitute)
 
-    def _substituter(self, replacements: dict[str, Expr]) -> Callable[[Expr], Expr]:
-        def substitute(expr: Expr) -> Expr:
-            if expr.free.isdisjoint(replacements):
-                return expr
-            return Substitution(self.run, lambda variable: replacements.get(variable.name)).apply(expr)
-
-        return substitute
-
     def _refit(self, new: Mapping[str, Expr], old: Mapping[str, Expr]) -> None:
         for name, value in new.items():
             if value is not old[name]:
@@ -164,7 +157,7 @@ class FieldTable:
 
     def _capture(self, variable: Variable) -> None:
         if variable.field in self.fields:
-            substitute, old = self._substituter({variable.field: variable}), self.formulas.copy()
+            substitute, old = partial(replaced, self.run, replacements={variable.field: variable}), self.formulas.copy()
             self._refit({name: substitute(value) for name, value in old.items()}, old)
             self.checks = _rewritten(self.checks, substitute)
 

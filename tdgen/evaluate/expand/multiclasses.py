@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from tdgen.base.diagnostics import Note
 from tdgen.base.source import Span
-from tdgen.evaluate.expand.builder import Def
+from tdgen.evaluate.expand.builder import Def, Misfit
 from tdgen.evaluate.expand.classes import Template
 from tdgen.evaluate.expand.items import Check
 from tdgen.evaluate.expand.record_bodies import RecordBody
@@ -39,8 +38,7 @@ class MulticlassCall:
     span: Span
     least_iterations: int
     is_parent: bool
-    misfits: tuple[Note, ...]
-    """Its arguments of the wrong class, which must not end up in a field of the right one."""
+    misfits: tuple[Misfit, ...]
 
 
 @dataclass(slots=True)

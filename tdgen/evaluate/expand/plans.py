@@ -23,7 +23,9 @@ class Plan:
     def __init__(self, table: FieldTable, layout: Layout) -> None:
         self.layout = layout
         self.siblings = table.run.defs_by_type.setdefault(layout.type, [])
-        self.checks = table.checks
+        never = Const(0, None, 0)
+        self.conditions = [compiled(table.run, check.condition or never) for check in table.checks]
+        """If one is false there is something to print, which the slow path does."""
         self.values: list[Any] = list(table.values.values())
         self.arguments: list[tuple[str, Closure]] = []
         self.steps: list[tuple[str, int, Closure]] = []
@@ -34,7 +36,8 @@ class Plan:
         """What the frame must hold at the start, for no closure to miss a variable."""
         _Planner(table, self).plan()
         self.reads_name = RECORD_NAME in self.inputs
-        computed = len(self.arguments) + len(self.steps) + len(self.last_steps) + len(self.checks)
+        self.may_lack_inputs = True
+        computed = len(self.arguments) + len(self.steps) + len(self.last_steps) + len(self.conditions)
         self.cost = _RECORD_COST + len(self.values) + _STEP_COST * computed
         """The work of making one record."""
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from operator import itemgetter
+from sys import intern
 from typing import Any
 
 from tdgen.evaluate.expand.items import Capture, Check, Declare, Inherit, Item, Let, history_of
-from tdgen.evaluate.expressions import RECORD_NAME, VOLATILE, Const, Expr, Variable
+from tdgen.evaluate.expressions import RECORD_NAME, VOLATILE, Const, Expr, Frame, Variable
 from tdgen.records.history import Edit
 from tdgen.syntax.places import Places
 
@@ -17,7 +19,7 @@ class RecordBody:
     An item that reads a field cannot be an input. It makes the plan its own, and its early variables are inputs.
     """
 
-    __slots__ = ("_places", "constants", "inputs", "items", "key")
+    __slots__ = ("_places", "constants", "first_arguments", "inputs", "items", "key")
 
     def __init__(self, items: Sequence[Item], keys: dict[Hashable, int], places: Places) -> None:
         self.items = items
@@ -35,6 +37,10 @@ class RecordBody:
                         key.append(name)
                     else:
                         key.append(self._take(name, value))
+            elif type(item) is Let and type(value := item.value) is Const and not (item.runs or item.mode):
+                constants[name := intern("=" + item.name)] = value.value
+                self.inputs.pop(name, None)
+                key += Let, name, id(value.type)
             elif type(item) is Let:
                 key += Let, self._take(_input_name(item), item.value), id(item.value.type), item.mode
             elif type(item) is Capture:
@@ -44,6 +50,8 @@ class RecordBody:
                 for part in _expressions(item):
                     self._take_variables(part)
         self.key = keys.setdefault(tuple(key), len(keys))
+        self.first_arguments = _arguments_getter(items[0]) if self.inputs else None
+        """Takes from a frame the arguments for the first parent, which tell one anonymous record from another."""
 
     def _take(self, name: str, value: Expr) -> Hashable:
         if type(value) is Const:
@@ -74,6 +82,13 @@ class RecordBody:
 
     def history(self) -> tuple[Edit, ...]:
         return history_of(self.items, None, self._places)
+
+
+def _arguments_getter(item: Item) -> Callable[[Frame], tuple[Any, ...]] | None:
+    if type(item) is not Inherit or not item.arguments or any(value.late for value in item.arguments.values()):
+        return None
+    first, *others = item.arguments
+    return itemgetter(first, *others) if others else lambda frame: (frame[first],)
 
 
 def _input_name(let: Let) -> str:

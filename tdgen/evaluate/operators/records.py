@@ -67,12 +67,6 @@ def _adapt(run: Run, expr: Expr, value: Any) -> Any:
         return value
 
 
-@meaning("refused")
-def _refused(run: Run, expr: Expr) -> Any:
-    """An argument of the wrong type, which is an error only where it is used. `data` has the message and a note."""
-    raise Stuck
-
-
 @type_rule("isa")
 def _isa_type(call: Call) -> Expr:
     wanted, (value,) = call.type_argument(), call.operands(ANYTHING)
@@ -109,7 +103,7 @@ def _exists_type(call: Call) -> Expr:
 
 @meaning("exists")
 def _exists(run: Run, expr: Expr, name: Any) -> int:
-    record = run.defs.get(to_string(name))
+    record = run.defs.get(name if type(name) is str else to_string(name))
     if record is None or (run.horizon is not None and record.order >= run.horizon):
         return 0
     return 1 if is_a(record._layout.type, expr.data) else 0
@@ -128,11 +122,11 @@ def _instances_type(call: Call) -> Expr:
 @meaning("instances")
 def _instances(run: Run, expr: Expr, pattern: Any) -> Any:
     wanted, defs = str(expr.data), run.defs
-    groups = [group for of, group in run.defs_by_type.items() if wanted in of.ancestors]
-    names = [record.name for group in groups for record in group if defs.get(record.name) is record]
-    found = matching(run, expr, names, pattern)
+    names = [record.name for of, group in run.defs_by_type.items() if wanted in of.ancestors for record in group]
+    # A run that was wound back has other records there too.
+    found = {name for name in matching(run, expr, names, pattern) if name in defs and defs[name].is_a(wanted)}
     run.spend(len(run.defs_by_type) + len(found) * _SORTING_COST, expr.pos)
-    return tuple([defs[name] for name in sorted(found, key=natural_order)])
+    return tuple([defs[name] for name in sorted(found, key=lambda name: (natural_order(name), defs[name].order))])
 
 
 @meaning("field")

@@ -349,15 +349,18 @@ def _tuple_of(run: Run, expr: Expr, first: int = 0) -> Closure:
 
 def _dag(run: Run, expr: Expr) -> Closure:
     head, (names, name) = expr.args[0], expr.data
-    if type(head) is not Const:
-        operator_of, args_of = _operand(run, head, expr), _tuple_of(run, expr, 1)
-        return lambda frame: Dag(operator_of(frame), args_of(frame), names, name)
-    operator = head.value
+    operator_of = _operand(run, head, expr)
+    if all(type(arg) is Const for arg in expr.args[1:]):  # as in `(type GPR:$x)`
+        args = tuple(map(as_value, expr.args[1:]))
+        return lambda frame: Dag(operator_of(frame), args, names, name)
     if len(names) == 1:
         only = _contents(run, expr)[1]
-        return lambda frame: Dag(operator, (only(frame),), names, name)
+        return lambda frame: Dag(operator_of(frame), (only(frame),), names, name)
     args_of = _tuple_of(run, expr, 1)
-    return lambda frame: Dag(operator, args_of(frame), names, name)
+    if type(head) is Const:
+        operator = head.value
+        return lambda frame: Dag(operator, args_of(frame), names, name)
+    return lambda frame: Dag(operator_of(frame), args_of(frame), names, name)
 
 
 def _field(run: Run, expr: Expr) -> Closure:
@@ -418,7 +421,7 @@ def _loop(run: Run, expr: Expr) -> Closure:
         return body(frame)
 
     def visit_leaves(frame: Frame, dag: Any) -> Dag:
-        if type(dag) is not Dag:
+        if type(dag) is not Dag or expr.op != "foreach":
             raise Stuck
         return map_leaves(dag, lambda leaf: visit(frame, leaf))
 

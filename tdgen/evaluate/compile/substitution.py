@@ -150,7 +150,7 @@ class Substitution:
             return inner.apply(expr.args[-1])
 
         items = as_value(operands[-1])
-        if type(items) is Dag:
+        if type(items) is Dag and expr.op == "foreach":
             return map_leaves(items, lambda leaf: as_value(body(leaf)))
         if type(items) is not tuple:
             raise Stuck

@@ -9,13 +9,14 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from tdgen.base.diagnostics import TdgenError
+from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
 from tdgen.evaluate.analyse.index import Checkpoint, Index
 from tdgen.evaluate.analyse.scopes import Definitions, Scope
 from tdgen.evaluate.analyse.statements import Statements
 from tdgen.evaluate.analyse.values import Analyser
 from tdgen.evaluate.expand.builder import Builder
 from tdgen.evaluate.expand.classes import Class
+from tdgen.evaluate.failures import defined_here
 from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.run import Run
 from tdgen.records import RecordSet
@@ -36,10 +37,21 @@ class Evaluator:
     def read(self, statements: list[Statement]) -> None:
         """Empties the list as it goes, to free the trees that nobody keeps. Raises `TdgenError` if it must stop."""
         self.run.shadowing.scan(statements)
+        self.run.ambiguous.update(name for _, name in self.run.shadowing.names)
         Statements(Analyser(Builder(self.run), self.definitions, self.index)).read(_used_up(statements))
-        for multiclass in self.definitions.multiclasses.values() if self.run.options.lint else ():
+        if self.run.options.lint:
+            self._lint()
+
+    def _lint(self) -> None:
+        run = self.run
+        for multiclass in self.definitions.multiclasses.values():
             if not multiclass.is_used:
-                self.run.warn(f"multiclass '{multiclass.name}' is never used", multiclass.pos, "unused-multiclass")
+                run.warn(f"multiclass '{multiclass.name}' is never used", multiclass.pos, "unused-multiclass")
+        for name in sorted({name for _, name in run.shadowing.names}):
+            own, hidden = run.defs.get(name), run.defs.get(f"tdgen.{name}")
+            if own and hidden and own.classes != hidden.classes:
+                message, notes = f"this record hides the prelude's '{name}'", (defined_here(hidden),)
+                run.diagnostics.append(Diagnostic(Severity.WARNING, message, own.span, notes, rule="hides-prelude"))
 
     def records(self, path: Path) -> RecordSet:
         run = self.run

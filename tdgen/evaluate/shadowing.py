@@ -5,7 +5,7 @@ The file's definition takes the name. The prelude's becomes `tdgen.NAME`, which 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -15,6 +15,14 @@ from tdgen.syntax import tree
 from tdgen.syntax.places import Places
 
 Namespace: TypeAlias = Literal["type", "multiclass", "value"]
+
+_NAMESPACES: dict[type, Namespace] = {
+    tree.Class: "type",
+    tree.Deftype: "type",
+    tree.Multiclass: "multiclass",
+    tree.Def: "value",
+    tree.Defset: "value",
+}
 
 
 class Shadowing:
@@ -44,24 +52,22 @@ class Shadowing:
         return f"tdgen.{name}"
 
     def scan(self, statements: Sequence[tree.Statement]) -> None:
-        """Finds the shared names of types and multiclasses before any is in use. A value's can change later."""
+        """Finds the shared names before any is in use. One that is pasted together is met only as it is defined."""
         if not any(map(self.is_prelude, self._places.files)):
             return
         first: dict[tuple[Namespace, str], int] = {}
-        for node in _definitions(statements):
-            namespace: Namespace = "multiclass" if type(node) is tree.Multiclass else "type"
-            earlier = first.get((namespace, node.name.text))
-            if earlier is not None and self.in_prelude(earlier) != self.in_prelude(node.pos):
-                self.add(namespace, node.name.text)
-            elif type(node) is not tree.Class or node.parameters or node.parents or node.body:  # else it only declares
-                first[namespace, node.name.text] = node.pos
+        pending = list(reversed(statements))
+        while pending:
+            node = pending.pop()
+            if isinstance(node, (tree.Let, tree.Defset)):
+                pending += reversed(node.body)
+            if (namespace := _NAMESPACES.get(type(node))) and type(name := getattr(node, "name", None)) is tree.Name:
+                key, is_declaration = (namespace, name.text), type(node) is tree.Class and _is_empty(node)
+                if key in first and self.in_prelude(first[key]) != self.in_prelude(node.pos):
+                    self.names.add(key)
+                elif not is_declaration:
+                    first[key] = node.pos
 
 
-def _definitions(statements: Sequence[tree.Statement]) -> Iterator[tree.Class | tree.Multiclass | tree.Deftype]:
-    pending = list(reversed(statements))
-    while pending:
-        node = pending.pop()
-        if isinstance(node, (tree.Class, tree.Multiclass, tree.Deftype)):
-            yield node
-        elif isinstance(node, (tree.Let, tree.Defset)):
-            pending += reversed(node.body)
+def _is_empty(node: tree.Class) -> bool:
+    return not (node.parameters or node.parents or node.body)

@@ -44,6 +44,12 @@ def test_each_side_keeps_its_own_meaning(load_with_prelude, start):
     assert (records["square"]["Sides"], records["square"]["Half"]["Sides"]) == (4, 3)
 
 
+def test_a_record_is_the_files_own_even_before_it_is_finished(load_with_prelude):
+    early = 'class Own; class Early { Own O = !cast<Own>("unit"); }'
+    records = load_with_prelude(INCLUDE + early + "def unit : Own { Own Me = unit; } def X : Early;")
+    assert records["unit"]["Me"] is records["X"]["O"] is records["unit"]
+
+
 def test_a_variable_hides_a_record(load_with_prelude):
     assert load_with_prelude(INCLUDE + "defvar unit = 7; def X { int n = unit; }")["X"]["n"] == 7
 

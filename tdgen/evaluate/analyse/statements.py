@@ -289,6 +289,8 @@ class Statements:
 
     def _def(self, node: tree.Def) -> None:
         name = self._record_name(node.name)
+        if self._run.shadowing.names and type(name) is Const and self._entries is None:
+            name = Const(self._run.shadowing.meant("value", name.value, node.pos), STRING, name.pos)
         body = Body(self._analyser, None)
         self._analyser.own_name = (name.value, body.type) if type(name) is Const else None
         body.analyse(node, self._lets)
@@ -399,9 +401,9 @@ class Statements:
     # Variables and types
 
     def _new_global(self, name: tree.Name) -> str:
-        run = self._run
-        is_free = name.text not in run.defs and name.text not in run.globals
-        if claimed := name.text if is_free else run.claim(name.text, run.shadowing.in_prelude(name.pos)):
+        run, meant = self._run, self._run.shadowing.meant("value", name.text, name.pos)
+        is_free = meant not in run.defs and meant not in run.globals
+        if claimed := meant if is_free else run.claim(name.text, run.shadowing.in_prelude(name.pos)):
             run.global_places[claimed] = name.pos
             return claimed
         if record := self._run.defs.get(name.text):

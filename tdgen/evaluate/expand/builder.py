@@ -145,7 +145,7 @@ class Builder:
                 name = next(run.anonymous_names)
         else:
             if name in run.defs or name in run.globals:
-                name = self._claim(name, statement, plan.layout, origin)
+                name = self._claim(name, statement, origin)
             if type(name) is not str:
                 name, source = str(name), name
         run.order += 1
@@ -157,7 +157,7 @@ class Builder:
         record = run.defs[name] = Record(name, plan.layout, statement.span, origin, run.order, statement.body, source)
         return record
 
-    def _claim(self, name: str, statement: Def, layout: Layout, origin: Origin | None) -> str:
+    def _claim(self, name: str, statement: Def, origin: Origin | None) -> str:
         """The name for a record whose own is taken."""
         run, other, span, pos = self.run, self.run.defs.get(name), statement.span, statement.pos
         while origin:
@@ -167,8 +167,6 @@ class Builder:
             return claimed or name
         if claimed is None:
             raise Failure(f"a record named '{name}' already exists", pos, defined_here(other), token_only=True)
-        if run.options.lint and claimed == name and other.classes != layout.classes:
-            run.warn(f"this record hides the prelude's '{name}'", pos, "hides-prelude", defined_here(other))
         return claimed
 
     def finish(

@@ -656,8 +656,10 @@ IgnoredFeatures: tuple[IgnoredFeature, ...] = (
     IgnoredFeature("promote-alloca"),
     IgnoredFeature("s-memrealtime"),
     IgnoredFeature("s-memtime-inst"),
+    IgnoredFeature("si-scheduler"),
     IgnoredFeature("sramecc"),
     IgnoredFeature("unaligned-access-mode"),
+    IgnoredFeature("vgpr-spilling"),
     IgnoredFeature("vmem-to-lds-load-insts"),
 )
 

@@ -5,6 +5,7 @@ With these, such tables compile all that they did. Branches and kernels need ins
 
 from __future__ import annotations
 
+import importlib
 from types import ModuleType
 from types import SimpleNamespace as Row
 
@@ -38,9 +39,17 @@ def missing_rows(package: ModuleType) -> dict[str, tuple[Row, ...]]:
         ),
     }
     if "Generations" in tables:
+        rows["IgnoredFeatures"] = tuple(Row(Flag=flag) for flag in _later_features(package))
         rows["NamedRoles"] = tuple(Row(Purpose=use, Player=name, Predicates=(where,)) for use, name, where in _NAMES)
         rows["Scopes"] = tuple(
             Row(Name="workgroup", Rank=2, Waits=True, Bypass=("glc", "dlc"), Invalidates=caches, Predicates=(where,))
             for where, caches in (("NotGfx10", ()), ("IsGfx10", ("BUFFER_GL0_INV",)))
         )
     return rows
+
+
+def _later_features(package: ModuleType) -> set[str]:
+    """What a function's attributes may name today, and makes no difference to these tables."""
+    today = importlib.import_module("tdgen.generated.gcn")
+    known, added = ({row.flag for row in each.features.FEATURES.values()} for each in (package, today))
+    return {row.Flag for row in today.tables.TABLES["IgnoredFeatures"]} | added - known

@@ -51,7 +51,8 @@ def IgnoredFeatures : GenericTable { let FilterClass = "IgnoredFeature"; let Fie
 foreach flag = ["ci-insts", "gfx8-insts", "gfx9-insts", "gfx10-insts", "dl-insts", "dot1-insts", "dot2-insts",
                 "dot5-insts", "dot6-insts", "dot7-insts", "dot10-insts", "s-memrealtime", "s-memtime-inst", "gws",
                 "image-insts", "extended-image-insts", "vmem-to-lds-load-insts", "promote-alloca", "load-store-opt",
-                "flat-for-global", "unaligned-access-mode", "enable-ds128", "cumode", "sramecc", "DumpCode"] in
+                "flat-for-global", "unaligned-access-mode", "enable-ds128", "cumode", "sramecc", "DumpCode",
+                "vgpr-spilling", "si-scheduler"] in
   def : IgnoredFeature<flag>;
 
 //===--- The calling convention ---===//

@@ -27,10 +27,10 @@ _OTHER_TYPES = frozenset({"bfloat", "fp128", "x86_fp80", "ppc_fp128", "metadata"
 _INTEGER_TYPE = re.compile(r"i[1-9][0-9]*")
 _WIDEST_INTEGER = 128
 _INTEGER = re.compile(r"-?[0-9]{1,40}")
+_HEX_INTEGER = re.compile(r"u0x[0-9A-Fa-f]{1,32}")
 _DECIMAL = re.compile(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?")
-_HEX_FLOAT = re.compile(r"0x([0-9A-Fa-f]{1,16})|0xH([0-9A-Fa-f]{4})")
+_HEX_FLOAT = re.compile(r"0x([0-9A-Fa-f]{1,16})|0xH([0-9A-Fa-f]{1,4})")
 _STRUCT_CODES = {16: "<e", 32: "<f", 64: "<d"}
-_FRACTION_BITS = {16: 10, 32: 23, 64: 52}
 _BRACKETS = {Vector: "<>", Array: "[]", Struct: "{}"}
 
 
@@ -265,6 +265,8 @@ class OperandReader:
         text = self.tokens.next
         if type == types.I1 and text in ("true", "false"):
             return int(text == "true")
+        if isinstance(type, Integer) and _HEX_INTEGER.fullmatch(text) and int(text[1:], 16) < 1 << type.bits:
+            return int(text[1:], 16)
         if isinstance(type, Integer) and _INTEGER.fullmatch(text):
             if not -(1 << type.bits - 1) <= int(text) < 1 << type.bits:
                 raise invalid(f"{text} does not fit in {type}", self.tokens.span())
@@ -294,7 +296,7 @@ def _float_bits(text: str, type: Float) -> int | None:
 
 def _narrow_nan(double: int, type: Float) -> int | None:
     """By hand, since a conversion would make a signalling NaN quiet, and may drop its payload."""
-    kept = _FRACTION_BITS[type.bits]
+    kept = types.FRACTION_BITS[type.bits]
     fraction, lost = divmod(double % (1 << 52), 1 << 52 - kept)
     exponent = (1 << type.bits - 1) - (1 << kept)
     return None if lost else double >> 63 << type.bits - 1 | exponent | fraction

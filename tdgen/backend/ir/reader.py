@@ -128,6 +128,7 @@ class _ModuleReader(StatementReader):
         tokens = self.tokens
         words = self.attributes(lambda text: text in ("addrspace", "global", "constant") or tokens.at_line_start())
         pointer = Pointer(self.address_space())
+        tokens.accept("externally_initialized")
         if not tokens.accept("constant"):
             tokens.expect("global")
         content = self.type(in_memory=True)

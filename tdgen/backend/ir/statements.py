@@ -122,7 +122,10 @@ class StatementReader(OperandReader):
         return align, metadata
 
     def alignment(self) -> int:
+        bracketed = self.tokens.accept("(")
         span, align = self.tokens.span(), self.tokens.take_count()
+        if bracketed:
+            self.tokens.expect(")")
         if align.bit_count() != 1:
             raise invalid(f"the alignment {align} is not a power of two", span)
         return align
@@ -256,7 +259,7 @@ class StatementReader(OperandReader):
         operation = self.tokens.take() if opcode == "atomicrmw" else opcode
         address = self._address()
         self.tokens.expect(",")
-        value = self._operand_of(Scalar, "a scalar", or_vector=False)
+        value = self._operand_of(Scalar, "a scalar or a vector")
         if opcode == "atomicrmw":
             return value.type, (address, value), {"detail": operation}
         return Struct((value.type, types.I1)), (address, value, self._another(value.type)), {"detail": operation}

@@ -71,6 +71,8 @@ Type: TypeAlias = Scalar | Vector | Array | Struct | Void
 I1, I32 = Integer(1), Integer(32)
 HALF, FLOAT, DOUBLE = Float("half", 16), Float("float", 32), Float("double", 64)
 VOID = Void()
+FRACTION_BITS = {16: 10, 32: 23, 64: 52}
+"""By a float's width."""
 
 
 def element_of(type: Type) -> Type:

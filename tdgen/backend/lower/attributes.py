@@ -20,6 +20,7 @@ _HONOURED |= {"32bit-address-high-bits"}
 _HARMLESS = re.compile(
     r"no-.*|waves-per-eu|agpr-alloc|max-num-workgroups|memory-bound|wave-limiter|unsafe-fp-atomics|unroll-threshold"
     r"|(color|depth)-export|sched-strategy|max-memory-cluster-dwords|git-ptr-high|implicitarg-num-bytes"
+    r"|(nsa|wave-priority)-threshold|promote-alloca-.*"
 )
 _LAYOUT_ENTRY = re.compile(r"p(\d{0,4}):(\d{1,4})\b.*|([ifv]\d{1,4}|a)0?:(\d{1,4})\b.*")
 

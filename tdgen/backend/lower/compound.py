@@ -7,11 +7,24 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from tdgen.backend.ir.module import Constant, Statement, Undefined
-from tdgen.backend.ir.types import I1, I32, VOID, Integer, Pointer, Struct, Type, Vector, element_of, with_element
+from tdgen.backend.ir.types import (
+    FRACTION_BITS,
+    I1,
+    I32,
+    VOID,
+    Float,
+    Integer,
+    Pointer,
+    Struct,
+    Type,
+    Vector,
+    element_of,
+    with_element,
+)
 from tdgen.backend.lower import memory
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.scalars import counting
-from tdgen.backend.lower.scalars.bits import as_boolean, held_bits, pack_dword
+from tdgen.backend.lower.scalars.bits import as_boolean, held_bits, logic, pack_dword
 from tdgen.backend.lower.scalars.integers import binary, compare, resize
 from tdgen.runtime import Node
 
@@ -66,6 +79,32 @@ def _reduce(op: str, context: Context, statement: Statement, *values: Value) -> 
     return [reduce(partial(extreme[0], context, bits) if extreme else partial(binary, context, op, bits), values[0])]
 
 
+def _classify(context: Context, statement: Statement, *values: Value) -> Value:
+    """In order of their bits, the sizes are zero, denormal, normal, infinite, signalling NaN and quiet NaN."""
+    dag, type = context.dag, statement.operands[0].type if statement.operands else VOID
+    _signature(context, statement, with_element(type, I1), type, I32)
+    if not isinstance(element_of(type), Float):
+        raise context.invalid(f"{statement.detail[:100]} takes floats")
+    bits, wanted = context.bits(type), context.constant(values[1], "the classes to test for")
+    normal, sign = 1 << FRACTION_BITS[bits], 1 << bits - 1
+    starts = [0, 1, normal, sign - normal, sign - normal + 1, sign - normal // 2, sign]
+    classes = {0: (6, 7, 8, 9, 0, 1), sign: (5, 4, 3, 2, 0, 1)}  # The bit of `wanted` for each, by sign.
+    ranges = [
+        (base + starts[n], starts[n + 1] - starts[n])
+        for base, each in classes.items()
+        for n, bit in enumerate(each)
+        if wanted >> bit & 1
+    ]
+    number = partial(dag.constant, type=f"i{held_bits(bits)}")
+
+    def is_in(value: Node, start: int, count: int) -> Node:
+        distance = binary(context, "sub", bits, dag.cast(value, f"i{held_bits(bits)}"), number(start))
+        return as_boolean(dag, compare(dag, "ult", bits, distance, number(count)))
+
+    tests = ([is_in(value, *each) for each in ranges] or [dag.constant(0)] for value in values[0])
+    return [reduce(partial(logic, dag, "or"), each) for each in tests]
+
+
 def _expect(context: Context, statement: Statement, *values: Value) -> Value:
     _signature(context, statement, *[_integers(context, statement)] * 3)
     return values[0]
@@ -114,6 +153,8 @@ INTRINSICS: dict[str, Callable[..., Value]] = {
         for op in ("add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax")
     },
     **dict.fromkeys(TRANSFERS, _transfer),
+    "llvm.is.fpclass": _classify,
+    "llvm.amdgcn.class": _classify,
     "llvm.expect": _expect,
     "llvm.ptrmask": _mask_pointer,
 }

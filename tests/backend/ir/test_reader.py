@@ -134,6 +134,11 @@ USER = "define amdgpu_ps void @f(%pair %x) {\nstore %pair %x, ptr addrspace(3) @
 DEFINITIONS = "%pair = type {\ni32, i32\n}\n@shared = addrspace(3) global %pair poison, align 8\n"
 
 
+def test_other_spellings():
+    text = "define amdgpu_ps i32 @f(ptr align{} %p) {{ ret i32 {} }}"
+    assert compile_ir(text.format("(8)", "u0xFF"), "gfx900") == compile_ir(text.format(" 8", 255), "gfx900")
+
+
 def test_types_and_variables_may_follow_their_users():
     assert compile_ir(USER + DEFINITIONS, "gfx900") == compile_ir(DEFINITIONS + USER, "gfx900")
 

@@ -156,3 +156,13 @@ def test_halves_round_away_from_zero():
 )  # fmt: skip
 def test_a_nan_keeps_its_bits(type, text, bits):
     assert list(run(f"%r = freeze {type} {text}", [], type, [[]])) == [bits]
+
+
+@pytest.mark.parametrize("type", FLOATS)
+def test_each_class_of_float(type):
+    bits, infinity = width(type), from_float(math.inf, width(type))
+    positive = [0, 1, from_float(1.0, bits), infinity]
+    members = [infinity + 1, from_float(math.nan, bits), *(each | 1 << bits - 1 for each in positive[::-1]), *positive]
+    for wanted in (0b1000100110, 0b0111011001):
+        got = run(f"%r = call i1 @llvm.is.fpclass({type} %a, i32 {wanted})", [type], "i1", zip(members))
+        assert list(got) == [wanted >> bit & 1 for bit in range(10)]

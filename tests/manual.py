@@ -30,7 +30,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 REPO = Path(__file__).parents[1]
-PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
+PAGES = [REPO / "README.md", REPO / "CONTRIBUTING.md", *sorted((REPO / "docs").glob("*.md"))]
 
 _MARK = r"<!-- (?P<action>file|append|run|setup|files from)(?:: (?P<argument>[^\n]*?))? -->"
 _BLOCK = r"(?P<fence>`{3,})(?P<language>[\w+-]*)\n(?P<text>.*?)^ *(?P=fence)$"

@@ -33,7 +33,7 @@ COMMANDS = {
     "lsp": "serve errors, definitions and completion to an editor",
     "asm": "assemble a program, for any target",
     "disasm": "disassemble bytes or an ELF file, for any target",
-    "compile": "compile shaders in LLVM's IR to GPU assembly",
+    "compile": "compile shaders and kernels in LLVM's IR to GPU assembly",
 }
 _DUMP_MODE = re.compile(r"--?(dump-json|print-records|null-backend)")
 _LLVM_BACK_END = re.compile(r"--?gen-[\w-]+")

@@ -139,4 +139,5 @@ def encoding_row(encoding: Encoding) -> runtime.Encoding:
         encoding.post_encoder,
         tuple([(name, Hex(mask), Hex(value)) for name, mask, value in encoding.fixed_operands]),
         bool(encoding.past_size),
+        encoding.stray,
     )

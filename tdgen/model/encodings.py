@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from tdgen.base.diagnostics import Diagnostic, Severity
-from tdgen.base.wording import counted
+from tdgen.base.wording import counted, suggest
 from tdgen.model.features import DEFAULT_MODE, Predicate, by_mode, predicates_of
 from tdgen.model.inst_field import Word, WordReader, variable_of
 from tdgen.model.instructions import Instruction
@@ -14,7 +14,7 @@ from tdgen.model.operands import Operand
 from tdgen.model.reading import Allowance, generic_defs, hook_name, optional_record, read_each
 from tdgen.model.registers import known_bits
 from tdgen.model.target import Target
-from tdgen.records import Bits, Record
+from tdgen.records import UNSET, Bits, Record
 from tdgen.runtime import Field
 
 
@@ -27,6 +27,7 @@ class Encoding:
     `mode` is None where it holds in every hardware mode. `predicates` are those besides the instruction's.
     `fixed_operands` has an operand's name, a mask and a value, where the format fixes some of its bits or all.
     `past_size` says what `Inst` has beyond `size` bytes, if that is more than zeros.
+    `stray` has the unset fields and the expressions that `Inst` is made of, and that no operand gives a value.
     """
 
     instruction: Instruction
@@ -45,6 +46,7 @@ class Encoding:
     post_encoder: str | None
     fixed_operands: tuple[tuple[str, int, int], ...]
     past_size: str | None
+    stray: tuple[str, ...]
 
     @property
     def name(self) -> str:
@@ -109,6 +111,14 @@ def size_warnings(encodings: Iterable[Encoding]) -> Iterator[Diagnostic]:
             yield replace(problem, severity=Severity.WARNING, rule="bits-beyond-size")
 
 
+def stray_warnings(encodings: Iterable[Encoding]) -> Iterator[Diagnostic]:
+    for encoding in encodings:
+        for name in encoding.stray[:1]:
+            message = f"the Inst of '{encoding.name}' has bits of '{name}', which is not set and is no operand"
+            help = suggest(name, encoding.instruction.operand_list.names) or "the codec will not encode it"
+            yield replace(encoding.record.error(message, help=help), severity=Severity.WARNING, rule="undefined-bits")
+
+
 def _sources(instruction: Instruction, additional: list[Record]) -> Iterator[tuple[str | None, Record]]:
     if infos := optional_record(instruction.record, "EncodingInfos"):
         yield from by_mode(infos).items()
@@ -143,7 +153,18 @@ def _encoding(
         post_encoder=hook_name(instruction.record, "PostEncoderMethod"),
         fixed_operands=_fixed_operands(record, instruction, word, placed),
         past_size=lost[0] if lost else None,
+        stray=tuple(name for name in word.stray if not _is_left_open(record, name)),
     )
+
+
+def _is_left_open(record: Record, name: str) -> bool:
+    """Whether the definitions say that a field's bits do not matter: by `field`, or by a `let` that gives it `?`."""
+    field = record.fields.get(name)
+    if field is None or field.may_stay_unresolved:
+        return field is not None
+    value = record[name]
+    is_blank = value is UNSET or (isinstance(value, Bits) and not value.known_mask)
+    return is_blank and len(record.history(name)) > 1
 
 
 def _fixed_operands(

@@ -18,7 +18,7 @@ _MAX_SIZE = 4096
 class Word(NamedTuple):
     """`fixed` has the bits that are constants, and `undefined` those that are neither constants nor in a field.
 
-    `cut` names the operands with bits past `size`.
+    `cut` names the operands with bits past `size`, and `stray` the other fields and expressions that it has bits of.
     """
 
     size: int
@@ -26,6 +26,7 @@ class Word(NamedTuple):
     undefined: int
     fields: tuple[Field, ...]
     cut: tuple[str, ...]
+    stray: tuple[str, ...]
 
 
 def word_size(record: Record, operands: OperandList) -> int:
@@ -60,7 +61,9 @@ class WordReader:
         return word, _mirror(bits.value, bits.width) if self._mirrored else bits.value
 
     def _word(self, bits: Bits, fields: list[Field], size: int) -> Word:
-        fixed = bits.known_mask
+        fixed, held = bits.known_mask, {field.offset for field in fields}
+        unknown = (hole for hole in bits.holes if hole.source is not None and hole.offset not in held)
+        stray = tuple(dict.fromkeys([variable_of(hole) or str(hole.source) for hole in unknown]))
         if self._mirrored:
             fixed = _mirror(fixed, bits.width)
             fields = [
@@ -74,7 +77,7 @@ class WordReader:
         fields = _merged([_cut(field, width) for field in fields if field.offset < width])
         within = (1 << width) - 1
         in_fields = sum((1 << field.width) - 1 << field.offset for field in fields)
-        return Word(size, fixed & within, within & ~fixed & ~in_fields, tuple(fields), tuple(cut))
+        return Word(size, fixed & within, within & ~fixed & ~in_fields, tuple(fields), tuple(cut), stray)
 
 
 def variable_of(hole: Hole) -> str | None:

@@ -9,7 +9,7 @@ from itertools import islice
 from tdgen.base.diagnostics import Diagnostic, warning
 from tdgen.model.assembly import Assembly, read_assembly
 from tdgen.model.collisions import Collision, find_collisions
-from tdgen.model.encodings import Encoding, read_encodings, size_warnings
+from tdgen.model.encodings import Encoding, read_encodings, size_warnings, stray_warnings
 from tdgen.model.instructions import flag_warnings
 from tdgen.model.mappings import InstrMapping, read_mappings
 from tdgen.model.parts import part
@@ -68,10 +68,11 @@ class Model:
     def warnings(self) -> tuple[Diagnostic, ...]:
         """Those of the parts that have been built."""
         of_flags = flag_warnings(self.target.instructions.values()) if "instructions" in vars(self.target) else ()
-        of_sizes = size_warnings(self.encodings) if "encodings" in vars(self) else ()
+        encodings = self.encodings if "encodings" in vars(self) else ()
         return (
             *self._first(of_flags),
-            *self._first(of_sizes),
+            *self._first(size_warnings(encodings)),
+            *self._first(stray_warnings(encodings)),
             *(self.selection.warnings if "selection" in vars(self) else ()),
         )
 

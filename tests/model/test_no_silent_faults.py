@@ -111,7 +111,7 @@ def test_a_pointer_is_a_register_whose_class_a_hook_knows(package_of):
     pointer = "class PointerLikeRegClass<int k> { int RegClassKind = k; } def ptr_rc : PointerLikeRegClass<0>;"
     package = package_of(CPU + pointer + "def A : One<(ins ptr_rc:$x)>;")
     assert Codec(package).encode("A", {"x": "R3"}) == b"\xa3"
-    with pytest.raises(MissingHookError, match="DecodePointerLikeRegClass0"):
+    with pytest.raises(MissingHookError, match="pass hooks={'DecodePointerLikeRegClass0': lambda bits, site"):
         Codec(package).decode(b"\xa3")
     hooks = {"DecodePointerLikeRegClass0": lambda bits, site: f"R{bits}"}
     assert Codec(package, hooks=hooks).decode(b"\xa3").operands == {"x": "R3"}
@@ -216,3 +216,46 @@ def test_the_model_stops_at_its_limits(load, limit, text):
     with pytest.raises(Exception, match=f"--limit {limit.replace('_', '-')}=N") as failure:
         _ = model.target.registers, model.tables
     assert len(failure.value.diagnostics) <= 101
+
+
+@pytest.mark.parametrize(
+    ("body", "stray"),
+    [
+        ("bits<4> y; let Inst{7...4} = y;", "y"),
+        ("bit y; let Inst{7} = y;", "y"),
+        ("bits<4> y; let y{0} = 1; let Inst{7...4} = y;", "y"),
+        ("bits<4> y; bits<4> z = y; let Inst{7...4} = z;", "y"),
+    ],
+)
+def test_a_field_that_is_no_operand_is_not_written_as_zero(model_of, package_of, body, stray):
+    text = f"{CPU} def A : One<(ins GPR:$x)> {{ {body} }}"
+    model = model_of(text)
+    assert model.encodings
+    assert [f"bits of '{stray}', which is not set" in each.message for each in model.warnings] == [True]
+    codec = Codec(package_of(text))
+    with pytest.raises(EncodeError, match=f"bits of '{stray}'"):
+        codec.encode("A", {"x": "R1"})
+    assert codec.decode_as("A", b"\xb1" if "{0}" in body else b"\xa1").operands == {"x": "R1"}
+
+
+@pytest.mark.parametrize("body", ["let Inst{7...4} = ?;", "bits<4> y; let y = ?;", "field bits<4> y;"])
+def test_bits_that_are_left_open_on_purpose_are_zero(package_of, body):
+    body += " let Inst{7...4} = y;" * ("y;" in body)
+    assert Codec(package_of(f"{CPU} def A : One<(ins GPR:$x)> {{ {body} }}")).encode("A", {"x": "R1"}) == b"\x01"
+
+
+def test_an_expression_of_an_operand_is_not_written_as_zero(package_of):
+    text = """def A : Instruction {
+      let OutOperandList = (outs); let InOperandList = (ins i8imm:$x); bits<4> x;
+      field bits<8> Inst = {0b101, !xor(x{0}, x{1}), x};
+    }"""
+    with pytest.raises(EncodeError, match="bits of '.*!xor"):
+        Codec(package_of(text)).encode("A", {"x": 1})
+
+
+def test_a_placeholder_leaves_its_number_to_a_real_register(package_of):
+    registers = 'let HWEncoding = 0 in { def Frame : Register<"the frame">; def Zero : Register<"0">; }'
+    codec = codec_of_class(package_of, registers, "R1, Frame, Zero")
+    assert (codec.encode("A", {"x": "Zero"}), codec.decode(b"\xa0").operands) == (b"\xa0", {"x": "Zero"})
+    with pytest.raises(EncodeError, match="Frame, which has the HWEncoding of Zero"):
+        codec.encode("A", {"x": "Frame"})

@@ -75,6 +75,8 @@ class Codec:
     def encode(self, name: str, operands: Mapping[str, Any] | None = None) -> bytes:
         """Raises an `EncodeError` for a value that its field cannot hold."""
         coding = self._by_name.get(name) or self._prepare(name)
+        if stray := coding.encoding.stray:
+            raise EncodeError(f"the Inst of {name} has bits of '{stray[0]}', which is not set and is no operand")
         return coding.encode(operands or {}).to_bytes(coding.encoding.size, self._byte_order)
 
     def decode(self, data: bytes | bytearray | memoryview, offset: int = 0) -> Decoded:

@@ -36,7 +36,7 @@ class Site(NamedTuple):
     modifier: str | None = None
 
 
-def find_hook(hooks: Mapping[str, Hook], name: str, user: str) -> tuple[Hook, tuple[int | str, ...]]:
+def find_hook(hooks: Mapping[str, Hook], name: str, user: str, advice: str = "") -> tuple[Hook, tuple[int | str, ...]]:
     """A hook and the arguments in its name. A missing one raises only when called, as most are never needed."""
     template = _TEMPLATE.fullmatch(name)
     words = [word.strip() for word in template[2].split(",")] if template else []
@@ -44,13 +44,19 @@ def find_hook(hooks: Mapping[str, Hook], name: str, user: str) -> tuple[Hook, tu
     hook = hooks.get(name) or (hooks.get(template[1].strip()) if template else None)
 
     def missing(*_: object) -> None:
-        raise MissingHookError(f"{user} needs the hook '{name}', which the codec was not given", name)
+        raise MissingHookError(f"{user} needs the hook '{name}', which the codec was not given{advice}", name)
 
     return hook or missing, arguments
 
 
 def operand_hook(hooks: Mapping[str, Hook], name: str, site: Site) -> tuple[Hook, Site]:
-    hook, arguments = find_hook(hooks, name, _describe(site))
+    advice = ""
+    if site.type.pointer and name == site.type.decoder:
+        advice = (
+            f": the definitions do not name the class of '{site.type.name}', so pass "
+            f"hooks={{'{name}': lambda bits, site: ...}} to give the def name of the register with that number"
+        )
+    hook, arguments = find_hook(hooks, name, _describe(site), advice)
     return hook, site._replace(arguments=arguments)
 
 

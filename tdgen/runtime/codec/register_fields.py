@@ -13,7 +13,8 @@ class RegisterField:
 
     A field may be narrower than the registers' numbers, as when three bits choose among r8 to r15. Where that makes
     two numbers alike, the one that fits whole has the field's value, or else the first. Of two with one number, the
-    second must be another name for the first. A number that was never set counts only if no other member has it.
+    second must be another name for the first. A number that was never set counts only if no other member has it,
+    and neither does that of a placeholder.
     """
 
     def __init__(self, members: Sequence[Register], mask: int, fixed_mask: int = 0, fixed: int = 0) -> None:
@@ -28,7 +29,9 @@ class RegisterField:
             else:
                 self.problems[register.name] = f"has no room for the number of {register.name}"
         for bits, alike in rivals.items():
-            self._settle(bits, sorted(alike, key=lambda row: (not row.has_encoding, row.encoding != bits)))
+            self._settle(
+                bits, sorted(alike, key=lambda row: (not row.has_encoding, row.encoding != bits, _is_placeholder(row)))
+            )
 
     def _settle(self, bits: int, alike: list[Register]) -> None:
         first = alike[0]
@@ -42,7 +45,9 @@ class RegisterField:
             elif not register.has_encoding:
                 self.problems[register.name] = f"cannot be {register.name}, whose HWEncoding is not set"
             elif register.encoding == first.encoding:
-                self.problems[register.name] = f"cannot be {register.name}, which has the HWEncoding of {first.name}"
+                self.problems[register.name] = (
+                    f"cannot be {register.name}, which has the HWEncoding of {first.name} and is not among its Aliases"
+                )
             else:
                 self.problems[register.name] = f"has no room for the number of {register.name}"
 
@@ -50,6 +55,11 @@ class RegisterField:
         if self._unclear and bits in self._unclear:
             raise DecodeError(self._unclear[bits])
         return self._names.get(bits)
+
+
+def _is_placeholder(register: Register) -> bool:
+    """Whether its name is a description that no assembler could read, such as "frame pointer"."""
+    return " " in register.asm_name.strip()
 
 
 def _same(first: Register, second: Register) -> bool:

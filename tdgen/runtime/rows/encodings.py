@@ -58,6 +58,7 @@ class Encoding(NamedTuple):
 
     `fixed_operands` has an operand's name, a mask and a value, where the format fixes some of its bits or all.
     `cut` says that `Inst` has a 1 or an operand's bit past `size`, so that no word is what the definition says.
+    `stray` has the unset fields and the expressions that `Inst` is made of, and that no operand gives a value.
     """
 
     name: str
@@ -74,6 +75,7 @@ class Encoding(NamedTuple):
     post_encoder: str | None = None
     fixed_operands: tuple[tuple[str, int, int], ...] = ()
     cut: bool = False
+    stray: tuple[str, ...] = ()
 
     def operand_masks(self) -> dict[str, int]:
         """The bits of each operand's value that the word has room for."""

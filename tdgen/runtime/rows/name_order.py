@@ -14,6 +14,11 @@ _RANK = bytes(0 if byte == _BETWEEN else byte - 47 if _IS_DIGIT[byte] else min(b
 
 
 def in_order(names: Collection[str]) -> list[str]:
+    listed = list(names)
+    return [listed[place] for place in places_in_order(listed)]
+
+
+def places_in_order(names: Collection[str]) -> list[int]:
     """A digit ranks 10 higher for each that follows it, so that a longer number comes after a shorter one.
 
     All the names are ranked at once, as the bytes of one integer. That is five times as fast as a key for each.
@@ -25,5 +30,4 @@ def in_order(names: Collection[str]) -> list[str]:
         if not (followed := digits & followed << 8):
             break
         ranks += 10 * followed
-    keys = dict(zip(names, ranks.to_bytes(len(text)).split(b"\0"), strict=False))
-    return sorted(names, key=keys.__getitem__)
+    return sorted(range(len(names)), key=ranks.to_bytes(len(text)).split(b"\0").__getitem__)

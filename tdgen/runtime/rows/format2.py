@@ -7,13 +7,13 @@ It runs for every row at every import, so it is written for speed.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from .encodings import Encoding, Field
 from .instructions import Instruction, Operand
-from .name_order import in_order
+from .name_order import in_order, places_in_order
 from .registers import Register
 
 _Row = TypeVar("_Row", bound=NamedTuple)
@@ -27,17 +27,19 @@ def group(**shared: Any) -> _Group:
     return shared
 
 
-def _leaves(groups: Iterable[_Group], outer: Mapping[str, Any]) -> Iterator[tuple[_Group, Sequence[Any]]]:
+def _leaves(groups: Iterable[_Group], outer: Mapping[str, Any]) -> list[tuple[_Group, Sequence[Any]]]:
     """The rows of each group, with all that they share."""
+    found = []
     for each in groups:
         shared, rows = {**outer, **each}, each["rows"]
         own = len(rows)
         while own and type(rows[own - 1]) is dict:
             own -= 1
         if own:
-            yield shared, rows[:own]
+            found.append((shared, rows[:own]))
         if own < len(rows):
-            yield from _leaves(rows[own:], shared)
+            found += _leaves(rows[own:], shared)
+    return found
 
 
 def _by_name(rows: dict[str, _Row]) -> dict[str, _Row]:
@@ -87,7 +89,8 @@ class _Operands(dict[tuple[str, str | Operand], Operand]):
 
 def instructions_in(*texts: _Group) -> dict[str, Instruction]:
     """From rows of a name and a mnemonic, which takes the place of `...` in `asm`."""
-    found: dict[str, Instruction] = {}
+    own: list[tuple[str, str]] = []
+    common: list[tuple[tuple[Operand, ...], str, str, tuple[Any, ...]]] = []
     output, input = _Operands(is_def=True).__getitem__, _Operands(is_def=False).__getitem__
     rest_of = _fields_from(Instruction, 3)
     for text in texts:
@@ -96,10 +99,14 @@ def instructions_in(*texts: _Group) -> dict[str, Instruction]:
         for each in text["rows"]:
             operands = (*map(output, each.get("outs", {}).items()), *map(input, each.get("ins", {}).items()))
             for shared, rows in _leaves([each], Instruction._field_defaults):
-                rest = rest_of(shared)
-                for name, word in rows:
-                    found[name] = _new(Instruction, (name, operands, f"{before}{word}{after}") + rest)
-    return _by_name(found)
+                own += rows
+                common += [(operands, before, after, rest_of(shared))] * len(rows)
+    found: dict[str, Instruction] = {}
+    for place in places_in_order([name for name, _ in own]):
+        name, word = own[place]
+        operands, before, after, rest = common[place]
+        found[name] = _new(Instruction, (name, operands, f"{before}{word}{after}") + rest)
+    return found
 
 
 def registers_in(*items: Register | _Group) -> dict[str, Register]:

@@ -38,7 +38,7 @@ def check_flow(seed):
         run_kernel(assembly, gpu, world, arguments, LOCAL_SIZE)
         assert world.written == function.expected([True] * LOCAL_SIZE)[0], seed
         return assembly
-    live = function.random.choice([0b1111, 0b1111, 0b0111, 0b1010])
+    live = function.random.choice([0b1111, 0b0111, 0b1010, 0b0110])
     wave = Wave(gpu, world, arguments + IMAGE + SAMPLER, [range(LANES)], live).run(assembly)
     written, survivors = function.expected([bool(live >> lane & 1) for lane in range(LANES)])
     assert world.written == written, seed

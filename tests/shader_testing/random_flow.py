@@ -154,8 +154,13 @@ class RandomFlow:
             self.values[variable] = other if roll < 0.3 else self.binary(op, self.pick(variable in "st"), other)
 
     def assign_other(self):
-        values, source, roll = self.values, self.pick(False), self.random.randrange(4)
-        if roll == 0:
+        values, source, roll = self.values, self.pick(False), self.random.randrange(5)
+        if roll == 4:  # A pair of registers that is put together from a phi's, and may outlive its value.
+            pair = self.step(f"zext i32 {source} to i64", lambda x: x, source)
+            self.assign()
+            values = self.values
+            values["wide"] = self.step(f"shl i64 {pair}, 3", lambda x: x << 3, pair)
+        elif roll == 0:
             wide = self.step(f"sext i32 {source} to i64", lambda x: signed(x) % 2**64, source)
             values["wide"] = self.binary(self.random.choice(["add", "sub"]), values["wide"], wide, 64)
         elif roll == 1:
@@ -248,18 +253,22 @@ class RandomFlow:
         self.construct(build)
 
     def loop(self):
+        counters = []
+
         def build(shared, after):
             header, body, limit = self.new_block(), self.new_block(), self.binary("and", self.pick(shared), 3)
             turns, tests_first = f"turns{self.count}", self.random.random() < 0.5
             self.values[turns] = 0
             self.enter(header, changing=[*VARIABLES, turns])
-            done = self.values[turns]
+            counters.append(done := self.values[turns])
             self.values[turns] = self.binary("add", done, 1)
             again = self.step(f"icmp ult i32 {done}, {limit}", lambda a, b: int(a < b), done, limit)
             if tests_first:
                 self.branch(again, body, after)
                 self.exits = [*self.exits, header]
                 self.enter(body)
+            if self.together and self.random.random() < 0.5:
+                self.exchange()
             self.statements()
             self.statements()
             if self.block and not tests_first:
@@ -267,6 +276,8 @@ class RandomFlow:
             self.jump(header)
 
         self.construct(build)
+        if self.block and self.random.random() < 0.5:  # It is uniform in the loop, and may not be here.
+            self.values["a"] = self.binary("add", self.values["a"], counters[0])
 
     def escape(self):
         rest = self.new_block()

@@ -3,6 +3,7 @@
 import pytest
 from shader_testing.emulator import Wave
 from shader_testing.launch import check_flow
+from shader_testing.numbers import from_float
 from shader_testing.snippets import compiled, function, mnemonics, refusal
 from shader_testing.world import World
 
@@ -100,3 +101,11 @@ def test_a_switch_with_a_thousand_cases(uniform):
 
 def test_evergreen_has_no_branches():
     assert "control flow" in refusal("redwood", "", "br label %loop", "loop:", "br label %loop", "end:").message
+
+
+def test_each_lane_keeps_a_phi_whose_register_goes_on_to_hold_the_next_value():
+    body = ["br label %loop", "loop:", "%f = phi float [0.0, %0], [%g, %loop]", "%g = fadd float %f, 1.0"]
+    body += ["%again = fcmp olt float %g, %x", "br i1 %again, label %loop, label %end", "end:", "ret float %f"]
+    limits, expected = (list(map(from_float, numbers)) for numbers in ([3, 1, 5, 2], [2, 0, 4, 1]))
+    wave = Wave("gfx900", World(), [], [limits], 0b1111).run(compile_ir(function("float %x", *body), "gfx900").text)
+    assert wave.values["v0"] == expected

@@ -9,6 +9,7 @@ from typing import Any
 
 from tdgen.base.source import Span
 from tdgen.emit.dump_size import DumpSize
+from tdgen.evaluate.locations import locations
 from tdgen.records import UNSET, Bits, Dag, Hole, Record, RecordSet, Value, value_text
 from tdgen.records.record import Layout
 from tdgen.records.values import bit_text, joined_text
@@ -98,11 +99,7 @@ class _RecordWriter:
             self._formats[layout] = _format(layout)
         marked, body, slots = self._formats[layout]
         texts: Any = map(self._texts.__getitem__, map(record._values.__getitem__, slots))
-        spans = [
-            record.span,
-            *(origin.span for origin in record.origins if origin.kind == "defm" and not origin.is_parent),
-        ]
-        name, places = _quote(record.name), ",".join(map(self._place, spans))
+        name, places = _quote(record.name), ",".join(map(self._place, locations(record)))
         head = f'"!anonymous":{_quote(record.anonymous)},"!fields":{marked},"!locs":[{places}],"!name":{name}'
         return f",{name}:{{{head},{body % tuple(texts)}}}"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from tdgen.emit.dump_size import DumpSize
-from tdgen.records import UNSET, Bits, BitsType, Parameter, Record, RecordSet, Template, Value, value_text
+from tdgen.records import UNSET, Bits, BitsType, Code, Parameter, Record, RecordSet, Template, Value, value_text
 from tdgen.records.text import body_text, record_text
 
 
@@ -29,7 +29,10 @@ def print_records(records: RecordSet) -> Iterator[str]:
 
 
 def _parameters_text(template: Template) -> str:
-    texts = [f"{each.type} {template.name}:{each.name} = {_default_text(each)}" for each in template.parameters]
+    texts = [
+        f"{'code' if isinstance(each.default, Code) else each.type} {template.name}:{each.name} = {_default_text(each)}"
+        for each in template.parameters
+    ]
     return f"<{', '.join(texts)}>" if texts else ""
 
 

@@ -94,8 +94,8 @@ class Origin(NamedTuple):
     body: Body | None
     """A defm's classes and the lets around it."""
     outer: Origin | None
-    is_parent: bool = False
-    """Whether it is a multiclass's parent, which works as a `defm` at the start of its body."""
+    call: object = None
+    """The evaluator's form of a defm. A multiclass's parent counts as one, at the start of its body."""
 
     @property
     def arguments(self) -> tuple[tuple[str, Value], ...]:

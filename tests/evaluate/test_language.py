@@ -93,6 +93,32 @@ def test_a_class_prints_as_llvm_tblgen_prints_it(oracle, tmp_path):
     assert "".join(print_records(read_file(path, ReadOptions()))) == theirs
 
 
+def test_locations_equal_llvm_tblgens_inside_loops_and_conditions(oracle, tmp_path):
+    path = tmp_path / "places.td"
+    path.write_text("""
+        multiclass Inner<list<int> l, int n, bit b = !eq(n, 1)> {
+          def _plain;
+          foreach i = [n, 9] in def _literal # i;
+          foreach i = [n] in if i then def _traced;
+          foreach i = l in def _loop # i;
+          if b then def _if;
+          if 1 then def _always;
+        }
+        multiclass Outer<list<int> l, int n> {
+          defm _known : Inner<[1], 1>;
+          defm _list : Inner<[n], 1>;
+          defm _passed : Inner<l, n>;
+          if n then defm _guarded : Inner<[1], 1>;
+        }
+        multiclass Child : Outer<[2], 1>;
+        defm X : Outer<[3], 1>;
+        foreach n = [1] in defm Y : Child;
+    """)
+    sides = tblgen(oracle, path, "--dump-json"), "".join(dump_json(read_file(path, ReadOptions())))
+    theirs, ours = ({n: each["!locs"] for n, each in json.loads(side).items() if n[0] != "!"} for side in sides)
+    assert ours == theirs
+
+
 def test_locations_are_the_def_and_each_defm_but_no_parent_multiclass(load):
     records = load("multiclass A { def _a; }\nmulticlass B : A;\nmulticlass C {\ndefm _b : B; }\ndefm X : C;")
     assert json.loads("".join(dump_json(records)))["X_b_a"]["!locs"] == ["test.td:1", "test.td:4", "test.td:5"]

@@ -46,7 +46,7 @@ class Statements:
         """Where the statements of the multiclass, loop or `if` being read are kept."""
         self._multiclass: Multiclass | None = None
         self._lets = list(lets)
-        self._loop_variables: list[Variable] = []
+        self._blocks: tuple[Foreach | If, ...] = ()
         self._depth = 0
         self._methods: dict[type, Callable[[Any], None]] = {
             tree.Class: self._class,
@@ -109,14 +109,15 @@ class Statements:
             self._entries.append(entry)
 
     @contextmanager
-    def _collecting(self, entries: list[Entry], template: Template | None = None) -> Iterator[Scope]:
+    def _collecting(self, entries: list[Entry], owner: Multiclass | Foreach | If) -> Iterator[Scope]:
         """A new scope whose statements go into `entries`."""
-        outer, scope = self._entries, self._analyser.scope
-        self._entries, self._analyser.scope = entries, Scope(scope, template)
+        outer, scope, blocks = self._entries, self._analyser.scope, self._blocks
+        self._entries, self._analyser.scope = entries, Scope(scope, owner if isinstance(owner, Multiclass) else None)
+        self._blocks += () if isinstance(owner, Multiclass) else (owner,)
         try:
             yield self._analyser.scope
         finally:
-            self._entries, self._analyser.scope = outer, scope
+            self._entries, self._analyser.scope, self._blocks = outer, scope, blocks
 
     def _give_up_on(self, node: tree.Statement) -> None:
         """Notes what a failed statement would have defined, so that its uses are not errors too."""
@@ -252,6 +253,7 @@ class Statements:
             names,
             span,
             least_iterations(entries),
+            self._blocks,
             is_multiclass_parent,
             tuple(misfits),
         )
@@ -285,7 +287,8 @@ class Statements:
         return tree.Literal(node.text, node.pos)
 
     def _captures(self) -> list[Item]:
-        return [Capture(v) for v in reversed(self._loop_variables) if v.field in self._analyser.fields_read]
+        variables = [block.variable for block in reversed(self._blocks) if type(block) is Foreach]
+        return [Capture(each) for each in variables if each.field in self._analyser.fields_read]
 
     def _def(self, node: tree.Def) -> None:
         name = self._record_name(node.name)
@@ -301,8 +304,9 @@ class Statements:
         while type(first) is tree.Paste:
             first = first.left
         pos, length = (first.pos, len(first.text)) if type(first) is tree.Name else (node.pos, len("def"))
-        items = body.items + self._captures() if self._loop_variables else body.items
-        self._emit(Def(name, self._builder.body(items), self._run.places.span(pos, length), pos))
+        shared = self._builder.body(body.items + self._captures() if self._blocks else body.items)
+        shared.blocks = self._blocks
+        self._emit(Def(name, shared, self._run.places.span(pos, length), pos))
 
     def _defm(self, node: tree.Defm) -> None:
         run, analyser = self._run, self._analyser
@@ -367,12 +371,10 @@ class Statements:
         assert isinstance(values.type, ListType)
         variable = Variable(f"{name.text}@{name.pos}", values.type.element, name.pos)
         entry = Foreach(variable, (name.text,), values, [], self._run.places.span(name.pos, len(name.text)))
-        self._loop_variables.append(variable)
-        with self._collecting(entry.entries) as scope:
+        with self._collecting(entry.entries, entry) as scope:
             self._analyser.define(name, variable)
             self._analyser.scope = Scope(scope)
             self.read(node.body)
-        self._loop_variables.pop()
         self._emit(entry)
 
     def _loop_values(self, node: tree.Piece) -> Expr:
@@ -394,7 +396,7 @@ class Statements:
     def _if(self, node: tree.If) -> None:
         entry = If(self._analyser.value(node.condition), [], [])
         for entries, statements in ((entry.then, node.then), (entry.otherwise, node.otherwise)):
-            with self._collecting(entries):
+            with self._collecting(entries, entry):
                 self.read(statements)
         self._emit(entry)
 

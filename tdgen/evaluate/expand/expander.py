@@ -118,7 +118,7 @@ class Expander:
             values = tuple(inner.frame.values())
             if inner.deferred or len(values) != len(call.names):  # a default's loop leaves its variable there
                 values = tuple(map(inner.shown, (multiclass.name_key, *call.arguments, *call.defaults)))
-            parts = "defm", multiclass.name, call.span, call.names, values, entry.body, origin, call.is_parent
+            parts = "defm", multiclass.name, call.span, call.names, values, entry.body, origin, call
             misfits = builder.misfits
             builder.misfits += call.misfits
             try:
@@ -151,7 +151,7 @@ class Expander:
                 environment.set(key, item)
             else:
                 environment.frame[key] = item
-            parts = "foreach", names[0], entry.span, names, (item,), None, origin, False
+            parts = "foreach", names[0], entry.span, names, (item,), None, origin, None
             self._entries(entry.entries, environment, around, _new_origin(Origin, parts))
 
     def _loop_values(self, expr: Expr, environment: Environment) -> Sequence[Any]:

@@ -37,6 +37,8 @@ class MulticlassCall:
     names: tuple[str, ...]
     span: Span
     least_iterations: int
+    blocks: tuple[Foreach | If, ...]
+    """Those around it, outermost first."""
     is_parent: bool
     misfits: tuple[Misfit, ...]
 

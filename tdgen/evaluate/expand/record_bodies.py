@@ -19,10 +19,12 @@ class RecordBody:
     An item that reads a field cannot be an input. It makes the plan its own, and its early variables are inputs.
     """
 
-    __slots__ = ("_places", "constants", "first_arguments", "inputs", "items", "key")
+    __slots__ = ("_places", "blocks", "constants", "first_arguments", "inputs", "items", "key")
 
     def __init__(self, items: Sequence[Item], keys: dict[Hashable, int], places: Places) -> None:
         self.items = items
+        self.blocks: Sequence[object] = ()
+        """Each `foreach` and `if` around a def, outermost first."""
         self.inputs: dict[str, Expr] = {}
         self._places = places
         self.constants: dict[str, Any] = {}

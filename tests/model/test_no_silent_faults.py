@@ -111,7 +111,7 @@ def test_a_pointer_is_a_register_whose_class_a_hook_knows(package_of):
     pointer = "class PointerLikeRegClass<int k> { int RegClassKind = k; } def ptr_rc : PointerLikeRegClass<0>;"
     package = package_of(CPU + pointer + "def A : One<(ins ptr_rc:$x)>;")
     assert Codec(package).encode("A", {"x": "R3"}) == b"\xa3"
-    with pytest.raises(MissingHookError, match="pass hooks={'DecodePointerLikeRegClass0': lambda bits, site"):
+    with pytest.raises(MissingHookError, match=r"pass hooks=\{'DecodePointerLikeRegClass0': lambda bits, site"):
         Codec(package).decode(b"\xa3")
     hooks = {"DecodePointerLikeRegClass0": lambda bits, site: f"R{bits}"}
     assert Codec(package, hooks=hooks).decode(b"\xa3").operands == {"x": "R3"}
@@ -249,7 +249,7 @@ def test_an_expression_of_an_operand_is_not_written_as_zero(package_of):
       let OutOperandList = (outs); let InOperandList = (ins i8imm:$x); bits<4> x;
       field bits<8> Inst = {0b101, !xor(x{0}, x{1}), x};
     }"""
-    with pytest.raises(EncodeError, match="bits of '.*!xor"):
+    with pytest.raises(EncodeError, match=r"bits of .*!xor"):
         Codec(package_of(text)).encode("A", {"x": 1})
 
 

@@ -13,7 +13,7 @@ from .kinds import Kind
 from .line import TOKEN, Line, Parsed
 from .notations import read_float
 
-_CONSTANT = re.compile(r"((?<![\w.%$])[0-9]+(?:\.[0-9]+)?(?![\w.]))", re.ASCII)
+_CONSTANT = re.compile(r"((?:(?<=[#,\s])-)?(?<![\w.%$])[0-9]+(?:\.[0-9]+)?(?![\w.]))", re.ASCII)
 _WORD_AT_END = re.compile(r"\w+\Z", re.ASCII)
 _LONGEST_GLUED = 40
 
@@ -30,6 +30,8 @@ class Slot(NamedTuple):
 
     @property
     def getter(self) -> Callable[[Mapping[str, Any]], Any]:
+        if len(self.parts) == 1:
+            return lambda values: (values[self.parts[0]],)
         return itemgetter(*(self.parts or (self.name,))) if self.name else lambda values: values
 
     def put(self, values: dict[str, Any], value: Any) -> None:

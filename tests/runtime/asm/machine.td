@@ -52,6 +52,7 @@ def mode : Number {
   let Fields = [AsmField<"count", 0, 4>, AsmField<"way", 4, 1, ["up", "down"]>];
   let Forms = [AsmForm<"", "$count = 1">, AsmForm<", $way $count">, AsmForm<", $n", "$way = 1, $count = -$n">];
 }
+def wrapped : Operand<i16> { let MIOperandInfo = (ops byte); }
 def index : RegisterOperand<GPR>, AsmSyntax { let NoRegister = ["0"]; }
 def address : Operand<i16>, AsmSyntax {
   let MIOperandInfo = (ops index:$base, offset:$disp);
@@ -90,12 +91,14 @@ def SWAP : Op<8, (ins GPR:$a, GPR:$c), "swap $a, $c"> { bits<4> c; let b = {0b00
 def WAIT : Op<9, (ins GPR:$a, flag:$b), "wait $a, $b">;
 def HIDE : Op<10, (ins GPR:$a, secret:$b), "hide $a, $b">;
 def SMALL : Op<11, (ins High:$r, byte:$b), "small $r, $b">, Requires<[HasShort]> { bits<3> r; let a = {0, r}; }
+def PEEK : Op<12, (ins GPR:$a, wrapped:$b), "peek $a, $b">;
 def SET : Long<14, 0, (ins GPR:$a, word:$b), "set $a, $b">;
 def FAR : Long<14, 1, (ins condition:$a, far:$b), "b.$a $b">;
 
 let Where = "$c != $a", Message = "a register cannot be swapped with itself" in def : AsmInstructions<["SWAP"]>;
 def : InstAlias<"nop", (ADDI R0, 0), 2>;
 def : InstAlias<"inc $r", (ADDI GPR:$r, 1)>;
+def : InstAlias<"down $r, -2", (ADDI GPR:$r, -2), 0>;
 def : InstAlias<"dec $r", (ADDI GPR:$r, -1), 0>;
 def : AsmMacro<"double $r, ${n:count}", ["SHIFT $r, 9 - $n"], 1> { let Where = "$n < 3"; }
 def : AsmMacro<"both $r, $n", ["SET $r, $n >> 16", "ADDI $r, $n & 0x7f"]>;

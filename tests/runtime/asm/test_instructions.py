@@ -39,6 +39,7 @@ def test_both_ways(machine, text, code):
     [
         ("ADDI\tR15 ,4", "1f04"),
         ("plus r2, 1 + 1", "1202"),
+        ("down r2, 1 - 3", "12fe"),
         ("dec r2", "12ff"),
         ("B.Z 0", "2000"),
         ("step r1, -3", "4113"),

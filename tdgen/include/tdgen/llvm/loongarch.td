@@ -8,6 +8,7 @@ def : AsmDialect {
   let Spellings = ["$$name"];
   let AltName = "RegAliasName";
   let NeedsProcessor = true;
+  let Functions = ["%abs_hi20($x) = ($x + 0x80000000 >> 12 & 0xfffff) - 0x80000", "%abs_lo12($x) = $x & 0xfff"];
   let Nop = "nop";
 }
 

@@ -15,7 +15,8 @@ def : AsmDialect {
   let RegisterNames = ["o6=O6", "i6=I6", "sp=O6", "fp=I6"] #
       !foreach(n, !range(32), "r" # n # "=" # ["G", "O", "L", "I"][!srl(n, 3)] # !and(n, 7));
   let Functions = ["%hi($x) = $x >> 10 & 0x3fffff", "%lo($x) = $x & 0x3ff", "%hh($x) = $x >> 42", "%hm($x) = $x >> 32 & 0x3ff",
-                   "%lm($x) = $x >> 10 & 0x3fffff"];
+                   "%lm($x) = $x >> 10 & 0x3fffff", "%h44($x) = $x >> 22 & 0x3fffff", "%m44($x) = $x >> 12 & 0x3ff",
+                   "%l44($x) = $x & 0xfff"];
   let Ignored = [".register", ".proc"];
 }
 

@@ -6,10 +6,13 @@ import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
+from itertools import accumulate
+from typing import Any
 
 from ..rows.encodings import DecodeError
 from .instruction_set import InstructionSet
+from .kinds import Kind
 from .line import Line
 from .program import Problem, Program, Statement, normalised, too_large, too_many_errors
 from .word_printing import Printed
@@ -27,8 +30,8 @@ class Scanner:
 
     def __init__(self, machine: InstructionSet) -> None:
         self._machine = machine
-        self.known: dict[bytes, Printed] = {}
-        self.sizes: list[int] = []
+        self._known: dict[bytes, Printed] = {}
+        self._sizes: list[int] = []
         self._may_continue = cache(machine.may_continue)
 
     def scan(self, data: bytes) -> Iterator[Printed]:
@@ -40,22 +43,39 @@ class Scanner:
             yield (printed := self.read(data, offset))
             offset += len(printed.data)
 
+    def split(self, data: bytes) -> list[bytes]:
+        """The bytes of each thing that `scan` gives."""
+        return self._pattern.findall(data) if self._pattern else [each.data for each in self.scan(data)]
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[bytes] | None:
+        """Where the first byte tells an instruction's size, a regular expression can do the splitting."""
+        by_size: dict[int, bytes] = {}
+        for first, size in enumerate(self._machine.sizes_by_first_byte()):
+            by_size[size] = by_size.get(size, b"") + re.escape(bytes([first]))
+        choices = [b"[%b].{%d}" % (firsts, size - 1) for size, firsts in by_size.items() if 0 < size < 1 << 16]
+        return re.compile(b"|".join([*choices, b".+"]), re.DOTALL) if choices else None
+
     def read(self, data: bytes, offset: int) -> Printed:
-        for size in self.sizes:
-            if printed := self.known.get(data[offset : offset + size]):
+        for size in self._sizes:
+            if printed := self._known.get(data[offset : offset + size]):
                 return printed
-        printed = self._machine.print_quickly(data, offset)
-        if printed is None:
-            try:
-                form, _, printed = self._machine.find(data, offset)
-            except DecodeError as failure:
-                length = None if failure.truncated else self._machine.skip(data, offset)
-                return Printed("", str(failure), data[offset : offset + length] if length else data[offset:])
-            if self._may_continue(form):
-                return printed
-        self.known[printed.data] = printed
-        if len(printed.data) not in self.sizes:
-            self.sizes.append(len(printed.data))
+        return (
+            self._remembered(found) if (found := self._machine.print_quickly(data, offset)) else self.find(data, offset)
+        )
+
+    def find(self, data: bytes, offset: int) -> Printed:
+        try:
+            form, _, printed = self._machine.find(data, offset)
+        except DecodeError as failure:
+            size = None if failure.truncated else self._machine.skip(data, offset)
+            return Printed("", str(failure), data[offset : offset + size] if size else data[offset:])
+        return printed if self._may_continue(form) else self._remembered(printed)
+
+    def _remembered(self, printed: Printed) -> Printed:
+        self._known[printed.data] = printed
+        if len(printed.data) not in self._sizes:
+            self._sizes.append(len(printed.data))
         return printed
 
 
@@ -151,6 +171,10 @@ def _byte(word: str) -> int | str:
     return found[0] if 0 <= found[0] <= 255 else f"a byte must be from 0 to 255, not {found[0]}"
 
 
+def _after_address(text: str, code: bytes) -> str:
+    return f": {code.hex(' ').ljust(12)}\t{text}\n"
+
+
 def _as_data(data: bytes) -> Iterator[Printed]:
     for offset in range(0, len(data), 4):
         row = data[offset : offset + 4]
@@ -169,7 +193,8 @@ class Dumper:
         self._scanner = Scanner(machine)
         self._symbols: Mapping[int, str] = {}
         self._addresses: list[int] = []
-        self._tails: dict[bytes, tuple[str, int]] = {}
+        self._tails: dict[bytes, str] = {}
+        self._branches: dict[bytes, tuple[str, Kind, Any, str]] = {}
         self._places: dict[int, str] = {}
 
     def name_addresses(self, symbols: Mapping[int, str]) -> None:
@@ -208,34 +233,46 @@ class Dumper:
 
     def dump(self, data: bytes, origin: int, marks: Marks = ()) -> Iterator[str]:
         """The listing, in pieces."""
-        scanner, tails = self._scanner, self._tails
-        for start, run, is_data in self._runs(data, origin, marks):
-            lines = [f"\n{start:016x} <{self._symbols[start]}>:\n"] if start in self._symbols else []
-            offset, end = 0, len(run)
-            for printed in _as_data(run) if is_data else ():
-                lines.append(f"{start + offset:8x}: {printed.data.hex(' '):<12}\t{printed.text}\n")
-                offset += len(printed.data)
-            while offset < end:
-                for size in scanner.sizes:
-                    if tail := tails.get(run[offset : offset + size]):
-                        break
-                else:
-                    tail = self._tail(scanner.read(run, offset), start + offset)
-                lines.append("%8x%s" % (start + offset, tail[0]))  # noqa: UP031
-                offset += tail[1]
-            yield "".join(lines)
+        runs = [
+            (start, run, None if is_data else self._scanner.split(run))
+            for start, run, is_data in self._runs(data, origin, marks)
+        ]
+        # Like instructions are printed one after another, which is faster than in the order of the code.
+        self._learn(sorted(set().union(*(codes or () for _, _, codes in runs))))
+        known, tail = self._tails.get, self._tail
+        for start, run, codes in runs:
+            if start in self._symbols:
+                yield f"\n{start:016x} <{self._symbols[start]}>:\n"
+            if codes is None:
+                rows = enumerate(_as_data(run))
+                yield "".join([f"{start + 4 * row:8x}{_after_address(each.text, each.data)}" for row, each in rows])
+            else:
+                placed = zip(accumulate(map(len, codes), initial=start), codes, strict=False)
+                yield "".join([f"{address:8x}{known(code) or tail(code, address)}" for address, code in placed])
 
-    def _tail(self, printed: Printed, address: int) -> tuple[str, int]:
-        """What follows the address in an instruction's line, and its size."""
-        name, text, code, _, targets = printed
-        if not name:
-            text = self.text(printed, address)
-            rows = [(at, code[at : at + _BYTES_SHOWN].hex(" ")) for at in range(0, len(code), _BYTES_SHOWN)]
-            return "".join(f"{f'{address + at:8x}' * bool(at)}: {row:<12}\t{text}\n" for at, row in rows), len(code)
-        tail = f": {code.hex(' ').ljust(12)}\t{self.text(printed, address) if targets else text}\n", len(code)
-        if not targets and code in self._scanner.known:
-            self._tails[code] = tail
-        return tail
+    def _learn(self, codes: list[bytes]) -> None:
+        """Remembers as much of each instruction's line as does not depend on its address."""
+        quickly = self._machine.print_quickly
+        for code in codes:
+            name, text, data, around, targets = quickly(code, 0) or self._scanner.find(code, 0)
+            if name and len(data) == len(code) and not targets:
+                self._tails[code] = _after_address(text, code)
+            elif name and len(data) == len(code) and len(targets) == 1:
+                kind, value = targets[0]
+                self._branches[code] = _after_address(around[0], code)[:-1], kind, value, around[1]
+
+    def _tail(self, code: bytes, address: int) -> str:
+        """What follows the address in the line for some bytes."""
+        if branch := self._branches.get(code):
+            before, kind, value, after = branch
+            target = kind.target(value, address)
+            return f"{before}{self._places.get(target) or self._place(target)}{after}\n"
+        printed = self._scanner.read(code, 0)
+        if printed.name and len(printed.data) == len(code):
+            return _after_address(self.text(printed, address), code)
+        text = self.text(Printed("", printed.text, code), address)
+        rows = {address + at: code[at : at + _BYTES_SHOWN] for at in range(0, len(code), _BYTES_SHOWN)}
+        return "".join([f"{f'{at:8x}' * (at > address)}{_after_address(text, row)}" for at, row in rows.items()])
 
     def _place(self, target: int) -> str:
         address = target & _ALL_64

@@ -108,6 +108,17 @@ class InstructionSet:
         mask, sizes = self._sizes_by_opcode
         return min(sizes[first & mask]) if len(sizes.get(first & mask, ())) == 1 else None
 
+    def sizes_by_first_byte(self) -> list[int]:
+        """For each of its 256 values, or 0 where the size is not known. There are none if that byte is not enough."""
+        if not self._sizes or self._unit or type(self).skip is not InstructionSet.skip:
+            return []
+        rest = bytes(self._sizes[0] - 1)
+        first_byte = int.from_bytes(b"\xff" + rest, self.byte_order)
+        masks = [mask for mask, _, _ in self.dialect.lengths]
+        if any(mask & ~first_byte for mask in masks) or not (masks or len(self._sizes) == 1):
+            return []
+        return [self.skip(bytes([first]) + rest, 0) or 0 for first in range(256)]
+
     @property
     def longest(self) -> int:
         return self._dispatcher.longest
@@ -183,17 +194,19 @@ class InstructionSet:
         stored = data[offset : offset + self._dispatcher.longest]
         window = self._turned(stored) if self._unit else stored
         candidates = self._dispatcher.matches(window)
-        for encoding in self._ranked(candidates) if self._namespace_ranks else candidates:
-            printer = None if encoding.decode_only else self._word_printer(encoding.name)
-            return printer(window, stored) if printer else None
-        return None
+        if len(candidates) > 1 and self._namespace_ranks:
+            candidates = self._ranked(candidates)
+        if not candidates:
+            return None
+        printer = None if candidates[0].decode_only else self._word_printer(candidates[0].name)
+        return printer(window, stored) if printer else None
 
     def printed(self, form: Form, values: Values, data: bytes) -> Printed | None:
         """As an alias if one fits, or None if the values cannot be written."""
-        name, text = form.name, None
+        name, text, own_form = form.name, None, (form, values)
         if self._prints_aliases:
             for rewrite in self._rewritings(name, 1):
-                if (long := rewrite(values)) is not None and rewrite.form.text(long) is not None:
+                if (long := rewrite(values)) is not None:
                     form, values = rewrite.form, long
                     break
             for alias in self._printed_aliases(form.name):
@@ -201,7 +214,9 @@ class InstructionSet:
                     form, values = alias, own
                     break
         if text is None and (text := form.text(values)) is None:
-            return None
+            form, values = own_form  # The long instruction may have no room for them after all.
+            if (text := form.text(values)) is None:
+                return None
         if not form.relative:
             return Printed(name, text, data)
         marked = form.text(values, {slot.name: MARK for slot in form.relative}) or ""
@@ -249,6 +264,8 @@ class InstructionSet:
             or self.declarations.hooks
             or self.may_continue(form)
         ):
+            return None
+        if not self._ranked([form.encoding]):
             return None
         if not self._prints_aliases:
             return WordPrinter(form, ())

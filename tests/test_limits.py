@@ -102,7 +102,9 @@ def test_a_long_chain_of_register_classes(package_of):
     with pytest.raises(
         TdgenError, match=r"td:2:\d+: error: too many records are built on one another.* --limit recursion=N"
     ):
-        package_of(classes + 'def A : RegisterClass<"T", [i32], 32, (add G1000)>;')
+        package_of(
+            classes + 'def A : RegisterClass<"T", [i32], 32, (add G1000)>;', limits=Limits(recursion=40, nesting=40)
+        )
 
 
 def test_a_set_that_stands_in_many_places_is_read_once(package_of):

@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 
 from tdgen.base.diagnostics import TdgenError, error
+from tdgen.base.paths import real_path
+from tdgen.base.wording import one_line
 from tdgen.cli.report import Reporter
 
 
@@ -23,7 +25,9 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
     # Loaded here, so that `--help` need not wait for Jinja.
     from tdgen.integrations.starter import starter_files
 
-    files = {args.folder / name: text for name, text in starter_files(args.folder.resolve().name, args.backend).items()}
+    files = {
+        args.folder / name: text for name, text in starter_files(real_path(args.folder).name, args.backend).items()
+    }
     ignore_list = args.folder / ".gitignore"
     if taken := [path for path in files if os.path.lexists(path) and path != ignore_list]:
         help = "name a new folder, as in `tdgen init mycpu`; to set up a project that exists, copy from that"
@@ -36,7 +40,14 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
         except OSError as failure:
             raise TdgenError([error(f"cannot write '{path}': {failure.strerror}", None)]) from None
     move = [] if args.folder == Path() else [f"cd {shlex.quote(str(args.folder))}"]
-    steps = [*move, "tdgen", "python -m pip install pytest", "python -m pytest", "python -m pip wheel . -w dist"]
+    steps = [
+        *move,
+        "tdgen",
+        "tdgen asm programs/sum.s",
+        "python -m pip install pytest",
+        "python -m pytest",
+        "python -m pip wheel . -w dist",
+    ]
     lines = [*(f"wrote {path}" for path in files), "", "Next:", *(f"  {step}" for step in steps)]
-    sys.stdout.buffer.write(os.fsencode("".join(f"{line}\n" for line in lines)))
+    sys.stdout.buffer.write(os.fsencode("".join(f"{one_line(line)}\n" for line in lines)))
     return 0

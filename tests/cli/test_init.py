@@ -37,6 +37,12 @@ def test_nothing_is_overwritten(write, capsys):
     assert Path("pyproject.toml").read_text() == "mine"
 
 
+def test_odd_folders_give_no_traceback_and_no_escape(capfd):
+    Path("loop").symlink_to("loop")
+    assert (main(["init", "loop"]), main(["init", "\x1b[31m"])) == (1, 0)
+    assert "\x1b" not in capfd.readouterr().out
+
+
 def test_an_ignore_list_is_added_to(write):
     write({".gitignore": "*.log"})
     assert main(["init"]) == 0

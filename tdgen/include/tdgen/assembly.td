@@ -105,7 +105,8 @@ class AsmType : AsmSyntax {
 
 // Declares operands that other files define. A key is the name of an operand, of one of its classes or of its
 // ParserMatchClass, and then stands for all its hooks; or it is the name of one hook. `*` is any text in a name.
-// Where several rows match, each gives the fields that it sets, and the last wins. One that matches nothing is harmless.
+// Where several rows match, each gives the fields that it sets, and the last wins.
+// One that matches nothing is harmless.
 class AsmOperands<list<string> keys> : AsmType {
   list<string> Keys = keys;
 }

@@ -115,6 +115,8 @@ class SyntaxReader:
         require("Scale", fields.get("Scale", int) != 0, "other than 0")
         require("Page", fields.get("Page", int, 1) > 0, "at least 1")
         require("Notation", fields.get("Notation", str, "") in NOTATIONS, one_of(f'"{name}"' for name in NOTATIONS))
+        is_mask = fields.get("Notation", str) == "bit mask"
+        require("Wrap", not is_mask or fields.get("Wrap", int) in (2, 4, 8, 16, 32, 64), "a power of 2, up to 64")
         if row := fields.owner("Where"):
             checked_where(self._target, row, "Where", row.get_str("Where"), ["value"])
         names = [*_listed_names(fields.listed("Names", str)), *self._table_names(fields)]

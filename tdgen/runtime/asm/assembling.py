@@ -122,10 +122,11 @@ class Assembler:
         section, items, block_end = ".text", self._items, None
         blocks = dict(dialect.ignored_blocks)
         for text, start, number in self._texts():
-            while ":" in text and not block_end and (label := _LABEL.match(text)):
+            position = 0
+            while (position or ":" in text) and not block_end and (label := _LABEL.match(text, position)):
                 items.append(self._label(label[1], start + label.start(1), number, section))
-                text, start = text[label.end() :], start + label.end()
-            start += len(text) - len(text := text.lstrip())
+                position = label.end()
+            start += len(text) - len(text := text[position:].lstrip())
             word = text[:1] == "." and (head := _DIRECTIVE.match(text)) and head[0].lower()
             if block_end or word in blocks:
                 block_end = None if word == block_end else block_end or blocks[word or ""]

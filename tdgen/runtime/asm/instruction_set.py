@@ -19,6 +19,7 @@ from .declarations import Declarations, assembly_of
 from .equations import Equations, Values
 from .expressions import AsmError, Grammar, declared
 from .forms import MNEMONIC, Encoded, Form, InstructionForm, headed
+from .lengths import Lengths
 from .line import Line
 from .matching import Match, Matcher, complaint, summary
 from .templates import split
@@ -53,6 +54,7 @@ class InstructionSet:
         if dialect.needs_processor and not processor:
             raise ValueError(f"choose a processor, such as {one_of(_examples(package.features.PROCESSORS))}")
         self.codec = Codec(package, features, processor=processor or dialect.processor, byte_order=order, hooks=hooks)
+        self.lengths = Lengths(self._encodings, dialect.lengths, order, self._unit)
         self.declarations = Declarations(package, self.codec, dialect, hooks or {})
         self.variant = _variant(dialect, variant)
         self.grammar = _grammar(dialect)
@@ -98,26 +100,14 @@ class InstructionSet:
 
     def skip(self, data: bytes, offset: int) -> int | None:
         """The size of an unknown instruction, or None if it cannot be told."""
-        window = self._turned(data[offset : offset + self._sizes[0]]) if self._sizes else b""
-        first = int.from_bytes(window, self.codec._byte_order)
-        if self.dialect.lengths:
-            return next((size or None for mask, value, size in self.dialect.lengths if first & mask == value), None)
-        if len(self._sizes) == 1:
-            return self._sizes[0]
-        # It is as long as all that begin with the same opcode, which is what every instruction has fixed.
-        mask, sizes = self._sizes_by_opcode
-        return min(sizes[first & mask]) if len(sizes.get(first & mask, ())) == 1 else None
+        return self.lengths.at(data, offset)
+
+    def may_continue(self, form: Form) -> bool:
+        """Whether an instruction's bytes can also be the start of a longer one."""
+        return self.lengths.may_continue(form.encoding)
 
     def sizes_by_first_byte(self) -> list[int]:
-        """For each of its 256 values, or 0 where the size is not known. There are none if that byte is not enough."""
-        if not self._sizes or self._unit or type(self).skip is not InstructionSet.skip:
-            return []
-        rest = bytes(self._sizes[0] - 1)
-        first_byte = int.from_bytes(b"\xff" + rest, self.byte_order)
-        masks = [mask for mask, _, _ in self.dialect.lengths]
-        if any(mask & ~first_byte for mask in masks) or not (masks or len(self._sizes) == 1):
-            return []
-        return [self.skip(bytes([first]) + rest, 0) or 0 for first in range(256)]
+        return self.lengths.by_first_byte() if type(self).skip is InstructionSet.skip else []
 
     @property
     def longest(self) -> int:
@@ -125,7 +115,7 @@ class InstructionSet:
 
     def lacking_for(self, data: bytes) -> str:
         """If bytes would be an instruction under other features, what that is and needs. It is slow."""
-        window = self._turned(data)
+        window = self.lengths.turned(data)
         for each in sorted(self._encodings, key=lambda each: -each.mask.bit_count()):
             word = int.from_bytes(window[: each.size], self.codec._byte_order)
             fits = each.decodable and each.size <= len(window) and not (word ^ each.value) & each.mask
@@ -169,11 +159,11 @@ class InstructionSet:
         raise failure or self._complaint(line, mnemonic, start, end)
 
     def stored(self, encoded: Encoded) -> bytes:
-        return self._turned(encoded.data) if self._unit else encoded.data
+        return self.lengths.turned(encoded.data) if self._unit else encoded.data
 
     def find(self, data: bytes, offset: int) -> tuple[Form, Values, Printed]:
         """The instruction at `offset`. Raises a `DecodeError`, whose message goes on from "the bytes"."""
-        window, start = (self._turned(data[offset : offset + self._sizes[-1]]), 0) if self._unit else (data, offset)
+        window, start = (self.lengths.turned(data[offset : offset + self.longest]), 0) if self._unit else (data, offset)
         cause = "are no instruction"
         for encoding in self._ranked(self.codec.candidates(window, start)):
             form = self._additional(encoding) if encoding.decode_only else self._form(encoding.name)
@@ -185,14 +175,14 @@ class InstructionSet:
             except AsmError as failure:
                 cause = f"would be {form.mnemonic}, but {failure}"
         left = len(data) - offset
-        if self._sizes and left < (self.skip(data, offset) or self._sizes[0]):
+        if self.lengths.sizes and left < (self.skip(data, offset) or self.lengths.sizes[0]):
             raise DecodeError("are cut short in the middle of an instruction", offset, truncated=True)
         raise DecodeError(cause, offset)
 
     def print_quickly(self, data: bytes, offset: int) -> Printed | None:
         """What `find` would print, or None where only that can tell."""
         stored = data[offset : offset + self._dispatcher.longest]
-        window = self._turned(stored) if self._unit else stored
+        window = self.lengths.turned(stored) if self._unit else stored
         candidates = self._dispatcher.matches(window)
         if len(candidates) > 1 and self._namespace_ranks:
             candidates = self._ranked(candidates)
@@ -221,14 +211,6 @@ class InstructionSet:
             return Printed(name, text, data)
         marked = form.text(values, {slot.name: MARK for slot in form.relative}) or ""
         return Printed(name, text, data, marked.split(MARK), [(s.kind, s.getter(values)) for s in form.relative])
-
-    def may_continue(self, form: Form) -> bool:
-        """Whether an instruction's bytes can also be the start of a longer one."""
-        if self.dialect.lengths or form.size >= self._sizes[-1]:
-            return False
-        mask, value = self._leading(form.encoding, form.size)
-        longer = (self._leading(each, form.size) for each in self._encodings if each.size > form.size)
-        return any(not (value ^ other_value) & mask & other_mask for other_mask, other_value in longer)
 
     def _complaint(self, line: Line, mnemonic: str, start: int, end: int) -> AsmError:
         forms = self._spelt(mnemonic)
@@ -283,10 +265,6 @@ class InstructionSet:
             next(filter(None, (rewrite.encoded(each.values) for rewrite in self._rewritings(each.form.name, 0))), each)
             for each in plain
         ]
-
-    def _turned(self, data: bytes) -> bytes:
-        unit = self._unit
-        return b"".join([data[at : at + unit][::-1] for at in range(0, len(data), unit)]) if unit else data
 
     def _new_form(self, name: str, variant: int, encoding: Encoding | None = None) -> InstructionForm:
         instruction = self.package.instructions.INSTRUCTIONS[name]
@@ -396,26 +374,6 @@ class InstructionSet:
     @cached_property
     def _encodings(self) -> list[Encoding]:
         return list(self.codec._encodings.values())
-
-    @cached_property
-    def _sizes(self) -> list[int]:
-        return sorted({each.size for each in self._encodings if each.decodable})
-
-    @cached_property
-    def _sizes_by_opcode(self) -> tuple[int, dict[int, set[int]]]:
-        starts = [(*self._leading(each, self._sizes[0]), each.size) for each in self._encodings if each.decodable]
-        common = -1
-        for mask, _, _ in starts:
-            common &= mask
-        sizes: dict[int, set[int]] = {}
-        for _, value, size in starts:
-            sizes.setdefault(value & common, set()).add(size)
-        return common, sizes
-
-    def _leading(self, encoding: Encoding, size: int) -> tuple[int, int]:
-        """The mask and the value of an encoding's first bytes."""
-        shift, room = 8 * (encoding.size - size) * (self.codec._byte_order == "big"), (1 << 8 * size) - 1
-        return encoding.mask >> shift & room, encoding.value >> shift & room
 
 
 def _rank(form: Form) -> tuple[int, int, int]:

@@ -62,6 +62,9 @@ class Kind:
 class Number(Kind):
     """`mask` has the bits that there is room for, or is None if there is no field. `holds` is its `Where`."""
 
+    width: int | None = None
+    """That of a notation that has just one."""
+
     def __init__(self, syntax: Syntax, mask: int | None, prefix: str, holds: Callable[[int], bool] | None) -> None:
         self.syntax = syntax
         self.relative = syntax.relative
@@ -70,7 +73,7 @@ class Number(Kind):
         self._holds = holds
         self._base, self._page, self._scale, self._add = syntax.base, syntax.page, syntax.scale, syntax.add
         self.is_one_to_one = not syntax.values and syntax.notation != "bit mask"
-        width = syntax.width if syntax.width is not None or mask is None else mask.bit_length()
+        width = self.width or (syntax.width if syntax.width is not None or mask is None else mask.bit_length())
         self._width = 65 if width is None else width
         self._all = (1 << self._width) - 1
         self._mask = self._all if mask is None else mask

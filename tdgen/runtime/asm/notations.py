@@ -96,7 +96,8 @@ class _BitMask(_Hex):
 
     def _bits(self, value: int) -> int | None:
         width = self.syntax.wrap or 64
-        return _bit_masks(width).get(value & _ALL_64 if width == 64 else value)
+        bits = _bit_masks(width).get(value & _ALL_64 if width == 64 else value)
+        return None if bits is None or bits & ~self._mask else bits
 
     def _problem(self, value: int, what: str) -> str:
         return f"the {what} must be a repeated, rotated run of ones, not {value & _ALL_64:#x}"
@@ -104,6 +105,8 @@ class _BitMask(_Hex):
 
 class _ByteMask(Number):
     """Eight bytes of 0 or 255, stored as one bit each."""
+
+    width = 8
 
     def _digits(self, value: int) -> str:
         return f"{value & _ALL_64:#016x}" if value else "0" * 16
@@ -113,7 +116,7 @@ class _ByteMask(Number):
 
     def _bits(self, value: int) -> int | None:
         bits = sum((value >> 8 * i & 1) << i for i in range(8))
-        return bits if self._value(bits) == value else None
+        return bits if self._value(bits) == value and not bits & ~self._mask else None
 
     def _problem(self, value: int, what: str) -> str:
         return f"each byte of the {what} must be 0 or 0xff"
@@ -121,6 +124,8 @@ class _ByteMask(Number):
 
 class _Float8(Number):
     """A sign, three bits of exponent and four of fraction. Those bits are its value, and may be given in hex."""
+
+    width = 8
 
     @cached_property
     def _floats(self) -> list[float]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -48,10 +49,10 @@ class AssemblyError(CodecError):
         super().__init__(self.problems, source)
 
     def __str__(self) -> str:
-        lines = []
+        lines, starts = [], [0, *(found.end() for found in re.finditer("\n", self._source))]
         for message, start, _, help, _ in self.problems:
-            line = self._source.count("\n", 0, start) + 1
-            place = "" if start is None else f"{line}:{start - self._source.rfind(chr(10), 0, start)}: "
+            line = bisect_right(starts, start or 0)
+            place = "" if start is None else f"{line}:{start - starts[line - 1] + 1}: "
             lines.append(place + message + (f"; {help}" if help else ""))
         return "\n".join(lines)
 

@@ -163,7 +163,7 @@ def test_the_codec_reads_the_same_declarations(package):
     [
         ('let Notation = "bit mask"; let Wrap = 32;', "0xff00ff00", 0b0_001000_100111),
         ('let Notation = "bit mask"; let Wrap = 64;', "0x8000000000000001", 0b1_000001_000001),
-        ('let Notation = "float8"; let Width = 8;', "-1.50000000", 0b1_111_1000),
+        ('let Notation = "float8";', "-1.50000000", 0b1_111_1000),
         ('let Notation = "byte mask";', "0xff000000000000ff", 0b10000001),
         ('let Notation = "flags"; let Names = ["r=1", "w=2", "x=4"];', "r | x", 5),
         ('let Notation = "floats"; let Names = ["0.5", "inf"];', "inf", 1),

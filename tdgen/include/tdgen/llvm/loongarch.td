@@ -24,8 +24,10 @@ let Forms = [AsmForm<"$value">, AsmForm<"$value, 0">] in def : AsmOperands<["Ato
 
 let Where = "$rd == 0 || $rd != $rk && $rd != $rj", Message = "the destination must differ from both sources" in
 def : AsmInstructions<["AM*"]>;
-let Where = "$msbw >= $lsbw", Message = "the highest bit cannot be below the lowest" in def : AsmInstructions<["BSTR*"]>;
-let Where = "$msbd >= $lsbd", Message = "the highest bit cannot be below the lowest" in def : AsmInstructions<["BSTR*"]>;
+let Where = "$msbw >= $lsbw", Message = "the highest bit cannot be below the lowest" in
+def : AsmInstructions<["BSTR*"]>;
+let Where = "$msbd >= $lsbd", Message = "the highest bit cannot be below the lowest" in
+def : AsmInstructions<["BSTR*"]>;
 
 def LoongArchSigned10 : AsmType { let isSigned = true; let Width = 10; }
 def LoongArchWord : AsmType { let isSigned = true; let Width = 32; let Wrap = 32; }
@@ -49,7 +51,8 @@ let IfDefined = true in {
   defvar highest = "(($n >> 52) + 0x800 & 0xfff) - 0x800";
   let Where = "$n << 12 == 0" in def : AsmMacro<"li.d\t$rd, $n", ["LU52I_D $rd, R0, " # highest]>;
   def : AsmMacro<"li.d\t$rd, $n", [LoongArchUpper, "ORI $rd, $rd, $n & 0xfff",
-                                  "LU32I_D $rd, (($n >> 32) + 0x80000 & 0xfffff) - 0x80000", "LU52I_D $rd, $rd, " # highest]>;
+                                  "LU32I_D $rd, (($n >> 32) + 0x80000 & 0xfffff) - 0x80000",
+                                  "LU52I_D $rd, $rd, " # highest]>;
 
   foreach name = ["la", "la.local", "la.pcrel"] in
     def : AsmMacro<name # "\t$rd, ${n:LoongArchLabel}", ["PCADDU12I $rd, ($n + 0x80000800 >> 12 & 0xfffff) - 0x80000",

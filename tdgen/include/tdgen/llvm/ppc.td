@@ -126,7 +126,8 @@ let IfDefined = true in {
   foreach pair = [["dcbt", "DCBT"], ["dcbtst", "DCBTST"]] in {
     def : AsmMacro<pair[0] # " $address", [pair[1] # " 0, $address"], 2>;
     def : AsmMacro<pair[0] # "t $address", [pair[1] # " 16, $address"], 2>;
-    foreach suffix = ["ct", "ds"] in def : AsmMacro<pair[0] # suffix # " $address, $hint", [pair[1] # " $hint, $address"]>;
+    foreach suffix = ["ct", "ds"] in
+      def : AsmMacro<pair[0] # suffix # " $address, $hint", [pair[1] # " $hint, $address"]>;
   }
   foreach pair = [["dcbf", "0"], ["dcbfl", "1"], ["dcbflp", "3"], ["dcbfps", "4"], ["dcbstps", "6"]] in
     def : AsmMacro<pair[0] # " $address", ["DCBF " # pair[1] # ", $address"], 2>;

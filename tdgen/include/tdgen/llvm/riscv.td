@@ -42,7 +42,8 @@ let isNonZero = true in def : AsmOperands<["UImmLog2XLenNonZero"]>;
 // The upper 20 bits of a word, of which six are stored.
 let Values = !foreach(n, !range(64), !if(!lt(n, 32), n, !add(n, 0xfffc0))), isNonZero = true in
 def : AsmOperands<["CLUIImm"]>;
-let Notation = "relocation" in def : AsmOperands<["BareSymbol*", "TPRelAddSymbol", "TLSDESCCallSymbol", "AnyReg*Operand"]>;
+let Notation = "relocation" in
+def : AsmOperands<["BareSymbol*", "TPRelAddSymbol", "TLSDESCCallSymbol", "AnyReg*Operand"]>;
 
 // Names
 
@@ -64,7 +65,8 @@ let Names = ["rne", "rtz", "rdn", "rup", "rmm", "dyn=7"], Where = "$value < 5 ||
 def : AsmOperands<["LoadFPImm"]> {
   let Notation = "floats";
   let Names = ["-1.0", "min", "1.52587890625e-05", "3.0517578125e-05", "0.00390625", "0.0078125", "0.0625", "0.125",
-               "0.25", "0.3125", "0.375", "0.4375", "0.5", "0.625", "0.75", "0.875", "1.0", "1.25", "1.5", "1.75", "2.0",
+               "0.25", "0.3125", "0.375", "0.4375", "0.5", "0.625", "0.75", "0.875", "1.0", "1.25", "1.5", "1.75",
+               "2.0",
                "2.5", "3.0", "4.0", "8.0", "16.0", "128.0", "256.0", "32768.0", "65536.0", "inf", "nan"];
 }
 
@@ -74,7 +76,8 @@ def : AsmOperands<["VTypeI*"]> {
                 AsmField<"tail", 6, 1, ["tu", "ta"]>,
                 AsmField<"masked", 7, 1, ["mu", "ma"]>];
   let Forms = [AsmForm<"$element, $group, $tail, $masked">, AsmForm<"$value">] #
-              !foreach(rest, ["", ", $group", ", $tail", ", $masked", ", $group, $tail", ", $group, $masked", ", $tail, $masked"],
+              !foreach(rest, ["", ", $group", ", $tail", ", $masked", ", $group, $tail", ", $group, $masked",
+                              ", $tail, $masked"],
                        AsmForm<"$element" # rest>) #
               !foreach(some, ["$group", "$tail", "$masked", "$group, $tail", "$group, $masked", "$tail, $masked",
                               "$group, $tail, $masked"], AsmForm<some>);
@@ -82,7 +85,8 @@ def : AsmOperands<["VTypeI*"]> {
 
 // Registers
 
-def : AsmOperands<["GPRAsFPR*", "GPRF64AsFPR", "GPRPairAsFPR", "GPRPair*RV32", "GPRPairRV64", "RVVMaskCarryInRegOpOperand"]>;
+def : AsmOperands<["GPRAsFPR*", "GPRF64AsFPR", "GPRPairAsFPR", "GPRPair*RV32", "GPRPairRV64",
+                   "RVVMaskCarryInRegOpOperand"]>;
 let Forms = [AsmForm<"($value)">, AsmForm<"0($value)">] in def : AsmOperands<["ZeroOffsetMemOpOperand"]>;
 let Forms = [AsmForm<"$offset($base)">] in def : AsmOperands<["RegReg"]>;
 
@@ -109,7 +113,8 @@ let Hidden = true in def : AsmInstructions<["CM_PUSH", "CM_POP*", "QC_CM_PUSH*",
 // A vector instruction may not write over a source that it has yet to read.
 defvar RISCVReadsVS2Late = ["VS2Constraint", "WidenV", "WidenVNoMask", "WidenCvt", "Iota", "SlideUp", "Vrgather",
                             "Vcompress", "Sha2Constraint"];
-defvar RISCVReadsVS1Late = ["VS1Constraint", "WidenV", "WidenVNoMask", "WidenW", "Vrgather", "Vcompress", "Sha2Constraint"];
+defvar RISCVReadsVS1Late = ["VS1Constraint", "WidenV", "WidenVNoMask", "WidenW", "Vrgather", "Vcompress",
+                            "Sha2Constraint"];
 defvar RISCVReadsMaskLate = ["VMConstraint", "WidenV", "WidenW", "WidenCvt", "Iota", "SlideUp", "Vrgather"];
 let Message = "the destination cannot overlap a source" in {
   let Where = "$vd != $vs2" in def : AsmInstructions<!foreach(name, RISCVReadsVS2Late, "RVVConstraint=" # name)>;
@@ -173,7 +178,8 @@ let IfDefined = true in {
     foreach name = ["push", "pushfp", "pop", "popret", "popretz"] in
       let Where = "$room = (($list - 3 + $list / 15) * (4 + 4 * Feature64Bit) + 15) & ~15, $n = " #
                   !if(!eq(!substr(name, 0, 2), "pu"), "0 - $room - $more", "$room + $more") in
-      def : AsmMacro<vendor[0] # "cm." # name # "\t$list, $n", [vendor[1] # "CM_" # !toupper(name) # " $list, $more"], 1>;
+      def : AsmMacro<vendor[0] # "cm." # name # "\t$list, $n", [vendor[1] # "CM_" # !toupper(name) # " $list, $more"],
+                     1>;
 
   def : AsmMacro<"c.addi\t${rd:GPRX0}, 0", ["C_NOP"]>;
   foreach pair = [["vmslt", "VMSLE"], ["vmsge", "VMSGT"]] in {

@@ -10,7 +10,9 @@ let Where = "$Rt2 != $Rt", Message = "a pair cannot be loaded into one register"
 def : AsmInstructions<["LDP*", "LDNP*", "LDXP*", "LDAXP*"]>;
 let Message = "a register that is moved cannot also be the base that is written back" in {
   defvar kinds = ["PW", "PX", "PSW", "RW", "RX", "RBB", "RHH", "RSBW", "RSBX", "RSHW", "RSHX", "RSW"];
-  defvar moves = !listflatten(!foreach(kind, kinds, !foreach(form, ["LD*pre", "LD*post", "ST*pre", "ST*post"], !subst("*", kind, form))));
+  defvar moves = !listflatten(!foreach(kind, kinds,
+                                       !foreach(form, ["LD*pre", "LD*post", "ST*pre", "ST*post"],
+                                                !subst("*", kind, form))));
   let Where = "$Rt != $Rn || $Rn == 31" in def : AsmInstructions<moves # ["LDRA*writeback"]>;
   let Where = "$Rt2 != $Rn || $Rn == 31" in def : AsmInstructions<moves>;
 }
@@ -74,7 +76,8 @@ foreach size = [32, 64] in {
     def : AsmMacro<name[0] # "s\t$d, ${n:" # sp # ", " # shifted, [name[1] # "S" # extended # "$d, " # rest], 1>;
     defvar compare = [name[1] # "S" # extended # r # "ZR, " # rest];
     def : AsmMacro<name[2] # "\t${n:" # sp # ", " # shifted, compare>;
-    let Where = "$amount > 0", PrintedOnly = true in def : AsmMacro<name[2] # "\t${n:" # sp # ", " # shifted, compare, 6>;
+    let Where = "$amount > 0", PrintedOnly = true in
+    def : AsmMacro<name[2] # "\t${n:" # sp # ", " # shifted, compare, 6>;
   }
 }
 
@@ -82,11 +85,15 @@ let IfDefined = true in {
   // The source of an extension is named as a 32-bit register.
   foreach pair = [["b", "7"], ["h", "15"], ["w", "31"]] in {
     def : AsmMacro<"sxt" # pair[0] # "\t$d, ${n:GPR32}", ["SBFMXri $d, $n, 0, " # pair[1]], 2>;
-    def : AsmMacro<"uxt" # pair[0] # "\t${d:GPR64}, ${n:GPR32}", [!if(!eq(pair[0], "w"), "UBFMXri", "UBFMWri") # " $d, $n, 0, " # pair[1]]>;
-    let PrintedOnly = true, Where = "$width - 1 == " # pair[1] in def : AsmMacro<"ubfx\t$d, $n, #0, $width", ["UBFMXri $d, $n, 0, $width - 1"], 2>;
+    def : AsmMacro<"uxt" # pair[0] # "\t${d:GPR64}, ${n:GPR32}",
+                   [!if(!eq(pair[0], "w"), "UBFMXri", "UBFMWri") # " $d, $n, 0, " # pair[1]]>;
+    let PrintedOnly = true, Where = "$width - 1 == " # pair[1] in
+    def : AsmMacro<"ubfx\t$d, $n, #0, $width", ["UBFMXri $d, $n, 0, $width - 1"], 2>;
   }
   foreach pair = [["H", "W"], ["S", "W"], ["D", "X"]] in
     def : AsmMacro<"fmov\t$d, #0.0", ["FMOV" # pair[1] # pair[0] # "r $d, " # pair[1] # "ZR"]>;
-  defvar conditions = ["eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le", "al", "nv", "", "", "cs", "cc"];
-  foreach n = !range(16) # [18, 19] in def : AsmMacro<"b" # conditions[n] # "\t$target", ["Bcc " # !and(n, 15) # ", $target"]>;
+  defvar conditions = ["eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le", "al", "nv",
+                       "", "", "cs", "cc"];
+  foreach n = !range(16) # [18, 19] in
+    def : AsmMacro<"b" # conditions[n] # "\t$target", ["Bcc " # !and(n, 15) # ", $target"]>;
 }

@@ -25,8 +25,10 @@ class AArch64List<string letter, int count, string suffix> {
 
 foreach count = 1...4 in {
   defvar name = "VecList" # ["", "One", "Two", "Three", "Four"][count];
-  foreach lanes = ["8b", "16b", "4h", "8h", "2s", "4s", "1d", "2d", "b", "h", "s", "d", "64", "128", "Consecutive128"] in {
-    defvar written = AArch64List<"v", count, !if(!gt(!size(lanes), 3), "", !if(!or(!eq(lanes, "64"), !eq(lanes, "128")), "", "." # lanes))>;
+  foreach lanes = ["8b", "16b", "4h", "8h", "2s", "4s", "1d", "2d", "b", "h", "s", "d", "64", "128",
+                   "Consecutive128"] in {
+    defvar isUntyped = !or(!eq(lanes, "64"), !ge(!find(lanes, "128"), 0));
+    defvar written = AArch64List<"v", count, !if(isUntyped, "", "." # lanes)>;
     let Spellings = [written.Listed, written.Range] in def : AsmOperands<[name # lanes]>;
   }
 }
@@ -72,7 +74,8 @@ let Forms = [AsmForm<"$n", "$value = ~$n">] in def : AsmOperands<["LogicalImm64N
 
 def AArch64Twelve : AsmType { let Scale = 12; let Max = 12; }
 let Fields = [AsmField<"imm", 0, 12>, AsmField<"shift", 12, 2, [], "AArch64Twelve">] in {
-  let Forms = [AsmForm<"$imm">, AsmForm<"$imm, lsl $shift">, AsmForm<"$n", "$imm = $n >> 12, $shift = 12, $n & 0xfff == 0">] in
+  let Forms = [AsmForm<"$imm">, AsmForm<"$imm, lsl $shift">,
+               AsmForm<"$n", "$imm = $n >> 12, $shift = 12, $n & 0xfff == 0">] in
   def : AsmOperands<["AddSubImm"]>;
   let Forms = [AsmForm<"$n", "$imm = -$n, $n < 0">, AsmForm<"$n, lsl $shift", "$imm = -$n, $n < 0">,
                AsmForm<"$n", "$imm = -$n >> 12, $shift = 12, $n & 0xfff == 0, $n < 0">] in
@@ -86,7 +89,8 @@ let isRelative = true in {
   let Scale = -4 in def : AsmOperands<["PAuthPCRelLabel16"]>;
 }
 
-let Names = ["eq|none", "ne|any", "hs|cs|nlast", "lo|cc|last", "mi|first", "pl|nfrst", "vs", "vc", "hi|pmore", "ls|plast",
+let Names = ["eq|none", "ne|any", "hs|cs|nlast", "lo|cc|last", "mi|first", "pl|nfrst", "vs", "vc", "hi|pmore",
+             "ls|plast",
              "ge|tcont", "lt|tstop", "gt", "le", "al", "nv"] in
 def : AsmOperands<["ccode"]>;
 let Names = ["ne", "eq", "lo|cc", "hs|cs", "pl", "mi", "vc", "vs", "ls", "hi", "lt", "ge", "le", "gt"] in

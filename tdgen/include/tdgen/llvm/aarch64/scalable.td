@@ -1,6 +1,7 @@
 // The operands of AArch64's scalable vector and matrix extensions, SVE and SME.
 
-def : AsmOperands<["tryParseSVEDataVector<*>", "tryParseSVEPredicate*", "tryParseVectorList<*>", "tryParseMatrixRegister",
+def : AsmOperands<["tryParseSVEDataVector<*>", "tryParseSVEPredicate*", "tryParseVectorList<*>",
+                   "tryParseMatrixRegister",
                    "tryParseGPROperand<true>", "printSVERegOp<>", "EncodePNR_p8to15", "encodeMatrixIndexGPR32<*>",
                    "DecodeMatrixTile<*>", "printMatrixTile", "printMatrix<0>", "printPredicateAsCounter<0>"]>;
 foreach n = [2, 4] in
@@ -14,7 +15,8 @@ foreach log = 0...4 in {
   defvar size = !shl(8, log);
   defvar lane = ["b", "h", "s", "d", "q"][log];
   let Spellings = ["$name." # lane] in
-  def : AsmOperands<["printSVERegOp<'" # lane # "'>", "printPredicateAsCounter<" # size # ">", "printMatrix<" # size # ">"]>;
+  def : AsmOperands<["printSVERegOp<'" # lane # "'>", "printPredicateAsCounter<" # size # ">",
+                     "printMatrix<" # size # ">"]>;
   let Spellings = [lane # "$number"] in def : AsmOperands<["FPR" # size # "asZPR"]>;
   let Spellings = ["za${number}h." # lane] in def : AsmOperands<["MatrixTileVectorH" # size]>;
   let Spellings = ["za${number}v." # lane] in def : AsmOperands<["MatrixTileVectorV" # size]>;
@@ -49,7 +51,8 @@ foreach log = 0...4 in {
     defvar stride = !div(16, count);
     defvar firsts = !range(stride) # !range(16, !add(16, stride));
     let Spellings = [AArch64List<"z", count, "." # lane>.Listed],
-        Members = !foreach(first, firsts, !interleave(!foreach(n, !range(count), "Z" # !add(first, !mul(n, stride))), "_")) in
+        Members = !foreach(first, firsts, !interleave(!foreach(n, !range(count), "Z" # !add(first, !mul(n, stride))),
+                                                      "_")) in
     def : AsmOperands<[!if(!eq(count, 2), "ZZ_", "ZZZZ_") # lane # "_strided"]>;
   }
 }
@@ -84,7 +87,8 @@ foreach row = [["SVEAddSubImm*", "", "AArch64Eight"], ["SVEAddSubImm8", "", "AAr
   let Fields = [AsmField<"imm", 0, 8, [], row[1]>, AsmField<"shift", 8, 1, [], row[2]>] in def : AsmOperands<[row[0]]>;
 
 // A mask for one lane is stored as if repeated over 64 bits.
-foreach pair = [["8", "0xff", "0x0101010101010101"], ["16", "0xffff", "0x0001000100010001"], ["32", "0xffffffff", "0x100000001"]] in {
+foreach pair = [["8", "0xff", "0x0101010101010101"], ["16", "0xffff", "0x0001000100010001"],
+                ["32", "0xffffffff", "0x100000001"]] in {
   defvar lane = "AArch64Lane" # pair[0];
   defvar size = !if(!eq(pair[0], "8"), 8, !if(!eq(pair[0], "16"), 16, 32));
   def lane : AsmType { let Width = size; let Wrap = size; let Notation = "hex"; }

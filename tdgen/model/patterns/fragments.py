@@ -12,6 +12,7 @@ from tdgen.base.limits import Limits
 from tdgen.base.wording import counted
 from tdgen.model.patterns.checks import read_check
 from tdgen.model.patterns.trees import (
+    WIDEST_CONSTANT,
     Kind,
     PatternError,
     TooLargeError,
@@ -19,6 +20,7 @@ from tdgen.model.patterns.trees import (
     alternatives_of,
     defined_here,
     is_fragment,
+    number_in,
 )
 from tdgen.model.reading import optional_record
 from tdgen.records import UNSET, Bits, Dag, Record, Value, record_label, value_text
@@ -135,10 +137,12 @@ class Expander:
             yield Tree(self._kind(value) or Kind.LEAF, value, name=name)
         elif value is UNSET and name:
             yield Tree(Kind.LEAF, None, name=name)
-        elif isinstance(value, int) or (isinstance(value, Bits) and not value.holes):
+        elif (number := number_in(value)) is not None:
             if name:
-                raise PatternError(f"the constant {int(value)} cannot have a name", help=f"write imm:${name}")
-            yield Tree(Kind.NUMBER, None, number=int(value))
+                raise PatternError(f"the constant {number} cannot have a name", help=f"write imm:${name}")
+            yield Tree(Kind.NUMBER, None, number=number)
+        elif isinstance(value, Bits) and not value.holes:
+            raise PatternError(f"a constant in a pattern cannot need more than {WIDEST_CONSTANT:,} bits")
         else:
             raise PatternError(f"{value_text(value, record_label)} cannot be part of a pattern")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from tdgen.base.diagnostics import TdgenError
 from tdgen.model.patterns.fragments import Expander
-from tdgen.model.patterns.trees import Kind, PatternError, Tree, is_fragment
-from tdgen.records import Bits, Dag, Record, Value
+from tdgen.model.patterns.trees import Kind, PatternError, Tree, is_fragment, number_in
+from tdgen.records import Dag, Record, Value
 
 
 class Mentions:
@@ -27,8 +27,7 @@ class Mentions:
             if not isinstance(head, Record):
                 pending += operands
                 if not operands:
-                    is_number = isinstance(head, int) or (isinstance(head, Bits) and not head.holes)
-                    roots.add(str(int(head)) if is_number else "?")  # type: ignore[arg-type]
+                    roots.add("?" if (number := number_in(head)) is None else str(number))
             elif is_fragment(head):
                 for body in self._bodies(head):
                     while body.label == "bitconvert" and body.operands:

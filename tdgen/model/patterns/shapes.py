@@ -18,9 +18,9 @@ from tdgen.model.patterns.context import Context
 from tdgen.model.patterns.operators import property_names
 from tdgen.model.patterns.signatures import Signature, Slot
 from tdgen.model.patterns.terms import as_operand, escaped
-from tdgen.model.patterns.trees import PatternError, is_fragment
+from tdgen.model.patterns.trees import PatternError, is_fragment, number_in
 from tdgen.model.patterns.types.facts import Fact
-from tdgen.records import Bits, Dag, Record, Value, record_label, value_text
+from tdgen.records import Dag, Record, Value, record_label, value_text
 
 # The classes that inference tells apart. A record of just one of the first lot can be an argument.
 _SHARED = {"SDNode", "Intrinsic", "Instruction", "ComplexPattern", "SDNodeXForm", "SubRegIndex", "CondCode"}
@@ -78,8 +78,8 @@ class _Arguments(dict[Value, Argument | None]):
         argument = None
         if isinstance(value, Record):
             argument = self._of_record(value)
-        elif isinstance(value, int) or (isinstance(value, Bits) and not value.holes):
-            argument = Argument(int(value), self._number, (), str(int(value)), value_text(value))
+        elif (number := number_in(value)) is not None:
+            argument = Argument(number, self._number, (), str(number), value_text(value))
         self[value] = argument
         return argument
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from tdgen.base.diagnostics import Note, TdgenError
 from tdgen.model.reading import LimitError
-from tdgen.records import Dag, Record
+from tdgen.records import Bits, Dag, Record, Value
 
+WIDEST_CONSTANT = 1024
 _TEXT_DEPTH = 3
 
 
@@ -100,6 +101,13 @@ class TooLargeError(PatternError):
 
     def at(self, record: Record) -> TdgenError:
         return LimitError([record.error(self.message)])
+
+
+def number_in(value: Value) -> int | None:
+    """The constant that a value spells, if it is one that a pattern can have."""
+    if isinstance(value, Bits) and not value.holes:
+        value = value.value
+    return value if isinstance(value, int) and value.bit_length() <= WIDEST_CONSTANT else None
 
 
 def is_fragment(record: Record) -> bool:

@@ -105,6 +105,10 @@ def test_types_and_operands(rows_of, pattern, row):
             "def X : I<(outs GPR:$d), (ins GPR:$a, i8imm:$b)>; def : Pat<(abs GPR:$a), (X $a, 256)>;",
             ["256 does not fit in i8"],
         ),
+        (
+            "def w { bits<16384> w = 0; let w{16383} = 1; } def : Pat<(abs GPR:$a), (W $a, w.w)>;",
+            ["cannot need more than 1,024 bits"],
+        ),
         ("def : Pat<(U GPR:$a), (U $a)>;", ["'U' can be in the result of a pattern, but not in its source"]),
         ("def : Pat<(abs GPR:$a), (ctpop $a)>;", ["(ctpop $a) can be in the source of a pattern, but not"]),
         ("def : Pat<(GPR GPR:$a), (U $a)>;", ["'GPR' cannot be the operator of a pattern"]),

@@ -260,3 +260,9 @@ def test_a_name_that_only_looks_like_a_serial_number_counts(diff):
     text = 'def X {{ string S = "anonymous_{0}"; }} def anonymous_4{0};'
     report = diff(text.format(1), text.format(2), "--format", "json")
     assert (changes(report), report.json()["added"]) == ({("X", "S"): ("anonymous_1", "anonymous_2")}, ["anonymous_42"])
+
+
+@pytest.mark.parametrize(("old", "new", "value"), [("int", "bit", "1"), ("list<int>", "list<string>", "[]")])
+def test_a_field_that_changes_only_its_type(diff, old, new, value):
+    result = diff(f"def X {{ {old} V = {value}; }}", f"def X {{ {new} V = {value}; }}", "--exit-code")
+    assert (result.status, result.out.splitlines()[-1]) == (1, f"    V: type {old} -> {new}")

@@ -6,11 +6,28 @@ from collections.abc import Hashable, Mapping, Set
 from typing import Any
 
 from tdgen.records import UNSET, Bits, Dag, Record, Unresolved, Value, is_numbered, numbered_name, without_serials
+from tdgen.records.record import Layout
 from tdgen.records.text import record_label, value_text
+from tdgen.records.types import ListType, RecordType, Type
 
 
 def unresolved_text(value: Unresolved) -> str:
     return value_text(value, record_label)
+
+
+def shape(type: Type) -> str:
+    """A type without the names of classes, which may be renamed."""
+    if isinstance(type, ListType):
+        return f"list<{shape(type.element)}>"
+    return "record" if isinstance(type, RecordType) else str(type)
+
+
+def retyped(old: Layout, new: Layout) -> list[str]:
+    """The fields that both have, with another type."""
+    twins = ((field, new.fields[name]) for name, field in old.fields.items() if name in new.fields)
+    return [
+        field.name for field, twin in twins if field.type is not twin.type and shape(field.type) != shape(twin.type)
+    ]
 
 
 class Content:

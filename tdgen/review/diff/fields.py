@@ -11,7 +11,7 @@ from tdgen.records import Bits, Dag, Hole, Record, Value, is_numbered
 from tdgen.review.diff.alignment import equal_items
 from tdgen.review.diff.causes import differing_bits
 from tdgen.review.diff.comparison import Change
-from tdgen.review.diff.content import Content
+from tdgen.review.diff.content import Content, shape
 from tdgen.review.diff.effects.effect import list_change
 from tdgen.review.diff.matching import CLASSES
 from tdgen.review.grouping import paired
@@ -66,6 +66,9 @@ class _Describer:
         elif field not in new:
             yield Difference(place, "field removed")
         else:
+            before, after = old.fields[field].type, new.fields[field].type
+            if shape(before) != shape(after):
+                yield Difference(place, f"type {before} -> {after}")
             yield from self._values(place, old[field], new[field])
 
     def _values(self, place: str, old: Value, new: Value) -> Iterator[Difference]:

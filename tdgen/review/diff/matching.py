@@ -12,7 +12,7 @@ from tdgen.records import Bits, Record, RecordSet, Value, is_numbered, value_tex
 from tdgen.records.record import Layout
 from tdgen.records.text import record_label
 from tdgen.review.diff.alignment import equal_items
-from tdgen.review.diff.content import Content
+from tdgen.review.diff.content import Content, retyped
 from tdgen.review.diff.edited_lines import Edits
 from tdgen.review.diff.sameness import Sameness
 from tdgen.review.grouping import grouped
@@ -34,7 +34,7 @@ class Matching:
     def __init__(self, old: RecordSet, new: RecordSet, edits: Edits) -> None:
         self._edits = edits
         self._sameness = Sameness()
-        self._same_fields: dict[tuple[Layout, Layout], bool] = {}
+        self._same_fields: dict[tuple[Layout, Layout], tuple[bool, list[str]]] = {}
         (old_named, old_unnamed, old_values), (new_named, new_unnamed, new_values) = _split(old), _split(new)
         self._values = old_values, new_values
         self.pairs = {record: new_named[name] for name, record in old_named.items() if name in new_named}
@@ -113,8 +113,9 @@ class Matching:
         """The fields that differ, or that only one has."""
         key, layouts = self.content.key, (old._layout, new._layout)
         if layouts not in self._same_fields:
-            self._same_fields[layouts] = list(old.fields) == list(new.fields)
-        if self._same_fields[layouts]:
+            self._same_fields[layouts] = list(old.fields) == list(new.fields), retyped(*layouts)
+        has_same_fields, other_types = self._same_fields[layouts]
+        if has_same_fields:
             # Most fields are plain values, which this compares without a step in Python.
             olds, news = old.values, new.values
             doubtful = compress(zip(new.fields, olds, news, strict=False), map(ne, olds, news))
@@ -122,6 +123,7 @@ class Matching:
         else:
             fields = [name for name, after in new.items() if name not in old or key(old[name]) != key(after)]
             fields += [name for name, _ in old.items() if name not in new]
+        fields += [name for name in other_types if name not in fields]
         return fields if self.content.classes(old) == self.content.classes(new) else [*fields, CLASSES]
 
     def _without_same(self, old: list[Record], new: list[Record]) -> tuple[list[Record], list[Record]]:

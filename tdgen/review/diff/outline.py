@@ -101,7 +101,8 @@ def _outcome(change: Change, content: Content) -> Hashable:
         old, new = content.classes(change.old), content.classes(change.new)
         return old - new, new - old
     values = (content.key(each[change.field]) if change.field in each else None for each in (change.old, change.new))
-    return change.field, *values
+    types = (str(each.fields[change.field].type) for each in (change.old, change.new) if change.field in each)
+    return change.field, *values, *types
 
 
 def _cut(lines: Sequence[str], most: int | None) -> list[str]:

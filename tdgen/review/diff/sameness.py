@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tdgen.records import BIT, INT, STRING, Bits, Dag, Record, Unresolved, is_numbered, numbered_name, without_serials
 from tdgen.records.record import Layout
-from tdgen.review.diff.content import unresolved_text
+from tdgen.review.diff.content import retyped, unresolved_text
 
 _Picker = Callable[[Sequence[Any]], tuple[Any, ...]]
 
@@ -98,8 +98,8 @@ def _are_named_alike(old: Record, new: Record) -> bool:
 
 
 def _common(old: Layout, new: Layout) -> _Fields | None:
-    """None unless the two have the same classes, and the same fields in the same order."""
-    if old.classes != new.classes or list(old.fields) != list(new.fields):
+    """None unless the two have the same classes, and the same fields and types in the same order."""
+    if old.classes != new.classes or list(old.fields) != list(new.fields) or retyped(old, new):
         return None
     is_plain = [field.type is BIT or field.type is INT or field.type is STRING for field in old.fields.values()]
     return _Fields(*(_picker([slot for slot, each in enumerate(is_plain) if each is kind]) for kind in (True, False)))

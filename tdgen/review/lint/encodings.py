@@ -101,7 +101,7 @@ def _sign_of_a_slip(encoding: Encoding, is_usually_whole: bool) -> str | None:
             lacking = (1 << declared.width) - 1 - sum({(1 << field.width) - 1 << field.start for field in fields})
             # Had one of its ranges been longer, it would have taken just the bits that it lacks to just the gap.
             fits = any(lacking << field.offset == gap << field.start for field in fields)
-            if fits or (not fields and gap.bit_count() == declared.width):
+            if fits or (name in encoding.unencoded and gap == lacking * (gap & -gap)):
                 return f"Inst lacks {bits_named(lacking)} of '{name}', which would fill that"
     return None
 

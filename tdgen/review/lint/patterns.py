@@ -91,7 +91,13 @@ def _finding(loser: Rule, winner: Rule, is_meant: bool) -> Finding:
     diagnostic = warn_of(
         loser.record, "redundant-pattern" if is_meant else rule, message, Note(note, winner.record.span)
     )
-    return Finding(diagnostic, (loser.record.span, winner.record.span), loser.emits)
+    # A defm that repeats another is one mistake, however many patterns it has.
+    cause = (
+        _statement(loser.record)
+        if rule == "duplicate-pattern" and not is_meant
+        else (loser.record.span, winner.record.span)
+    )
+    return Finding(diagnostic, cause, loser.emits)
 
 
 def _why_first(winner: Rule, loser: Rule) -> str:

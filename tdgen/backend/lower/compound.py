@@ -24,7 +24,7 @@ from tdgen.backend.ir.types import (
 from tdgen.backend.lower import memory
 from tdgen.backend.lower.context import Context, Value
 from tdgen.backend.lower.scalars import counting
-from tdgen.backend.lower.scalars.bits import as_boolean, held_bits, logic, pack_dword
+from tdgen.backend.lower.scalars.bits import as_boolean, held_bits, logic
 from tdgen.backend.lower.scalars.integers import binary, compare, resize
 from tdgen.runtime import Node
 
@@ -118,7 +118,7 @@ def _mask_pointer(context: Context, statement: Statement, *values: Value) -> Val
 
 def _transfer(context: Context, statement: Statement, *values: Value) -> Value:
     """All is loaded before anything is stored, so the two may overlap."""
-    dag, operands, fills = context.dag, statement.operands, statement.detail.startswith("llvm.memset")
+    operands, fills = statement.operands, statement.detail.startswith("llvm.memset")
     kinds = [Pointer, Integer if fills else Pointer, Integer, Integer]
     if statement.type != VOID or [type(operand.type) for operand in operands] != kinds:
         raise context.invalid(f"this is not the signature of {statement.detail[:100]}")
@@ -126,13 +126,14 @@ def _transfer(context: Context, statement: Statement, *values: Value) -> Value:
         raise context.unsupported(
             f"{statement.detail[:100]} of other than a constant {_LONGEST_TRANSFER} bytes or less"
         )
-    dwords, rest = divmod(operands[2].bits, 4)
-    data = Struct((*[Vector(dwords, I32)] * bool(dwords), *[Vector(rest, Integer(8))] * bool(rest)), packed=True)
+    if not operands[2].bits:
+        return []
+    data = Vector(operands[2].bits, Integer(8))
     access = replace(
         statement, name=None, flags=frozenset(["volatile"] * context.constant(values[3], "its last argument"))
     )
     if fills:
-        value = [pack_dword(dag, [(values[1][0], 8)] * 4)] * (dwords + rest)
+        value = values[1] * data.count
     else:
         load = replace(access, opcode="load", type=data, operands=operands[1:2], align=statement.indices[1])
         value = memory.load(context, load, values[1])

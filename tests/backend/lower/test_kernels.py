@@ -113,10 +113,10 @@ def test_a_flat_load_may_be_from_either_memory():
 
 
 def test_copying_and_filling_memory():
-    body = ["call void @llvm.memset(ptr addrspace(3) align 4 null, i8 7, i32 10, i1 0)"]
-    body += ["call void @llvm.memcpy(ptr addrspace(1) align 2 null, ptr addrspace(3) align 4 null, i32 7, i1 0)"]
+    body = ["call void @llvm.memset(ptr addrspace(3) align 4 null, i8 7, i32 38, i1 0)"]
+    body += ["call void @llvm.memcpy(ptr addrspace(1) align 2 null, ptr addrspace(3) align 4 null, i32 15, i1 0)"]
     run_kernel(kernel("", *body), "gfx900", world := World(), [], 4)
-    assert world.written == {(space, n): 7 for space, size in (("local", 10), ("global", 7)) for n in range(size)}
+    assert world.written == {(space, n): 7 for space, size in (("local", 38), ("global", 15)) for n in range(size)}
 
 
 def test_uniform_values_move_to_the_vector_unit_before_the_scalar_registers_run_out():

@@ -98,7 +98,7 @@ class Evaluator:
                 classes[name] = Class(run, name, each.pos)
         multiclasses = _first(known.multiclasses, checkpoint.multiclasses)
         aliases = _first(known.type_aliases, checkpoint.type_aliases)
-        return Definitions(classes, multiclasses, aliases, checkpoint.class_definitions)
+        return Definitions(classes, multiclasses, aliases, checkpoint.class_definitions, known.calls.copy())
 
 
 def _first(table: Mapping[str, _T], count: int) -> dict[str, _T]:

@@ -11,11 +11,17 @@ from typing import Literal, TypeAlias
 
 from tdgen.base.source import SourceFile
 from tdgen.evaluate.options import PRELUDE_DIR
+from tdgen.records import Field
 from tdgen.syntax import tree
 from tdgen.syntax.places import Places
 
 Namespace: TypeAlias = Literal["type", "multiclass", "value"]
 
+LATER_FIELDS = frozenset({"RegAltNameIndices", "TuneFeatures"})
+"""What the prelude's classes have gained since the first release. They give way to a file's own use of the name.
+
+Any other field keeps LLVM's rules, so that declaring it again with the wrong type stays an error.
+"""
 _NAMESPACES: dict[type, Namespace] = {
     tree.Class: "type",
     tree.Deftype: "type",
@@ -39,6 +45,10 @@ class Shadowing:
 
     def in_prelude(self, pos: int) -> bool:
         return self.is_prelude(self._places.span(pos, 0).file)
+
+    def gives_way(self, field: Field, other: Field) -> bool:
+        """Whether one of two fields of the same name is a later one of the prelude's, and the other is not."""
+        return field.name in LATER_FIELDS and self.is_prelude(field.span.file) and not self.is_prelude(other.span.file)
 
     def meant(self, namespace: Namespace, name: str, pos: int) -> str:
         """The name under which to look up, or to define, one that is written at `pos`."""

@@ -31,6 +31,11 @@ def test_values(load, text, values):
     assert list(records) == ["A", "B", "other"]
 
 
+def test_a_class_with_arguments_is_the_record_that_the_file_has(load):
+    records = load(TEXT + "def C { Twice T = Twice<1>; }")
+    assert [Query(records, f"!eq(T, Twice<{n}>)", "--where")(records["C"]) for n in (1, 2)] == [1, 0]
+
+
 def test_what_depends_on_an_unset_field_stays_unresolved(load):
     records = load(TEXT)
     assert isinstance(Query(records, '!eq(Note, "x")', "--where")(records["A"]), Unresolved)

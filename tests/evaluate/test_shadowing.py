@@ -50,6 +50,27 @@ def test_a_record_is_the_files_own_even_before_it_is_finished(load_with_prelude)
     assert records["unit"]["Me"] is records["X"]["O"] is records["unit"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'class P : Base { list<string> TuneFeatures = []; } def X : P { let TuneFeatures = ["a"]; OWN }',
+        'def X : Base { list<string> TuneFeatures = ["a"]; OWN }',
+        'class T { list<string> TuneFeatures = ["a"]; } def X : Base, T { OWN }',
+        'class T { list<string> TuneFeatures = ["a"]; } def X : T, Base { OWN }',
+        'class P<list<string> TuneFeatures> : Base { OWN } def X : P<["a"]>;',
+        'defvar TuneFeatures = ["a"]; def X : Base { OWN }',
+    ],
+)
+def test_a_field_that_the_prelude_gained_gives_way(load, text):
+    start = 'include "tdgen/target.td"\nclass Base : Processor<"p", NoItineraries, []>;'
+    assert load(start + text.replace("OWN", "list<string> Own = TuneFeatures;"))["X"]["Own"] == ("a",)
+
+
+def test_any_other_field_of_the_prelude_keeps_its_type(load):
+    with pytest.raises(TdgenError, match="field 'isBranch' is bit"):
+        load('include "tdgen/target.td"\ndef X : Instruction { string isBranch = "yes"; }')
+
+
 def test_a_variable_hides_a_record(load_with_prelude):
     assert load_with_prelude(INCLUDE + "defvar unit = 7; def X { int n = unit; }")["X"]["n"] == 7
 

@@ -19,6 +19,7 @@ from tdgen.evaluate.expressions import Const, Expr, Operation, Variable, is_loos
 from tdgen.evaluate.failures import Failure, Silenced, declared_here
 from tdgen.evaluate.operators.folding import adapted
 from tdgen.evaluate.run import Run
+from tdgen.evaluate.shadowing import LATER_FIELDS
 from tdgen.records import BitsType, Field, RecordType, Type
 from tdgen.syntax import tree
 
@@ -85,9 +86,16 @@ class Body:
         self._add(Inherit(parent, bind_arguments(self._analyser, parent, node), node.pos))
         self._parents.append(parent)
         self.scope.field_maps.append(parent.table.fields)
+        if len(self._parents) > 1:
+            for name in parent.table.fields.keys() & LATER_FIELDS:
+                self._prefer(parent.table.fields[name])
         self.scope.is_broken |= parent.has_lost_fields
         if owner:
             self._run.types.add_parent(owner.name, parent.name)
+
+    def _prefer(self, field: Field) -> None:
+        if (first := self.scope.field(field.name)) and self._run.shadowing.gives_way(first, field):
+            self.scope.field_maps.insert(0, {field.name: field})
 
     def _item(self, item: tree.Item) -> None:
         if type(item) is tree.Binding:
@@ -125,6 +133,8 @@ class Body:
         except Failure:
             self.scope.is_broken = True
             raise
+        if name in LATER_FIELDS:
+            self._prefer(new)
         field = self.scope.field(name) or self._declared.setdefault(name, new)
         if type(new.type) is BitsType and not cast(
             self._run, Const(bit_runs.unset_bits(new.type.width), new.type, pos), field.type

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from difflib import get_close_matches
 from itertools import chain
 
 from tdgen.base.wording import suggest
@@ -15,6 +16,7 @@ from tdgen.evaluate.expand.multiclasses import Multiclass
 from tdgen.evaluate.expressions import Const, Expr, Operation, Variable
 from tdgen.evaluate.failures import Failure, Silenced
 from tdgen.evaluate.run import Run
+from tdgen.evaluate.shadowing import LATER_FIELDS
 from tdgen.records import BIT, DAG, INT, STRING, Field, Type
 from tdgen.syntax import tree
 
@@ -62,6 +64,9 @@ class Names:
     def named(self, name: str, pos: int, expected: Type | None = None) -> Expr:
         run = self.run
         found = self.scope.lookup(name, pos) if name in run.ambiguous else None
+        if name in LATER_FIELDS and self._is_later_field(name, pos):
+            other = self.scope.lookup(name, pos, skip_fields=True)
+            found = other if other or name in run.defs or name in run.globals else found
         if found is None:
             meant = run.shadowing.meant("value", name, pos)
             if record := run.defs.get(meant):
@@ -83,6 +88,11 @@ class Names:
         if found.op == "failed":
             raise Silenced
         return found
+
+    def _is_later_field(self, name: str, pos: int) -> bool:
+        field = next(filter(None, [scope.field(name) for scope in self.scope.chain()]), None)
+        shadowing = self.run.shadowing
+        return field is not None and shadowing.is_prelude(field.span.file) and not shadowing.in_prelude(pos)
 
     def _undefined(self, name: str, pos: int, expected: Type | None) -> Expr:
         run = self.run
@@ -107,7 +117,7 @@ class Names:
         return Const(name, STRING, pos)
 
     def _suspect_typo(self, name: str, pos: int) -> None:
-        near = [each for each in self.scope.names() if len(each) > 3]
+        near = get_close_matches(name, [each for each in self.scope.names() if len(each) > 3], cutoff=0.75)
         if name in self.run.globals:
             help: str | None = f"a global variable right of '#' is not read: use !strconcat, or write \"{name}\""
         else:

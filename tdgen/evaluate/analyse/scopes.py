@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from tdgen.base.source import Span
 from tdgen.evaluate.expand.classes import Class, Template
+from tdgen.evaluate.expand.instances import ClassCall
 from tdgen.evaluate.expand.multiclasses import Multiclass
 from tdgen.evaluate.expressions import Expr, Variable
 from tdgen.records import Field, Type
@@ -22,6 +23,8 @@ class Definitions:
     type_aliases: dict[str, tuple[Type, int]] = dataclasses.field(default_factory=dict)
     """Each with its position."""
     class_definitions: int = 0
+    calls: dict[tuple[Class, int, tuple[str, ...]], ClassCall] = dataclasses.field(default_factory=dict)
+    """By class, version and arguments given. They hold the record of each `Class<...>`."""
 
 
 class Scope:
@@ -48,13 +51,13 @@ class Scope:
                 return fields[name]
         return None
 
-    def lookup(self, name: str, pos: int) -> Expr | None:
+    def lookup(self, name: str, pos: int, skip_fields: bool = False) -> Expr | None:
         scope: Scope | None = self
         while scope:
             if name in scope.variables:
                 return scope.variables[name][0]
             for fields in scope.field_maps:
-                if name in fields:
+                if name in fields and not skip_fields:
                     return Variable(name, fields[name].type, pos, True)
             if template := scope.template:
                 if parameter := template.parameters.get(name):

@@ -17,7 +17,6 @@ from tdgen.evaluate.casts import cast, constant, described, from_bits, narrowed
 from tdgen.evaluate.compile.closures import compiled
 from tdgen.evaluate.conversions import brief
 from tdgen.evaluate.expand.builder import Builder
-from tdgen.evaluate.expand.classes import Class
 from tdgen.evaluate.expand.instances import ClassCall
 from tdgen.evaluate.expressions import BINDERS, Const, Expr, as_bits, as_value
 from tdgen.evaluate.failures import Failure, LimitPassed, Silenced, Stuck
@@ -41,7 +40,7 @@ class Analyser(Names):
         """Most names are those of records, and are taken straight from here."""
         self._record_lists: dict[tuple[Any, ...], Expr] = {}
         """Most lists are of such names, and recur. They are kept by their names and the type expected."""
-        self._calls: dict[tuple[Class, int, tuple[str, ...]], ClassCall] = {}
+        self._calls = definitions.calls
         self._methods: dict[type, Callable[[Any, Type | None], Expr]] = {
             tree.BinaryLiteral: self._binary,
             tree.BitsLiteral: self._bits,

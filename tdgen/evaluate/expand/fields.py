@@ -19,6 +19,7 @@ from tdgen.evaluate.expressions import Const, Expr, Variable, as_bits
 from tdgen.evaluate.failures import Failure, Silenced, declared_here
 from tdgen.evaluate.operators.folding import fold
 from tdgen.evaluate.run import Run
+from tdgen.evaluate.shadowing import LATER_FIELDS
 from tdgen.records import DAG, STRING, UNSET, BitsType, Field, ListType, Type
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class FieldTable:
 
     def _declare(self, item: Declare) -> None:
         name = item.field.name
-        if name not in self.fields:
+        if name not in self.fields or self.run.shadowing.gives_way(self.fields[name], item.field):
             if not self._owns_fields:  # until now it was a parent's, which lets many records share a layout
                 self.fields, self._owns_fields = self.fields.copy(), True
             self.fields[name], self.values[name] = item.field, UNSET
@@ -100,7 +101,8 @@ class FieldTable:
             raise self.run.past_limit("recursion", item.pos)
         self.run.spend(4 * (len(self.fields) + len(base.fields) + len(base.arguments) + len(base.checks)), item.pos)
         formulas, checks = self._bind_arguments(parent, item.arguments)
-        clashes = self.fields.keys() & base.fields.keys() if self.fields else ()
+        clashes = self.fields.keys() & base.fields.keys() if self.fields else set()
+        kept = self._settle_later_fields(clashes & LATER_FIELDS, base, item.pos) if clashes else {}
         if not self.fields:
             self.fields, self._owns_fields = base.fields, False
         elif len(clashes) < len(base.fields):
@@ -110,14 +112,23 @@ class FieldTable:
         self.values.update(base.values)
         self.formulas.update(formulas)
         if formulas is not base.formulas:
-            self._refit(formulas, base.formulas)
+            self._refit({name: each for name, each in formulas.items() if name not in kept}, base.formulas)
+        for name, value in kept.items():
+            self._set(self.fields[name], value)
         for name in clashes:
-            if self.fields[name].type is not base.fields[name].type:
+            if self.fields[name].type is not base.fields[name].type and name not in kept:
                 self._retype(self.fields[name], base.fields[name], item.pos)
         self.checks += checks
         self.parents += (parent.name,)
         self.classes += (*base.classes, parent.name)
         self.is_broken |= base.is_broken
+
+    def _settle_later_fields(self, names: set[str], base: FieldTable, pos: int) -> dict[str, Expr]:
+        """Where a new parent has a field too, the file's wins over the prelude's. Returns the values to keep."""
+        gives_way = self.run.shadowing.gives_way
+        if taken := {name: base.fields[name] for name in names if gives_way(self.fields[name], base.fields[name])}:
+            self.fields, self._owns_fields = self.fields | taken, True
+        return {name: self.expression(name, pos) for name in names if gives_way(base.fields[name], self.fields[name])}
 
     def _retype(self, first: Field, second: Field, pos: int) -> None:
         value = self.formulas.get(first.name) or constant(self.run, self.values[first.name], second.type, pos)

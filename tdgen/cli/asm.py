@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from pathlib import Path
 
 from tdgen.base.diagnostics import TdgenError, error
@@ -14,6 +15,8 @@ from tdgen.cli.report import Reporter
 from tdgen.emit.single_file import write_file
 from tdgen.runtime.asm.program import Program
 from tdgen.runtime.rows.encodings import CodecError
+
+_STANDARD_OUTPUT = Path("-")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +31,8 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
         usage_error(args, "choose one of --binary, --hex and --json")
     if args.listing and args.output != "-" and real_path(args.listing) == real_path(Path(args.output)):
         usage_error(args, "--listing and -o name the same file")
+    if args.listing == _STANDARD_OUTPUT and args.output == "-" and (args.binary or args.hex or args.json):
+        usage_error(args, "with --listing -, give the output a file with -o")
     limits = limit_arguments(args)
     machine = chosen_machine(args)
     program = machine.assemble(read_text(args), origin=args.origin or 0, keep_going=True, **limits)
@@ -35,7 +40,11 @@ def run(args: argparse.Namespace, reporter: Reporter) -> int:
     if program.problems and (args.binary or args.hex):
         return 1  # Bytes with some instructions missing would look like a whole program.
     output = _output(program, args)
-    if args.listing and not program.problems:
+    if args.listing == _STANDARD_OUTPUT:
+        sys.stdout.buffer.write(program.listing.encode())
+        if args.output == "-":
+            return 1 if program.problems else 0
+    elif args.listing and not program.problems:
         write_file(args.listing, [program.listing], [] if args.input == "-" else [Path(args.input)])
     write_output(args, output, complete=not program.problems)
     return 1 if program.problems else 0

@@ -58,6 +58,10 @@ def test_json_has_each_good_line(tdgen):
     assert json.loads(*lines) == {"line": 2, "text": "mov r1, r1", "bytes": "4012", "address": 0, "name": "ADDI"}
 
 
+def test_a_listing_on_standard_output(tdgen):
+    assert tdgen("asm --listing -", b"mov r1, r1")[:2] == (0, ["1 00000000 40 12 mov r1, r1"])
+
+
 def test_an_elf_file_is_printed_with_its_symbols(tdgen):
     assert tdgen("disasm", elf(CODE + b"\xff\x9f", 0x400))[:2] == (
         0,

@@ -140,7 +140,9 @@ class AsmMacro<string text, list<string> instructions, int priority = 0> {
   string Text = text;
   list<string> Instructions = instructions;
   int Priority = priority;
+  // Conditions and equations, and what to say if they do not hold.
   string Where = "";
+  string Message = "";
   // The names of predicates that must hold.
   list<string> Needs = [];
   bit PrintedOnly = false;

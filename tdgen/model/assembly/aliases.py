@@ -135,6 +135,7 @@ class AliasReader:
             needs,
             read=not printed_only,
             preferred=bool(row.get_int("Preferred")),
+            message=row.get_str("Message"),
         )
 
     def _compression(self, row: Record) -> Compression:

@@ -138,7 +138,7 @@ class AliasForm(Form):
         solved = self._solve and self._solve(values)
         if solved is None:
             condition = f": {self.row.where} must hold" if self.row.where else ""
-            raise AsmError(f"{self.mnemonic} cannot have these operands{condition}")
+            raise AsmError(self.row.message or f"{self.mnemonic} cannot have these operands{condition}")
         encoded = []
         for place, form in enumerate(self._steps.forms):
             try:

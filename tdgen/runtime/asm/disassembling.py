@@ -221,7 +221,7 @@ class Dumper:
             self.unknown += 1
             if not self.first_unknown:
                 why = self._machine.lacking_for(printed.data[: self._machine.longest]) or printed.text
-                self.first_unknown = f"are at {address:#x}, and {why}"
+                self.first_unknown = f"are at {address:#x}, and {why}".removesuffix(", and are no instruction")
             return "<unknown>"
         if not printed.targets:
             return printed.text

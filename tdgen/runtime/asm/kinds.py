@@ -102,7 +102,8 @@ class Number(Kind):
         value = self._meant(found[0], line.address)
         if self._bits(value) is None:
             is_label = self.relative and type(found[0]) is Address
-            return line.refuse(position, found[1], self._problem(value, "distance" if is_label else "operand"))
+            problem = self._problem(value, "distance" if is_label else "operand")
+            return line.refuse(position, found[1], problem, self._most - self._least)
         return value, found[1]
 
     def text(self, value: int) -> str | None:

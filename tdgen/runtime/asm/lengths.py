@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from ..codec.dispatch import ByteOrder
 from ..rows.encodings import Encoding
@@ -40,7 +41,7 @@ class Lengths:
 
     def by_first_byte(self) -> list[int]:
         """For each of its 256 values, or 0 where the size is not known. There are none if that byte is not enough."""
-        if not self.sizes or self._unit or not (self._declared or len(self.sizes) == 1):
+        if not self.sizes or self._unit or not self._are_exact:
             return []
         rest = bytes(self.sizes[0] - 1)
         if any(mask & ~int.from_bytes(b"\xff" + rest, self._order) for mask, _, _ in self._declared):
@@ -48,11 +49,29 @@ class Lengths:
         return [self.at(bytes([first]) + rest, 0) or 0 for first in range(256)]
 
     def may_continue(self, encoding: Encoding) -> bool:
-        if self._declared or encoding.size >= self.sizes[-1]:
+        if self._are_exact or encoding.size >= self.sizes[-1]:
             return False
         mask, value = self._leading(encoding, encoding.size)
         longer = (self._leading(each, encoding.size) for each in self._encodings if each.size > encoding.size)
         return any(not (value ^ other_value) & mask & other_mask for other_mask, other_value in longer)
+
+    @cached_property
+    def _are_exact(self) -> bool:
+        """Whether `at` is right for every known instruction too. A dialect may only mean it for the others."""
+        if not self._declared:
+            return len(self.sizes) == 1
+        telling = reduce(or_, (mask for mask, _, _ in self._declared))
+        starts = [(*self._leading(each, self.sizes[0]), each.size) for each in self._encodings]
+        for mask, value, size in {(mask & telling, value & telling, size) for mask, value, size in starts}:
+            for own_mask, own_value, own_size in self._declared:
+                if not (value ^ own_value) & mask & own_mask:
+                    if own_size != size:
+                        return False
+                    if not own_mask & ~mask:
+                        break
+            else:
+                return False
+        return True
 
     @cached_property
     def _by_opcode(self) -> tuple[int, dict[int, set[int]]]:

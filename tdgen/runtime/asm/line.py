@@ -39,6 +39,9 @@ class Line:
         """What would have fitted at `furthest`. Each is worded by `str`, once it is sure to be needed."""
         self.refusal: AsmError | None = None
         self.undefined: Name | None = None
+        self.symbols_at: list[int] = []
+        """Where symbols were read."""
+        self._range = 0
         self._grammar = grammar
         self._symbols = symbols
         self._tokens: dict[int, tuple[str, int]] = {}
@@ -66,9 +69,10 @@ class Line:
             self.expected.append(expected)
         return None
 
-    def refuse(self, start: int, end: int, problem: str) -> Parsed:
-        """The text has the right shape, and a value that cannot be."""
-        if self.refusal is None or end > (self.refusal.end or 0):
+    def refuse(self, start: int, end: int, problem: str, range: int = 0) -> Parsed:
+        """The text has the right shape, and a value that cannot be. Of several, the widest `range` is worth telling."""
+        if self.refusal is None or (end, range) > (self.refusal.end or 0, self._range):
+            self._range = range
             self.refusal = AsmError(problem, None, min(self.skip(start), end), end)
         return None
 
@@ -84,6 +88,7 @@ class Line:
                 if self.undefined is None or name.start > self.undefined.start:
                     self.undefined = name
                 raise _UndefinedError
+            self.symbols_at.append(name.start)
             return value
 
         try:

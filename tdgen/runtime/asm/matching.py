@@ -35,6 +35,16 @@ class Match(NamedTuple):
                 slot.put(values, value)
         return values
 
+    def readings(self, line: Line) -> tuple[int, int]:
+        """How many of its numbers begin with a bracket, and with a symbol. Another form may have those as its own text.
+
+        That form is then the one meant: `ld a, (5)` loads from memory, and `ld a, b` from a register.
+        """
+        starts = [line.skip(start) for value, start, end in self.read if isinstance(value, int) and start < end]
+        return sum(line.text.startswith("(", start) for start in starts), sum(
+            start in line.symbols_at for start in starts
+        )
+
     def place(self, line: Line, operand: str | None) -> tuple[int, int] | None:
         for slot, (_, start, end) in reversed(list(zip(self.slots, self.read, strict=True))):
             if operand and operand in (slot.name, *slot.parts) and start < end:
@@ -98,6 +108,9 @@ class Matcher:
             for kind, following in node.kinds.items():
                 if parsed := kind.parse(line, position):
                     pending.append((following, parsed[1], (*read, (parsed[0], position, parsed[1]))))
+        if len(found) > 1 and (line.symbols_at or "(" in line.text):
+            fewest = min(match.readings(line) for match in found)
+            found = [match for match in found if match.readings(line) == fewest]
         return sorted(found, key=lambda match: match.rank) if len(found) > 1 else found
 
 

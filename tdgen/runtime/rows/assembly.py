@@ -89,6 +89,7 @@ class Alias(NamedTuple):
     read: bool = True
     preferred: bool = False
     problem: str = ""
+    message: str = ""
 
 
 class MnemonicAlias(NamedTuple):

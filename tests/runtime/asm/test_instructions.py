@@ -137,6 +137,24 @@ def test_hooks_that_parse_encode_and_decode(package_of):
     assert (machine.assemble("put c").data.hex(), text_of(machine, "e2")) == ("e2", "put c")
 
 
+def test_brackets_and_registers_are_the_instructions_own_before_they_are_an_expressions(package_of):
+    machine = Machine(
+        package_of("""
+        def B : Register<"b"> { let HWEncoding = 1; }
+        def Regs : RegisterClass<"Z", [i8], 8, (add B)>;
+        class Load<bits<8> opcode, int size, DAGOperand type, string text> : Instruction {
+          let OutOperandList = (outs); let InOperandList = (ins type:$x); let AsmString = text; let Size = size;
+          bits<16> x; bits<24> Inst; let Inst{7...0} = opcode; let Inst{15...8} = x{7...0};
+          let Inst{23...16} = !if(!eq(size, 3), x{15...8}, 0);
+        }
+        def CONSTANT : Load<1, 2, i8imm, "ld $x">;
+        def MEMORY : Load<2, 3, i16imm, "ld ($x)">;
+        def REGISTER : Load<3, 3, Regs, "ld $x">;""")
+    )
+    program = machine.assemble("b: ld (5)\n ld (2) + 3\n ld b\n ld (b)\n ld b + 1")
+    assert [each.name for each in program.statements] == ["MEMORY", "CONSTANT", "REGISTER", "MEMORY", "CONSTANT"]
+
+
 def test_decode_encode_and_format(machine):
     assert machine.decode(bytes.fromhex("0000712f"), 2) == ("LOAD", {"a": "R1", "base": "R2", "disp": 30}, 2)
     assert machine.encode("BRANCH", {"a": 1, "b": -4}).hex() == "21fe"

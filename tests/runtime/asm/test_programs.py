@@ -2,7 +2,7 @@
 
 import pytest
 
-from tdgen.runtime import AssemblyError
+from tdgen.runtime import AssemblyError, Machine
 from tdgen.runtime.asm import assembling
 
 
@@ -76,7 +76,7 @@ def test_a_long_chain_of_such_branches_takes_few_passes(machine, monkeypatch):
         ("again: b.eq agian", "the symbol 'agian' is not defined; did you mean 'again'"),
         ("b.eq 1b\n1:", "the symbol '1b' is not defined"),
         (".equ a, b\n.equ b, a", "is not defined"),
-        ("b.eq end\n.zero 70000\nend:", "the distance must be a multiple of 2 from"),
+        ("b.eq end\n.zero 70000\nend:", "the distance must be a multiple of 2 from -65536 to 65534"),
         ("a: .zero b - a + 1\nb:", "has not settled"),
         (".byte 256", "from -128 to 255, not 256"),
         (".zero 2\n.org 1", "cannot go back"),
@@ -132,6 +132,12 @@ def test_unknown_bytes_are_passed_by_the_length_of_their_opcode(machine):
     """`inc r1` in the second word of an unknown long instruction is none."""
     program = machine.disassemble(bytes.fromhex("e1071101 1000"), keep_going=True)
     assert [each.text for each in program.statements] == ["nop"]
+
+
+def test_declared_lengths_are_only_for_unknown_bytes(package):
+    machine = Machine(package, dialect=package.assembly.DIALECT._replace(lengths=((0, 0, 2),)))
+    lines = machine.dump(bytes.fromhex("f000 e1001101")).splitlines()
+    assert [line.split("\t")[1] for line in lines] == ["<unknown>", "set r1, 4353"]
 
 
 def test_after_an_unknown_opcode_nothing_is_read_until_a_symbol(machine):

@@ -43,7 +43,8 @@ foreach size = [32, 64] in {
   defvar inverted = !if(is32, "$n = ($u ^ 0x7fffffff) - 0x80000000, $u != 0xffff, $u != 0xffff0000", "$n = ~$u");
   foreach pair = [["MOVZ", same], ["MOVN", inverted]] in
     foreach shift = !range(0, size, 16) in
-      let Preferred = true, Where = pair[1] # ", $u & ~(0xffff << " # shift # ") == 0" # !if(shift, ", $u != 0", "") in
+      let Preferred = true, Message = "no one instruction makes this constant: use movz and movk",
+          Where = pair[1] # ", $u & ~(0xffff << " # shift # ") == 0" # !if(shift, ", $u != 0", "") in
       def : AsmMacro<mov, [pair[0] # r # "i $d, $u >> " # shift # " & 0xffff, " # shift], 1>;
   defvar orr = ["ORR" # r # "ri $d, " # r # "ZR, $u"];
   let Where = same in def : AsmMacro<mov, orr>;
@@ -57,7 +58,7 @@ foreach size = [32, 64] in {
   defvar range = position # ", ${width:AArch64Length" # !logtwo(size) # "}";
   defvar inserted = "-$lsb & " # last # ", $width - 1";
   def : AsmMacro<"lsl\t$d, $n, " # position, ["UBFM" # r # "ri $d, $n, -$lsb & " # last # ", " # last # " - $lsb"], 1>;
-  let Where = "$lsb + $width <= " # size in {
+  let Where = "$lsb + $width <= " # size, Message = "the field reaches past the end of the register" in {
     let Needs = ["HasV8_2a"] in def : AsmMacro<"bfc\t$d, " # range, ["BFM" # r # "ri $d, " # r # "ZR, " # inserted], 1>;
     foreach names = [["UBFM", "ubfx", "ubfiz"], ["SBFM", "sbfx", "sbfiz"], ["BFM", "bfxil", "bfi"]] in {
       def : AsmMacro<names[1] # "\t$d, $n, " # range, [names[0] # r # "ri $d, $n, $lsb, $lsb + $width - 1"], 1>;

@@ -14,7 +14,7 @@ from tdgen.model.operands import Operand
 from tdgen.model.reading import Allowance, generic_defs, hook_name, optional_record, read_each
 from tdgen.model.registers import known_bits
 from tdgen.model.target import Target
-from tdgen.records import UNSET, Bits, Record
+from tdgen.records import BIT, UNSET, Bits, Record
 from tdgen.runtime import Field
 
 
@@ -178,6 +178,8 @@ def _fixed_operands(
     operands = instruction.operand_list.by_name
     for variable in (*operands, *placed):
         bits = record.get(variable)
+        if isinstance(bits, int) and record.fields[variable].type is BIT:
+            bits = Bits(1, bits)
         if type(bits) is Bits and (mask := _known_mask(bits)):
             operand = operands[placed.get(variable, variable)]
             in_word = any(field.operand == operand.name for field in word.fields)

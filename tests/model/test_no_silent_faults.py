@@ -259,3 +259,22 @@ def test_a_placeholder_leaves_its_number_to_a_real_register(package_of):
     assert (codec.encode("A", {"x": "Zero"}), codec.decode(b"\xa0").operands) == (b"\xa0", {"x": "Zero"})
     with pytest.raises(EncodeError, match="Frame, which has the HWEncoding of Zero"):
         codec.encode("A", {"x": "Frame"})
+
+
+def test_an_operand_of_one_bit_that_the_format_fixes(package_of):
+    codec = Codec(package_of(CPU + "def A : One<(ins GPR:$x, i1imm:$f)> { bit f = 1; let Inst{4} = f; }"))
+    assert codec.decode(b"\xb2").operands == {"x": "R2", "f": 1}
+    with pytest.raises(EncodeError, match="the format fixes"):
+        codec.encode("A", {"x": "R2", "f": 0})
+
+
+@pytest.mark.parametrize("hook", ["IsWide", "Wide"])
+def test_a_hook_chooses_the_mode_of_an_encoding(package_of, hook):
+    package = package_of("""def IsWide : Predicate<"wide()">; def Wide : HwMode<[IsWide]>;
+        class Byte<int value> : InstructionEncoding { bits<8> Inst = value; }
+        def A : Instruction {
+          let OutOperandList = (outs); let InOperandList = (ins);
+          let EncodingInfos = EncodingByHwMode<[DefaultMode, Wide], [Byte<1>, Byte<2>]>;
+        }""")
+    assert Codec(package, hooks={hook: lambda: True}).encode("A") == b"\x02"
+    assert Codec(package, hooks={hook: lambda: False}).encode("A") == b"\x01"

@@ -94,6 +94,8 @@ def test_several_roots(tdgen, write):
     ("written", "cell"),
     [
         *((f'"{text}"', f"'{text}") for text in ("=A1", "+1", "-x", "@y", " =1", "007", "1e5", "1/2", "'q")),
+        *((f'"{text}"', f"'{text}") for text in ("TRUE", "DEC8", "1-Mar", "$5", "#N/A", "3pm")),
+        *((f'"{text}"', text) for text in ("DEC8r", "DEC", "$d", "#imm")),
         (r'"\t=1"', r"\t=1"),
         (r'"a\n=1,\"b\""', r'a\n=1,"b"'),
         ('"32-bit"', "32-bit"),
@@ -121,3 +123,13 @@ def test_a_cell_stays_text_in_a_spreadsheet(query, written, cell):
 def test_mistakes(query, arguments, said):
     result = query(*arguments)
     assert (result.status, result.out, said in result.err) == (1, "", True)
+
+
+def test_a_field_named_like_a_heading_keeps_its_column(query):
+    said = query("-f", "COUNT", "--count", "--format", "jsonl", text="def A { int COUNT = 7; }")
+    assert json.loads(said.out) == {"!COUNT": 1, "COUNT": 7}
+
+
+def test_a_field_of_an_unset_record_is_unset(query):
+    said = query("A", "-f", "u.N", "--format", "jsonl", text="class U { int N = 1; } def A { U u = ?; }")
+    assert json.loads(said.out) == {"NAME": "A", "u.N": None}

@@ -21,6 +21,8 @@ from tdgen.emit.custom.views import Missing, Refusal
 from tdgen.records import Record, RecordSet
 
 _MEASURE = "tdgen measure"  # A filter that no template can spell.
+_RESPELLING = frozenset({"identifier", "replace", "title", "wordwrap", "truncate"})
+"""Filters after which an address in memory could no longer be recognised."""
 
 
 class _Metering(NodeTransformer):
@@ -53,7 +55,7 @@ class Sandbox(SandboxedEnvironment):
     """Give it a new `budget` for each template."""
 
     code_generator_class = _MeteredCode
-    intercepted_binops = frozenset({"+", "*", "**", "%"})
+    intercepted_binops = frozenset({"+", "-", "*", "**", "%"})
 
     def __init__(self, loader: BaseLoader, budget: Budget, *, autoescape: bool) -> None:
         super().__init__(
@@ -94,7 +96,10 @@ class Sandbox(SandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         self.budget.before_operator(operator, left, right)
-        return self.budget.made(super().call_binop(context, operator, left, right))
+        result = super().call_binop(context, operator, left, right)
+        if isinstance(result, set):  # Of `a.keys() - b`, in an order that would differ from run to run.
+            result = dict.fromkeys([each for each in left if each in result]).keys()
+        return self.budget.made(result)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         self.budget.tick()
@@ -112,6 +117,8 @@ class Sandbox(SandboxedEnvironment):
         @functools.wraps(function)
         def metered(*args: Any, **kwargs: Any) -> Any:
             self.budget.before_call(name, [*args[subject:], *kwargs.values()])
+            if name in _RESPELLING:
+                _printable(args[subject])
             return self.budget.made(function(*args, **kwargs))
 
         return metered

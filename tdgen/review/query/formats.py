@@ -15,8 +15,15 @@ from tdgen.review.wording import value_label
 
 _WIDEST_PADDING = 60
 _SPREADSHEET_DIGITS = 15
-# What a spreadsheet would take for a formula, a number or a date. The wide signs are formulas in East Asian locales.
-_NOT_TEXT = re.compile(r"\s*(?:[-=+@'\uff1d\uff0b\uff0d\uff20].*|[.(]?\d[-+\d\s.,:/%eE)]*)")
+# What a spreadsheet would take for a formula, a number, a truth value, an error or a date, as it does DEC8.
+# The wide signs are formulas in East Asian locales.
+_MONTH = """(?:jan(?:uary)? | feb(?:ruary)? | mar(?:ch)? | apr(?:il)? | may | june? | july? | aug(?:ust)?
+    | sep(?:t|tember)? | oct(?:ober)? | nov(?:ember)? | dec(?:ember)?)"""
+_NOT_TEXT = re.compile(
+    rf"""\s*(?: [-=+@'\uff1d\uff0b\uff0d\uff20].* | [.($\xa3\u20ac]*\d[-+\d\s.,:/%e)]*(?:[ap]m)? | true | false
+    | {_MONTH}[-\s./]*\d[-\d\s.,/]* | \d+[-\s./]*{_MONTH}[-\d\s.,/]* | \#n/a | \#[a-z/0]+[!?] )\s*""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def as_table(sheet: Sheet) -> str:

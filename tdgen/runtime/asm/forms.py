@@ -290,6 +290,7 @@ class InstructionForm(Form):
         )
         reasons = [f"it names the hook {hook}" for hook in named if hook and not declarations.has_hook(hook)]
         reasons += ["its Inst has bits past its Size"] * encoding.cut
+        reasons += [f"its Inst has bits of '{name}', which is not set and is no operand" for name in encoding.stray]
         used = (*self.slots, *(slot for name, slot in self._by_name.items() if name in self._masks))
         reasons += [reason for slot in used for reason in slot.kind.missing]
         return f"is not supported: {reasons[0]}" if reasons else ""

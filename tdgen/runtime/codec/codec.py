@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ..rows.encodings import CodecError, DecodeError, EncodeError, Encoding
-from ..rows.features import Predicate, enabled_features
+from ..rows.features import HwMode, Predicate, enabled_features
 from ..rows.instructions import Instruction
 from ..wording import hint
 from .dispatch import ByteOrder, Dispatcher
@@ -54,7 +54,7 @@ class Codec:
         self._hooks = {} if hooks is None else hooks
         self._namespaces = [namespaces] if isinstance(namespaces, str) else namespaces
         self._variant = variant
-        self._modes = _active_modes(package, self.features, mode)
+        self._modes = _active_modes(package, self.features, self._hooks, mode)
         self._failing: dict[str, Predicate] = {
             name: row for name, row in package.features.PREDICATES.items() if row.holds(self.features) is False
         }
@@ -184,12 +184,22 @@ class Codec:
         return self._by_identity[id(encoding)]
 
 
-def _active_modes(package: ModuleType, features: Collection[str], chosen: str | None) -> list[str]:
-    """The hardware modes that hold, and last the default one."""
-    modes = package.features.HW_MODES
+def _active_modes(
+    package: ModuleType, features: Collection[str], hooks: Mapping[str, Hook], chosen: str | None
+) -> list[str]:
+    """The hardware modes that hold, and last the default one. Hooks settle them as they do for a `Selector`."""
+    modes, predicates = package.features.HW_MODES, package.features.PREDICATES
+
+    def holds(row: HwMode | Predicate) -> bool:
+        if row.name in hooks:
+            return bool(hooks[row.name]())
+        if isinstance(row, HwMode) and not hooks.keys().isdisjoint(row.predicates):
+            return all(holds(predicates[name]) for name in row.predicates)
+        return bool(row.holds(features))
+
     if chosen is not None and chosen not in (*modes, "DefaultMode"):
         raise ValueError(f"unknown hardware mode '{chosen}'{hint(chosen, modes)}")
-    return [*([chosen] if chosen else (name for name, mode in modes.items() if mode.holds(features))), "DefaultMode"]
+    return [*([chosen] if chosen else (name for name, mode in modes.items() if holds(mode))), "DefaultMode"]
 
 
 def _operands(coding: WordCoding, word: int, offset: int) -> dict[str, Any] | None:

@@ -274,6 +274,15 @@ def test_no_memory_address_is_written(render, expression):
         render("{{ " + expression + " }}")
 
 
+def test_no_memory_address_is_written_in_another_spelling(render):
+    with pytest.raises(tdgen.TdgenError, match="is a function"):
+        render("{{ 'a'.upper | identifier }}")
+
+
+def test_a_difference_of_keys_keeps_their_order(render):
+    assert render("{{ ({}.fromkeys('qwertyuiop').keys() - ['e']) | join }}") == "qwrtyuiop"
+
+
 def test_text_that_looks_like_an_address_stays(render):
     text = "<uart object at 0x40001000>"
     assert render("{{ records.A.Text }}", f'def A {{ string Text = "{text}"; }}') == text

@@ -13,7 +13,7 @@ from tdgen.model.model import Model
 from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandType
 from tdgen.model.patterns import Effects
-from tdgen.model.registers import RegisterClass
+from tdgen.model.registers import Register, RegisterClass
 from tdgen.model.target import Target
 
 
@@ -37,20 +37,21 @@ def index_rows(target: Target) -> list[runtime.SubRegIndex]:
 
 
 def register_rows(target: Target) -> list[runtime.Register]:
-    return [
-        runtime.Register(
-            r.name,
-            r.asm_name,
-            r.encoding,
-            r.alt_names,
-            r.sub_registers,
-            r.aliases,
-            r.dwarf_numbers,
-            r.constant,
-            r.has_encoding,
-        )
-        for r in target.registers.values()
-    ]
+    return list(map(register_row, target.registers.values()))
+
+
+def register_row(r: Register) -> runtime.Register:
+    return runtime.Register(
+        r.name,
+        r.asm_name,
+        r.encoding,
+        r.alt_names,
+        r.sub_registers,
+        r.aliases,
+        r.dwarf_numbers,
+        r.constant,
+        r.has_encoding,
+    )
 
 
 def class_rows(target: Target) -> list[runtime.RegisterClass]:

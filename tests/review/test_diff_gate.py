@@ -25,10 +25,16 @@ def : MnemonicAlias<"plus", "add">;
 class Cost<int id, int n> { int Id = id; int Cycles = n; }
 def Costs : GenericTable { let FilterClass = "Cost"; let Fields = ["Id", "Cycles"]; }
 def costById : SearchIndex { let Table = Costs; let Key = ["Id"]; }
+def Also : AdditionalEncoding<MUL> { bits<16> Inst = 0xfff0; }
+def Fuse : SubtargetFeature<"fuse", "", "", "">;
+def : ProcessorModel<"tuned", NoSchedModel, [], [Fuse]>;
+def Place : Operand<i32> { let MIOperandInfo = (ops GPR:$base); }
+def GO : Op<13, "go", (ins Place:$b)> { bit spare = 0; }
 def Fast : Cost<1, 1>;
 def Slow : Cost<2, 9>;
 """
 END = "def Slow : Cost<2, 9>;"
+CROWDED = 'def FP : Register<"fp"> { let HWEncoding = 9; } def Special : RegisterClass<"T", [i32], 32, (add FP,'
 # The category, a text, and what takes its place.
 CHANGES = [
     ("instructions", "def NOP", "// def NOP"),
@@ -37,6 +43,19 @@ CHANGES = [
     ("encodings", "Op<9", "Op<10"),
     ("encodings", "def NOP", "let isCodeGenOnly = 1 in def NOP"),
     ("encodings", "def Imm : Operand<i32>;", 'def Imm : Operand<i32> { let EncoderMethod = "shifted"; }'),
+    ("encodings", "def Also", "// def Also"),
+    ("encodings", "0xfff0", "0xfff1"),
+    ("encodings", "0xfff0;", "0xfff0; let Predicates = [HasMul];"),
+    (None, "def Also", "def Too"),
+    ("encodings", "bit spare = 0;", "bit spare; let Inst{15} = spare;"),
+    ("operands", "GPR:$base", "GPR:$start"),
+    ("registers", 'def Special : RegisterClass<"T", [i32], 32, (add', CROWDED),
+    ("features", "[Fuse]", "[]"),
+    ("aliases", END, END + 'def : MnemonicAlias<"nop", "mul">;'),
+    (None, '" $d, $a, $b"', '" $d,$a,$b"'),
+    ("tables", "int Cycles = n", 'string Cycles = ""#n'),
+    ("tables", '"Cycles"]; }', '"Cycles"]; let CppTypeName = "Price"; }'),
+    ("tables", 'Key = ["Id"];', 'Key = ["Id"]; bit ReturnRange = 1;'),
     ("collisions", END, END + 'def TWIN : Op<9, "twin", (ins GPR:$b)>;'),
     ("syntax", '" $d, $a, $b"', '" $d, $b, $a"'),
     ("syntax", "def Imm : Operand<i32>;", 'def Imm : Operand<i32> { let PrintMethod = "hex"; }'),
@@ -128,6 +147,9 @@ def test_a_package_or_a_module_that_is_lost(tdgen, write, git, commit, cpu):
     write("pyproject.toml", settings + 'skip = "selection"')
     result = tdgen("diff", "--fail-on", "breaking")
     assert (result.status, result.out.splitlines()[:2]) == (1, ["1 module removed (breaking)", "  cpu.selection"])
+    write("templates/a.jinja", "a")
+    write("pyproject.toml", settings + 'templates = "templates"\ntemplates-only = true')
+    assert "7 modules removed (breaking)" in tdgen("diff", "--fail-on", "breaking").out
     write("pyproject.toml", settings)
     git("mv", "defs/cpu.td", "defs/core.td")
     result = tdgen("diff", "--fail-on", "breaking")

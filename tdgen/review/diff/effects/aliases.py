@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import starmap
 from typing import NamedTuple
 
-from tdgen.records import Record
-from tdgen.review.diff.effects.effect import Effect, Renames, list_change
+from tdgen.records import Record, RecordSet
+from tdgen.review.diff.effects.effect import Effect, Renames, list_change, words
 from tdgen.review.diff.effects.models import Models
 from tdgen.review.grouping import paired
 from tdgen.review.wording import value_label
@@ -27,6 +27,7 @@ class _Alias(NamedTuple):
     text: str
     meaning: str
     conditions: tuple[str, ...]
+    is_mnemonic: bool
 
     @property
     def plain(self) -> _Alias:
@@ -35,7 +36,7 @@ class _Alias(NamedTuple):
         text, meaning = (
             _VARIABLE.sub(lambda match: numbers.setdefault(match[1], f"${len(numbers)}"), each) for each in self[:2]
         )
-        return _Alias(" ".join(text.split()), meaning, self.conditions)
+        return _Alias(" ".join(words(text)), meaning, self.conditions, self.is_mnemonic)
 
     @property
     def name(self) -> str:
@@ -49,7 +50,13 @@ def alias_effects(models: Models) -> Iterator[Effect]:
     for key in (lambda alias: alias.plain[:2], lambda alias: alias.plain.text):
         pairs, gone, come = paired(gone, come, key)
         yield from starmap(_changed, pairs)
-    yield from (Effect("alias", "added", alias.name) for alias in come)
+    # A mnemonic's alias is applied before any instruction is tried.
+    taken = _mnemonics(models.old.model.records) if any(alias.is_mnemonic for alias in come) else set()
+    for alias in come:
+        if alias.is_mnemonic and alias.text in taken and alias.meaning != f'"{alias.text}"':
+            yield Effect("alias", "added", alias.name, "that mnemonic meant something else", category="aliases")
+        else:
+            yield Effect("alias", "added", alias.name)
     yield from (Effect("alias", "removed", alias.name, category="aliases") for alias in gone)
 
 
@@ -61,17 +68,23 @@ def _aliases(records: Iterable[Record], renames: Renames) -> list[_Alias]:
                 conditions = [renames.text(each) for each in _conditions(record)]
                 result = record.get(meaning)
                 result = value_label(result) if isinstance(result, str) else renames.text(value_label(result))
-                found.append(_Alias(spelling, result, tuple(sorted(conditions))))
+                found.append(_Alias(spelling, result, tuple(sorted(conditions)), kind == "MnemonicAlias"))
     return found
+
+
+def _mnemonics(records: RecordSet) -> set[str]:
+    written = (each for kind in ("Instruction", "InstAlias") for each in records.of_class(kind))
+    texts = (each.get("AsmString") for each in written if each.get("isCodeGenOnly") != 1)
+    return {word for text in texts if isinstance(text, str) for word in words(text)[:1]}
 
 
 def _conditions(alias: Record) -> Iterator[str]:
     for field in ("Predicates", "Needs"):
         if isinstance(listed := alias.get(field), tuple):
             yield from (each if isinstance(each, str) else value_label(each) for each in listed)
-    for field, words in (("Where", ""), ("AsmVariantName", "the syntax is ")):
+    for field, start in (("Where", ""), ("AsmVariantName", "the syntax is ")):
         if isinstance(text := alias.get(field), str) and text:
-            yield words + text
+            yield start + text
 
 
 def _changed(old: _Alias, new: _Alias) -> Effect:

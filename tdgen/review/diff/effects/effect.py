@@ -58,6 +58,11 @@ class Renames:
         return _WORD.sub(lambda word: self.name(word[0]), text) if self.names else text
 
 
+def words(text: str) -> list[str]:
+    """Of assembly text, the same whatever blanks it has between them and around commas."""
+    return text.replace("\\t", " ").replace(",", " , ").split()
+
+
 def list_change(old: Iterable[str], new: Iterable[str]) -> str:
     """What came and went, or the two orders. Empty if nothing differs."""
     old, new = list(old), list(new)

@@ -13,6 +13,7 @@ from tdgen.records import UNSET
 from tdgen.review.collisions import real_collisions
 from tdgen.review.diff.effects.effect import Attribute, Effect, attribute_changes
 from tdgen.review.diff.effects.models import Models, Side
+from tdgen.review.grouping import grouped
 from tdgen.review.wording import bits_named
 
 _SUBJECT, _CHANGED = "instruction", "with a changed encoding"
@@ -34,11 +35,25 @@ def encoding_effects(
     if not any(instructions) or not (versions := models.read("encodings", read)):
         return
     old, new = map(_by_mode, versions)
+    extra = [grouped([each for each in side if each.decode_only], lambda each: each.name) for side in versions]
     for old_name in instructions[0]:
         if (name := models.renames.name(old_name)) in instructions[1]:
             before = {models.renames.name(mode): encoding for mode, encoding in old.get(old_name, {}).items()}
-            yield from _of_instruction(models, instructions[1][name].record.label, before, new.get(name, {}))
+            label, after = instructions[1][name].record.label, new.get(name, {})
+            yield from _of_instruction(models, label, before, after)
+            for lost in extra[0].get(old_name, ()):
+                if not any(_decodes_all_of(models, each, lost) for each in (*extra[1].get(name, ()), *after.values())):
+                    yield Effect(_SUBJECT, _CHANGED, label, "an additional one is gone", hex(lost.value), "encodings")
     yield from _new_collisions(models, *versions)
+
+
+def _decodes_all_of(models: Models, new: Encoding, old: Encoding) -> bool:
+    needed = {models.renames.name(predicate.name) for predicate in old.predicates}
+    return (
+        not _word_change(old, new)
+        and not any(attribute_changes(old, new, _HOOKS, models.renames))
+        and all(predicate.name in needed or predicate.condition is None for predicate in new.predicates)
+    )
 
 
 def _by_mode(encodings: Sequence[Encoding]) -> dict[str, dict[str, Encoding]]:
@@ -63,6 +78,8 @@ def _of_instruction(
             if change := _word_change(before, after):
                 example = f"{before.value:#x} -> {after.value:#x}" if before.value != after.value else ""
                 yield Effect(_SUBJECT, _CHANGED, name, change + where, example, "encodings")
+            if (after.past_size or after.stray) and not (before.past_size or before.stray):
+                yield Effect(_SUBJECT, _CHANGED, name, f"no longer encoded{where}", category="encodings")
             if before.decodable and not after.decodable:
                 yield Effect(_SUBJECT, _CHANGED, name, f"no longer decoded{where}", category="encodings")
             for change, category in attribute_changes(before, after, _HOOKS, models.renames):

@@ -9,7 +9,7 @@ from tdgen.model.instructions import Instruction, is_instruction
 from tdgen.model.operands import OperandList, OperandType
 from tdgen.model.reading import by_name, read_each
 from tdgen.records import Record
-from tdgen.review.diff.effects.effect import Attribute, Effect, attribute_changes, compare_named, list_change
+from tdgen.review.diff.effects.effect import Attribute, Effect, attribute_changes, compare_named, list_change, words
 from tdgen.review.diff.effects.encodings import encoding_effects
 from tdgen.review.diff.effects.models import Models, Side
 from tdgen.review.diff.effects.patterns import loosely_flagged
@@ -58,9 +58,9 @@ class _Comparer:
         if change := self._operand_change(old.operand_list, new.operand_list):
             yield Effect(_SUBJECT, "with changed operands", name, change, category="operands")
         if old.asm != new.asm:
-            is_read = not {"isPseudo", "isCodeGenOnly"}.issubset(old.flags) and old.asm.split() not in (
+            is_read = not {"isPseudo", "isCodeGenOnly"}.issubset(old.flags) and words(old.asm) not in (
                 [],
-                new.asm.split(),
+                words(new.asm),
             )
             example = f'"{old.asm}" -> "{new.asm}"'
             yield Effect(_SUBJECT, "with changed assembly text", name, "", example, "syntax" if is_read else None)
@@ -84,7 +84,8 @@ class _Comparer:
         before, after = operand_texts(old, self._renames.name), operand_texts(new)
         if len(before) == len(after) and sorted(before) != sorted(after):
             return ", ".join(f"{was} -> {now}" for was, now in zip(before, after, strict=True) if was != now)
-        return list_change(before, after)
+        parts = ([f"${part.name}" for operand in each.operands for part in operand.parts] for each in (old, new))
+        return list_change(before, after) or list_change(*parts)
 
     def operand_type_effects(self) -> Iterator[Effect]:
         """Those on the types that the instructions compared so far have kept."""

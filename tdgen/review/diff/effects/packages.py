@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tdgen.base.diagnostics import Diagnostic, Severity
 from tdgen.base.providers import DISK
 from tdgen.driver.job import package_name
+from tdgen.emit.render import PARTS
 from tdgen.review.diff.effects.effect import Effect
 from tdgen.review.diff.effects.models import Models, Side
 from tdgen.review.trial import trial_run
@@ -21,7 +22,7 @@ def package_effects(models: Models) -> Iterator[Effect]:
         message = f"the root '{old.model.records.path.name}' is now '{name}'"
         models.warnings.append(Diagnostic(Severity.NOTE, message, None))
     before, after = (package_name(side.model.records.path) for side in (old, new))
-    lost = new.version.config.skipped_parts() - old.version.config.skipped_parts()
+    lost = _left_out(new) - _left_out(old)
     if (before == after and not lost and new.model.records.files) or old.model.is_empty:
         return
     if not new.model.records.files:
@@ -29,6 +30,11 @@ def package_effects(models: Models) -> Iterator[Effect]:
     elif before != after:
         yield Effect("package", "renamed", f"{before} -> {after}", category="packages")
     yield from (Effect("module", "removed", f"{after}.{part}", category="packages") for part in sorted(lost))
+
+
+def _left_out(side: Side) -> set[str]:
+    config = side.version.config
+    return set(PARTS if config.templates_only else config.skipped_parts())
 
 
 def generation_effects(models: Models, *, tries_job: bool) -> Iterator[Effect]:

@@ -13,7 +13,12 @@ from tdgen.review.grouping import paired
 
 _ROW = "table row"
 _OWNERS = ("GenericTable", "GenericEnum", "InstrMapping")
-_ATTRIBUTES = (Attribute("columns", "tables", may_grow=True), Attribute("lookups", "tables", may_grow=True))
+_ATTRIBUTES = (
+    Attribute("columns", "tables", may_grow=True),
+    Attribute("lookups", "tables", may_grow=True),
+    Attribute("row_type", "tables"),
+)
+_KINDS = {bool: "number", int: "number", str: "text", tuple: "list", Member: "enum"}
 _Cells = dict[Record | str, tuple[object, ...]]
 
 
@@ -27,16 +32,27 @@ class _Table(NamedTuple):
     rows: Mapping[Record | str, tuple[Cell, ...]]
     keys: frozenset[str]
     lookups: tuple[tuple[str, ...], ...] = ()
+    row_type: str = ""
 
 
 def table_effects(models: Models) -> Iterator[Effect]:
     def compare(name: str, old: _Table, new: _Table) -> Iterator[Effect]:
         for change, category in attribute_changes(old, new, _ATTRIBUTES, Renames({})):
             yield Effect("table", "changed", name, change, category=category)
+        for column in filter(old.columns.__contains__, new.columns):
+            before, after = _kinds(old, column), _kinds(new, column)
+            if before and not after <= before:
+                change = f"{column}: {' or '.join(sorted(before))} -> {' or '.join(sorted(after))}"
+                yield Effect("table", "changed", name, change, category="tables")
         yield from _row_effects(name, old, new, models.matching.pairs, models.renames)
 
     if _may_differ(models) and (versions := models.read("tables", _tables)):
         yield from compare_named("table", "tables", versions, models.renames, compare)
+
+
+def _kinds(table: _Table, column: str) -> set[str]:
+    place = table.columns.index(column)
+    return {_KINDS[type(row[place])] for row in table.rows.values() if type(row[place]) in _KINDS}
 
 
 def _may_differ(models: Models) -> bool:
@@ -55,8 +71,8 @@ def _tables(side: Side) -> dict[str, _Table]:
     tables = {}
     for name, table in side.model.tables.items():
         keys = frozenset(column for index in table.indices for column in index.key)
-        lookups = tuple((index.name, *index.key) for index in table.indices)
-        tables[name] = _Table(table.columns, dict(table.rows.items()), keys, lookups)
+        lookups = tuple((index.name, *index.key, *["all rows"] * index.returns_range) for index in table.indices)
+        tables[name] = _Table(table.columns, dict(table.rows.items()), keys, lookups, table.row_type)
     for name, enum in side.model.enums.items():
         # Where the definitions give no values, a new member renumbers the others, and that is no news.
         rows: dict[Record | str, tuple[Cell, ...]] = {
@@ -87,7 +103,8 @@ def _row_effects(
             continue
         changes = {name: pair for name, *pair in zip(columns, cells, come.pop(twin), strict=True) if pair[0] != pair[1]}
         example = ", ".join(f"{was} -> {now}" for was, now in changes.values())
-        category = None if old.keys.isdisjoint(changes) else "tables"
+        loses_relative = isinstance(owner, str) and any(now is None for _, now in changes.values())
+        category = "tables" if loses_relative or not old.keys.isdisjoint(changes) else None
         yield Effect(_ROW, "changed", _label(twin), f"{table}.{', '.join(changes)}", example, category)
     yield from (Effect(_ROW, "added", _label(owner), table) for owner in come)
 

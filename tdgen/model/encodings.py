@@ -77,6 +77,12 @@ class _EncodingReader:
         for record in generic_defs(target.records, "AdditionalEncoding"):
             self._additional.setdefault(target.names.of(record.get_record("AliasOf")), []).append(record)
 
+    def count(self, instruction: Instruction) -> int:
+        """At most how many encodings it has."""
+        infos = optional_record(instruction.record, "EncodingInfos")
+        modes = infos.get("Modes") if infos else None
+        return (len(modes) if isinstance(modes, tuple) else 1) + len(self._additional.get(instruction.name, ()))
+
     def encodings(self, instruction: Instruction) -> list[Encoding]:
         """A pseudo has none, nor has one without `Inst`."""
         if "isPseudo" in instruction.flags:
@@ -90,15 +96,10 @@ class _EncodingReader:
 def read_encodings(target: Target, instructions: Iterable[Instruction] | None = None) -> tuple[Encoding, ...]:
     """Those of some instructions or of all, in their order."""
     reader, rows = _EncodingReader(target), Allowance(target.records.limits, "rows")
-
-    def read(instruction: Instruction) -> list[Encoding]:
-        encodings = reader.encodings(instruction)
-        rows.spend(len(encodings), instruction.record)
-        return encodings
-
-    found = read_each(
-        target.instructions.values() if instructions is None else instructions, read, target.records.limits
-    )
+    chosen = list(target.instructions.values() if instructions is None else instructions)
+    for instruction in chosen:  # Counted first, as many may share one list of many modes.
+        rows.spend(reader.count(instruction), instruction.record)
+    found = read_each(chosen, reader.encodings, target.records.limits)
     return tuple([encoding for encodings in found for encoding in encodings])
 
 

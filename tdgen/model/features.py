@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tdgen.base.diagnostics import Note, TdgenError
 from tdgen.model.names import Names
-from tdgen.model.reading import by_name, check_depth, generic_defs, read_each, refuse
+from tdgen.model.reading import Allowance, by_name, check_depth, generic_defs, read_each, refuse
 from tdgen.records import Dag, Record, RecordSet, Value
 from tdgen.records.text import short_text
 from tdgen.runtime.rows.features import Condition
@@ -68,8 +68,10 @@ def by_mode(record: Record) -> dict[str, Record]:
 
 
 def read_features(records: RecordSet, names: Names) -> dict[str, Feature]:
+    size = Allowance(records.limits, "output_size")
+
     def read(record: Record) -> Feature:
-        implies = names.listed(record, "Implies")
+        implies = size.spend_on(names.listed(record, "Implies"), record)
         return Feature(names.of(record), record, record.get_str("Name", ""), implies, record.get_str("Desc", ""))
 
     return by_name(read_each(generic_defs(records, "SubtargetFeature"), read, records.limits))
@@ -77,21 +79,25 @@ def read_features(records: RecordSet, names: Names) -> dict[str, Feature]:
 
 def read_processors(records: RecordSet, names: Names) -> dict[str, Processor]:
     seen: dict[str, Record] = {}
+    size = Allowance(records.limits, "output_size")
 
     def read(record: Record) -> Processor:
         name = record.get_str("Name")
         first = seen.setdefault(name, record)
         if first is not record:
             raise TdgenError([record.error(f"processor '{name}' is defined twice", Note("also here", first.span))])
-        return Processor(name, record, names.listed(record, "Features"), names.listed(record, "TuneFeatures"))
+        own, tuning = (size.spend_on(names.listed(record, field), record) for field in ("Features", "TuneFeatures"))
+        return Processor(name, record, own, tuning)
 
     return by_name(read_each(generic_defs(records, "Processor"), read, records.limits))
 
 
 def read_predicates(records: RecordSet, names: Names) -> dict[str, Predicate]:
+    conditions = _Conditions(names, Allowance(records.limits, "output_size"))
+
     def read(record: Record) -> Predicate:
         code, description = record.get_str("CondString", ""), record.get_str("PredicateName", "")
-        return Predicate(names.of(record), record, code, _declared_condition(record, names), description)
+        return Predicate(names.of(record), record, code, conditions.declared(record), description)
 
     return by_name(read_each(generic_defs(records, "Predicate"), read, records.limits))
 
@@ -126,30 +132,46 @@ def read_modes(
     return by_name(read_each(modes, read, records.limits))
 
 
-def _declared_condition(record: Record, names: Names) -> Condition | None:
-    if not record.get_int("AssemblerMatcherPredicate", 0):
-        return None
-    if "AssemblerCondString" in record:  # Up to LLVM 10: "FeatureA,!FeatureB".
-        terms = [term.strip() for term in record.get_str("AssemblerCondString").split(",") if term.strip()]
-        return _combine("all_of", [("not", term[1:]) if term[0] == "!" else term for term in terms])
-    return _condition(record.get_dag("AssemblerCondDag"), record, names, 0)
+class _Conditions:
+    """Through a defvar one dag can stand in a great many places, so each is read once for each depth."""
 
+    def __init__(self, names: Names, size: Allowance) -> None:
+        self._names = names
+        self._size = size
+        self._known: dict[tuple[int, int], tuple[Condition, int]] = {}
 
-def _condition(value: Value, predicate: Record, names: Names, depth: int) -> Condition:
-    check_depth(depth, predicate, "AssemblerCondDag")
-    if isinstance(value, Record) and value.is_a("SubtargetFeature"):
-        return names.of(value)
-    if isinstance(value, Dag) and isinstance(value.operator, Record):
-        operator, terms = value.operator.name, [_condition(arg, predicate, names, depth + 1) for arg in value.args]
-        if operator in ("all_of", "any_of"):
-            return _combine(operator, terms)
-        if operator == "not" and len(terms) == 1:
-            return ("not", terms[0])
-    refuse(
-        predicate,
-        f"'{short_text(value, 100)}' cannot be part of the condition of '{predicate.label}'",
-        help="write a SubtargetFeature, (all_of ...), (any_of ...) or (not X)",
-    )
+    def declared(self, record: Record) -> Condition | None:
+        if not record.get_int("AssemblerMatcherPredicate", 0):
+            return None
+        if "AssemblerCondString" in record:  # Up to LLVM 10: "FeatureA,!FeatureB".
+            terms = [term.strip() for term in record.get_str("AssemblerCondString").split(",") if term.strip()]
+            return _combine("all_of", [("not", term[1:]) if term[0] == "!" else term for term in terms])
+        condition, length = self._term(record.get_dag("AssemblerCondDag"), record, 0)
+        self._size.spend(length, record)
+        return condition
+
+    def _term(self, value: Value, predicate: Record, depth: int) -> tuple[Condition, int]:
+        """A condition, and about how many characters it takes."""
+        if (id(value), depth) not in self._known:
+            self._known[id(value), depth] = self._read(value, predicate, depth)
+        return self._known[id(value), depth]
+
+    def _read(self, value: Value, predicate: Record, depth: int) -> tuple[Condition, int]:
+        check_depth(depth, predicate, "AssemblerCondDag")
+        if isinstance(value, Record) and value.is_a("SubtargetFeature"):
+            return (name := self._names.of(value)), len(f'"{name}", ')
+        if isinstance(value, Dag) and isinstance(value.operator, Record):
+            operator, read = value.operator.name, [self._term(arg, predicate, depth + 1) for arg in value.args]
+            terms, length = [term for term, _ in read], len(f'("{operator}"), ') + sum(size for _, size in read)
+            if operator in ("all_of", "any_of"):
+                return _combine(operator, terms), length
+            if operator == "not" and len(terms) == 1:
+                return ("not", terms[0]), length
+        refuse(
+            predicate,
+            f"'{short_text(value, 100)}' cannot be part of the condition of '{predicate.label}'",
+            help="write a SubtargetFeature, (all_of ...), (any_of ...) or (not X)",
+        )
 
 
 def _combine(operator: str, terms: list[Condition]) -> Condition:

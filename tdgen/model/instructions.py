@@ -10,7 +10,7 @@ from tdgen.model.features import DEFAULT_MODE, Predicate, by_mode, predicates_of
 from tdgen.model.inst_field import word_size
 from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandList, OperandReader, OperandType
-from tdgen.model.reading import by_name, generic_defs, is_generic, optional_record, read_each
+from tdgen.model.reading import Allowance, by_name, generic_defs, is_generic, optional_record, read_each
 from tdgen.model.registers import known_bits
 from tdgen.records import UNSET, Bits, Record, RecordSet, without_serials
 
@@ -77,6 +77,7 @@ class InstructionReader:
         self._names = names
         self._predicates = predicates
         self._operands = OperandReader(names)
+        self._size = Allowance(records.limits, "output_size")
         self._read: dict[Record, Instruction] = {}
 
     def instructions(self) -> dict[str, Instruction]:
@@ -101,8 +102,8 @@ class InstructionReader:
                 _declared(record, "hasSideEffects"),
                 _flags(record, operand_list),
                 known_bits(record, "TSFlags"),
-                names.listed(record, "Uses"),
-                names.listed(record, "Defs"),
+                self._size.spend_on(names.listed(record, "Uses"), record),
+                self._size.spend_on(names.listed(record, "Defs"), record),
                 predicates_of(record, self._predicates, names),
             )
         return self._read[record]

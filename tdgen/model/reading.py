@@ -59,6 +59,12 @@ class Allowance:
         if self._left < 0:
             raise LimitError([record.error(f"with '{record.label}' there are {self._message}")])
 
+    def spend_on(self, names: tuple[str, ...], record: Record) -> tuple[str, ...]:
+        """The characters of a list, which any number of records may share."""
+        if names:
+            self.spend(sum(map(len, names)) + len('"", ') * len(names), record)
+        return names
+
 
 def is_generic(record: Record, class_name: str) -> bool:
     """Whether it is a def of one of LLVM's classes."""

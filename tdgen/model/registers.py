@@ -99,6 +99,7 @@ class _Reader:
         self._members: dict[Record, Members] = {}
         self._open: list[Record] = []
         self._rows = Allowance(records.limits, "rows")
+        self._size = Allowance(records.limits, "output_size")
         self._class_members = Allowance(records.limits, "class_members")
         self.registers = by_name(read_each(generic_defs(records, "Register"), self._register, records.limits))
 
@@ -115,7 +116,7 @@ class _Reader:
             known_bits(record, "HWEncoding"),
             record.get_list("AltNames", str, ()),
             tuple(zip(indices, parts, strict=True)),
-            self._names.listed(record, "Aliases"),
+            self._size.spend_on(self._names.listed(record, "Aliases"), record),
             record.get_list("DwarfNumbers", int, ()),
             bool(record.get_int("isConstant", 0)),
             _sets_encoding(record),

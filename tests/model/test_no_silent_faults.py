@@ -278,3 +278,20 @@ def test_a_hook_chooses_the_mode_of_an_encoding(package_of, hook):
         }""")
     assert Codec(package, hooks={hook: lambda: True}).encode("A") == b"\x02"
     assert Codec(package, hooks={hook: lambda: False}).encode("A") == b"\x01"
+
+
+@pytest.mark.parametrize(
+    ("part", "text"),
+    [
+        ("instructions", "def A#n : One<(ins)> { let Uses = !listsplat(R0, 50); }"),
+        ("registers", 'def A#n : Register<"a"> { let Aliases = !listsplat(R0, 50); }'),
+        ("processors", 'def : Processor<"p"#n, NoItineraries, !listsplat(F, 50)>;'),
+        ("features", 'def A#n : SubtargetFeature<"a"#n, "", "", "", !listsplat(F, 50)>;'),
+        ("predicates", 'def A#n : Predicate<"">, AssemblerPredicate<!dag(all_of, !listsplat(F, 50), ?)>;'),
+    ],
+)
+def test_a_shared_list_counts_for_each_row_before_any_is_written(load, part, text):
+    start = f'include "tdgen/target.td"\n{CPU} def F : SubtargetFeature<"f", "", "", "">;'
+    model = Model(load(f"{start} foreach n = 0...9 in {text}", limits=Limits(output_size=1000)))
+    with pytest.raises(Exception, match="--limit output-size=N"):
+        getattr(model.target, part)

@@ -36,10 +36,11 @@ class _Sampler:
         self.gpu = Gpu(None, gpu)
         self.forms = Forms(self.gpu)
         self.images = ImageRules(self.gpu)
-        self.draw = random.Random(f"{gpu} {seed}")
+        self.seed = f"{gpu} {seed}"
         self.width_settings = {}
 
     def line(self, name):
+        self.draw = random.Random(f"{self.seed} {name}")  # So a new instruction changes no other's line.
         form = self.forms.named(name)
         settings = self.settings_for(form) if isinstance(form, ImageForm) else [{}]
         for _ in range(1000 if settings else 0):

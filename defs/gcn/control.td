@@ -196,7 +196,7 @@ let hasSideEffects = true in {
 
     // Divergence that the hardware keeps track of, on a stack of masks or half a wave at a time.
     let Uses = [EXEC], Defs = [EXEC] in {
-      def S_CBRANCH_G_FORK : SOP2Shape<UntilGfx9<0x2b, 0x29>, (outs), (ins SSrc_b64:$src0, SSrc_b64:$src1)>;
+      def S_CBRANCH_G_FORK : SOP2Shape<UntilGfx9<0x2b, 0x29>, (outs), (ins SInline_b64:$src0, SInline_b64:$src1)>;
       def S_CBRANCH_I_FORK : SOPK<UntilGfx9<0x11, 0x10>, (outs), (ins SReg_64:$src0, BranchTarget:$simm16)>;
       def S_CBRANCH_JOIN   : SOP1Shape<UntilGfx9<0x32, 0x2e>, (outs), (ins ScalarRegister32:$src0)>;
 

@@ -82,8 +82,9 @@ def Literal_f32 : Trailing<f32>;
 // What a buffer instruction adds to its address. There is no room for a literal after it.
 def SOffset : Source<SReg_32, i32> { let Literal = false; }
 
-// Nor is there after an instruction that picks a lane on gfx6, or after one that has a constant of its own.
+// Nor is there after one that picks a lane, forks, or has a constant of its own.
 def LaneSelect : Source<SReg_32, i32> { let Literal = false; }
+def SInline_b64 : Source<SReg_64, i64> { let Literal = false; }
 def VInline_b32 : Source<AnyReg_32, i32> { let Literal = false; }
 def VInline_f16 : Source<AnyReg_32, f16> { let Literal = false; }
 

@@ -60,6 +60,7 @@ OPERAND_TYPES: dict[str, OperandType] = by_name(
     OperandType("RestOfResult", value_type="i32", defaults=(2,), printer="choice"),
     OperandType("ResultPart", value_type="i32", defaults=(6,), printer="choice"),
     OperandType("RowMask", value_type="i32", defaults=(15,), printer="hex"),
+    OperandType("SInline_b64", register_class="SReg_64"),
     OperandType("SLC", value_type="i1", defaults=(0,), printer="flag"),
     OperandType("SOffset", register_class="SReg_32"),
     OperandType("SReg_32", register_class="SReg_32"),
@@ -13807,6 +13808,11 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
     )),
   )),
   group(asm=(..., " $src0, $src1"), rows=(
+    group(ins={"src0": "SInline_b64", "src1": "SInline_b64"}, rows=(
+      group(size=4, has_side_effects=True, flags=("isBranch", "isTerminator"), ts_flags=0x1, uses=("EXEC",), defs=("EXEC",), predicates=("NotGfx10",), rows=(
+        ("S_CBRANCH_G_FORK", "s_cbranch_g_fork"),
+      )),
+    )),
     group(ins={"src0": "SSrc_b32", "src1": "IndexedOperands"}, rows=(
       group(size=4, has_side_effects=True, ts_flags=0x1, uses=("M0",), defs=("M0",), predicates=("NotGfx6", "NotGfx10"), rows=(
         ("S_SET_GPR_IDX_ON", "s_set_gpr_idx_on"),
@@ -13847,9 +13853,6 @@ INSTRUCTIONS: dict[str, Instruction] = instructions_in(
       group(size=4, flags=("isCompare",), ts_flags=0x1, defs=("SCC",), predicates=("NotGfx6",), rows=(
         ("S_CMP_EQ_U64", "s_cmp_eq_u64"),
         ("S_CMP_LG_U64", "s_cmp_lg_u64"),
-      )),
-      group(size=4, has_side_effects=True, flags=("isBranch", "isTerminator"), ts_flags=0x1, uses=("EXEC",), defs=("EXEC",), predicates=("NotGfx10",), rows=(
-        ("S_CBRANCH_G_FORK", "s_cbranch_g_fork"),
       )),
     )),
     group(ins={"src0": "VSrc_b16", "src1": "VReg_32"}, rows=(

@@ -6984,6 +6984,8 @@ OperandSyntax: tuple[Syntax, ...] = (
         Dwords=1, Vector=False, Scalar=False, Inline=False, Literal=False, Barred=(), ConstantBits=32, Float=False, FloatBits=0),
     Syntax(Name="SignedOffset", Notation="decimal", Keyword="offset", Default=0, Required=False, Shown=False, Signed=True, SignBit=0, Most=0, Group="",
         Dwords=1, Vector=False, Scalar=False, Inline=False, Literal=False, Barred=(), ConstantBits=32, Float=False, FloatBits=0),
+    Syntax(Name="SInline_b64", Notation="register", Keyword="", Default=0, Required=False, Shown=False, Signed=False, SignBit=0, Most=0, Group="", Dwords=2,
+        Vector=False, Scalar=True, Inline=True, Literal=False, Barred=(), ConstantBits=64, Float=False, FloatBits=0),
     Syntax(Name="SLC", Notation="flag", Keyword="slc", Default=0, Required=False, Shown=False, Signed=False, SignBit=0, Most=0, Group="", Dwords=1,
         Vector=False, Scalar=False, Inline=False, Literal=False, Barred=(), ConstantBits=32, Float=False, FloatBits=0),
     Syntax(Name="SOffset", Notation="register", Keyword="", Default=0, Required=False, Shown=False, Signed=False, SignBit=0, Most=0, Group="", Dwords=1,

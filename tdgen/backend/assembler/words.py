@@ -72,4 +72,6 @@ def with_value(word: str, name: str, line: Line, start: int, end: int) -> str | 
     uses = re.compile(rf"(?<![\w.$]){re.escape(name)}(?![\w.$])")
     place = uses.search(line.text, start, end)
     found = place and line.cut(place.end()).number(place.start())
-    return uses.sub(f"({found[0]})", word) if found else None
+    keyword = KEYWORD.match(word)
+    kept = keyword.end() if keyword and keyword[0].endswith(":") else 0
+    return word[:kept] + uses.sub(f"({found[0]})", word[kept:]) if found else None

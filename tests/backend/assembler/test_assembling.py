@@ -76,10 +76,11 @@ def test_a_label_in_quotes_can_hold_anything():
 def test_symbols_can_stand_wherever_a_number_does():
     program = """
         .set BASE, 4
+        .set mul, 4
         SIZE = BASE * 4
         ds_read_b64 v[BASE:BASE+1], v0 offset:SIZE
         s_waitcnt lgkmcnt(BASE - 4)
-        v_add_f32 v0, -|v1|, SIZE mul:BASE
+        v_add_f32 v0, -|v1|, SIZE mul:mul
         start: s_mov_b32 s0, end - start
         end:
     """

@@ -26,7 +26,7 @@ def test_what_the_compiler_prints_gets_bytes_that_give_it_back():
 
 
 def test_random_operands_of_every_instruction_survive_printing_assembling_and_decoding():
-    draw, machine = random.Random(0), Machine(r600)
+    draw, machine, codec = random.Random(0), Machine(r600), Codec(r600)
     channels = r600.registers.REGISTER_CLASSES["Channel"].members
     for name, encoding in r600.encodings.ENCODINGS.items():
         for _ in range(20):
@@ -36,8 +36,8 @@ def test_random_operands_of_every_instruction_survive_printing_assembling_and_de
                 else draw.randint(0, mask >> (mask > 99))
                 for operand, mask in encoding.operand_masks().items()
             }
-            data = assemble(machine.format(name, operands), "redwood").data
-            assert data == Codec(r600).encode(name, operands)
+            data = machine.assemble(machine.format(name, operands)).data
+            assert data == codec.encode(name, operands)
             assert machine.decode(data) == (name, operands, len(data))
 
 

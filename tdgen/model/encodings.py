@@ -53,6 +53,11 @@ class Encoding:
         return self.instruction.name
 
     @property
+    def label(self) -> str:
+        """What a message calls its instruction."""
+        return self.instruction.record.label
+
+    @property
     def is_default(self) -> bool:
         return self.mode in (None, DEFAULT_MODE) and not self.decode_only
 
@@ -107,7 +112,7 @@ def size_warnings(encodings: Iterable[Encoding]) -> Iterator[Diagnostic]:
     for encoding in encodings:
         if encoding.past_size:
             size = counted(encoding.size, "byte")
-            message = f"the Inst of '{encoding.name}' has {encoding.past_size} past its Size of {size}"
+            message = f"the Inst of '{encoding.label}' has {encoding.past_size} past its Size of {size}"
             problem = encoding.record.error(message, field="Size", help="the codec will not encode it")
             yield replace(problem, severity=Severity.WARNING, rule="bits-beyond-size")
 
@@ -115,7 +120,7 @@ def size_warnings(encodings: Iterable[Encoding]) -> Iterator[Diagnostic]:
 def stray_warnings(encodings: Iterable[Encoding]) -> Iterator[Diagnostic]:
     for encoding in encodings:
         for name in encoding.stray[:1]:
-            message = f"the Inst of '{encoding.name}' has bits of '{name}', which is not set and is no operand"
+            message = f"the Inst of '{encoding.label}' has bits of '{name}', which is not set and is no operand"
             help = suggest(name, encoding.instruction.operand_list.names) or "the codec will not encode it"
             yield replace(encoding.record.error(message, help=help), severity=Severity.WARNING, rule="undefined-bits")
 

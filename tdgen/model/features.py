@@ -86,8 +86,8 @@ def read_processors(records: RecordSet, names: Names) -> dict[str, Processor]:
         first = seen.setdefault(name, record)
         if first is not record:
             raise TdgenError([record.error(f"processor '{name}' is defined twice", Note("also here", first.span))])
-        own, tuning = (size.spend_on(names.listed(record, field), record) for field in ("Features", "TuneFeatures"))
-        return Processor(name, record, own, tuning)
+        own, tuning = names.listed(record, "Features"), names.listed_if(record, "TuneFeatures", "SubtargetFeature")
+        return Processor(name, record, size.spend_on(own, record), size.spend_on(tuning, record))
 
     return by_name(read_each(generic_defs(records, "Processor"), read, records.limits))
 

@@ -7,11 +7,10 @@ import re
 from pathlib import Path
 
 from tdgen.evaluate import PRELUDE_DIR
+from tdgen.evaluate.shadowing import LATER_FIELDS
 from tdgen.records import Record, is_numbered, numbered_name, value_text, without_serials
 
 _LIKE_A_SERIAL_NUMBER = re.compile(r"anonymous_[0-9]+")
-# What the prelude's classes have gained since format 1. Programs know the names, so these must not change them.
-_LATER_FIELDS = frozenset({"RegAltNameIndices", "TuneFeatures"})
 
 
 def digest(text: str) -> str:
@@ -41,6 +40,12 @@ class Names:
             self._lists[key] = tuple(map(self.of, record.get_list(field, Record, ())))
         return self._lists[key]
 
+    def listed_if(self, record: Record, field: str, class_name: str) -> tuple[str, ...]:
+        """The same, but none if the file has its own field of that name, which holds something else."""
+        value = record.get(field)
+        fits = isinstance(value, tuple) and all(isinstance(each, Record) and each.is_a(class_name) for each in value)
+        return self.listed(record, field) if fits else ()
+
     @staticmethod
     def stem(record: Record) -> str:
         """What stands before the digest."""
@@ -59,6 +64,7 @@ class Names:
 
 
 def _is_later_default(record: Record, field: str) -> bool:
-    if field not in _LATER_FIELDS or not Path(record.fields[field].span.file.name).is_relative_to(PRELUDE_DIR):
+    """Whether it is what the prelude has gained since format 1, which must not change the names that programs know."""
+    if field not in LATER_FIELDS or not Path(record.fields[field].span.file.name).is_relative_to(PRELUDE_DIR):
         return False
     return len(record.history(field)) == 1

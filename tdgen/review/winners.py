@@ -9,7 +9,10 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from tdgen.model.names import Names
 from tdgen.model.patterns import Rule
+from tdgen.records import is_numbered
+from tdgen.records.graph import references
 from tdgen.runtime.rows import selection as rows
 from tdgen.runtime.select.notation import Form, Term, parse
 
@@ -26,6 +29,15 @@ def root_of(row: rows.Rule) -> str:
 def conditions_of(row: rows.Rule) -> list[str]:
     modes = [" or ".join(row.modes)] if row.modes else []
     return [*row.predicates, *modes, *(f"not {mode}" for mode in row.unless_modes)]
+
+
+def readable(text: str, *rules: Rule) -> str:
+    """A row calls an anonymous record by a digest, and a person is shown what it is."""
+    terms = (term for rule in rules for tree in (rule.source, rule.result) for term in tree.walk())
+    records = [record for term in terms for record in (term.head, *term.checks) if record]
+    records += references(rule.record.get("Predicates") for rule in rules)
+    labels = {Names().of(record): record.label for record in records if is_numbered(record)}
+    return re.sub(r"\w+", lambda word: labels.get(word[0], word[0]), text) if labels else text
 
 
 @dataclass(slots=True)

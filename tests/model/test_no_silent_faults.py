@@ -295,3 +295,8 @@ def test_a_shared_list_counts_for_each_row_before_any_is_written(load, part, tex
     model = Model(load(f"{start} foreach n = 0...9 in {text}", limits=Limits(output_size=1000)))
     with pytest.raises(Exception, match="--limit output-size=N"):
         getattr(model.target, part)
+
+
+def test_a_file_may_have_its_own_kind_of_tuning(package_of):
+    package = package_of('def : Processor<"p", NoItineraries, []> { list<string> TuneFeatures = ["quick"]; }')
+    assert package.features.PROCESSORS["p"].tune_features == ()

@@ -13,7 +13,7 @@ from tdgen.model.patterns import Rule
 from tdgen.records import UNSET, Record
 from tdgen.review.explain.diagram import bit_diagram
 from tdgen.review.explain.layout import columns
-from tdgen.review.winners import conditions_of
+from tdgen.review.winners import conditions_of, readable
 from tdgen.review.wording import operand_texts, place
 
 _MOST_PATTERNS = 10
@@ -90,18 +90,17 @@ class InstructionFacts:
         lines = [f"selected by {counted(len(rules), 'pattern')}" if rules else "no pattern selects it"]
         shown = rules[: self._most_patterns]
         for rule in shown:
-            conditions = conditions_of(rule.row)
+            conditions = [readable(each, rule) for each in conditions_of(rule.row)]
             remarks = [f"if {', '.join(conditions)}"] * bool(conditions) + [f"complexity {rule.row.complexity}"]
-            lines += [f"  {rule.written}", f"    -> {rule.row.result}"]
+            lines += [f"  {rule.written}", f"    -> {readable(rule.row.result, rule)}"]
             lines.append(f"    {'; '.join(remarks)}  ({place(rule.record.span)})")
         return lines + [f"  ... and {len(rules) - len(shown):,} more; --all shows them"] * (len(rules) > len(shown))
 
 
 def _summary(instruction: Instruction) -> _Blocks:
-    types = {each.type.name: each.type.record.label for each in instruction.operand_list.by_name.values()}
     rows = [
         ("assembly", " ".join(instruction.asm.split())),
-        ("operands", ", ".join(operand_texts(instruction.operand_list, types.__getitem__))),
+        ("operands", ", ".join(operand_texts(instruction.operand_list))),
         ("needs", ", ".join(predicate.record.label for predicate in instruction.predicates)),
     ]
     yield ["instruction", *columns(row for row in rows if row[1])]

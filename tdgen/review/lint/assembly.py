@@ -23,7 +23,9 @@ def check(target: Target) -> Iterator[Finding]:
         known = instruction.operand_list.names
         for name in dict.fromkeys(_OPERAND.findall(instruction.asm)):
             if name and name not in known:
-                message = f"the assembly text of '{instruction.name}' has ${name}, which is not one of its operands"
+                message = (
+                    f"the assembly text of '{instruction.record.label}' has ${name}, which is not one of its operands"
+                )
                 help = suggest(name, known) or f"its operands are {', '.join(f'${each}' for each in sorted(known))}"
                 diagnostic = warn_of(
                     instruction.record, "unknown-operand", message, field="AsmString", help=help if known else None

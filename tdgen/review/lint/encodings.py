@@ -72,7 +72,7 @@ def _undefined_bits(target: Target, encoding: Encoding, is_usually_whole: bool, 
             written |= written_bits(assignment)
     # A `?` that a let wrote says that the bit does not matter.
     if forgotten := undefined & ~written:
-        message = f"nothing defines {bits_named(forgotten)} of the encoding of '{encoding.name}'"
+        message = f"nothing defines {bits_named(forgotten)} of the encoding of '{encoding.label}'"
         help = "they are written as 0 and ignored when decoding; set them, or say so with `let Inst{...} = ?;`"
         slip = _sign_of_a_slip(encoding, is_usually_whole)
         notes = [Note("'Inst' is last set here", history[-1].span), *([Note(slip)] if slip else [])]
@@ -82,7 +82,7 @@ def _undefined_bits(target: Target, encoding: Encoding, is_usually_whole: bool, 
     for name, bits in _stray_fields(inst, undefined).items():
         if any(each.value_span for each in tracer.history(encoding.record, name)):
             continue
-        message = f"'{name}' fills {bits_named(bits)} of '{encoding.name}', but is not set and is no operand"
+        message = f"'{name}' fills {bits_named(bits)} of '{encoding.label}', but is not set and is no operand"
         note = Note(f"'{name}' is declared here", encoding.record.fields[name].span)
         near = suggest(name, encoding.instruction.operand_list.names)
         yield Finding(warn_of(encoding.record, "undefined-bits", message, note, help=near), note.span, encoding.name)
@@ -138,7 +138,7 @@ def _unencoded_operands(
     for name in first.unencoded:
         is_missing = _stem(name) not in lists and all(name in other.unencoded for other in encodings[1:])
         if is_missing and _needs_bits(target, instruction, name):
-            message = f"the operand ${name} of '{first.name}' has no bits in its encoding"
+            message = f"the operand ${name} of '{first.label}' has no bits in its encoding"
             help = f"declare `bits<N> {name};` and put it into Inst, or tie ${name} to another operand in Constraints"
             diagnostic = warn_of(instruction.record, "unencoded-operand", message, help=help)
             yield Finding(diagnostic, (tracer.history(first.record, "Inst")[-1].span, name), first.name)
@@ -166,8 +166,10 @@ def _needs_bits(target: Target, instruction: Instruction, name: str) -> bool:
 
 def _collision(collision: Collision) -> Finding:
     first, second = collision.first, collision.second
-    message = f"'{second.name}' cannot be told from '{first.name}': both match {collision.word:#0{2 + first.size * 2}x}"
-    note = Note(f"the decoder takes '{first.name}'", first.instruction.record.span)
+    message = (
+        f"'{second.label}' cannot be told from '{first.label}': both match {collision.word:#0{2 + first.size * 2}x}"
+    )
+    note = Note(f"the decoder takes '{first.label}'", first.instruction.record.span)
     help = "change an opcode, give them predicates that exclude each other, or mark one isAsmParserOnly"
     diagnostic = warn_of(second.instruction.record, "encoding-collision", message, note, help=help)
     return Finding(diagnostic, (diagnostic.span, note.span), second.name)

@@ -60,7 +60,7 @@ def _shared_dwarf_numbers(target: Target, register_class: RegisterClass) -> Iter
         for other in others:
             message = f"'{other.name}' has the DWARF number of '{first.name}', {number}"
             note = Note(
-                f"both are in '{register_class.name}', and a debugger cannot tell them apart", first.record.span
+                f"both are in '{register_class.record.label}', and a debugger cannot tell them apart", first.record.span
             )
             diagnostic = warn_of(other.record, "shared-dwarf-number", message, note)
             yield Finding(diagnostic, (other.record.span, first.record.span), other.name)
@@ -87,7 +87,7 @@ def shared_encodings(target: Target, encodings: Sequence[Encoding]) -> Iterator[
                 told.add(other.name)
                 message = f"'{other.name}' has the HWEncoding of '{first.name}', {first.encoding}"
                 help = None if other.has_encoding else "nothing sets its HWEncoding"
-                where = f"both are in '{class_name}', so ${operand} of '{encoding.name}' mixes them up"
+                where = f"both are in '{class_name}', so ${operand} of '{encoding.label}' mixes them up"
                 diagnostic = warn_of(
                     other.record, "shared-encoding", message, Note(where, first.record.span), help=help
                 )
@@ -96,7 +96,7 @@ def shared_encodings(target: Target, encodings: Sequence[Encoding]) -> Iterator[
         is_low_end = not mask & mask + 1
         if is_low_end and len({each.encoding for each in members}) >= _CROWDED * (mask + 1):
             for first, other in _twins(target, members, mask):
-                message = f"${operand} of '{encoding.name}' cannot tell '{other.name}' from '{first.name}'"
+                message = f"${operand} of '{encoding.label}' cannot tell '{other.name}' from '{first.name}'"
                 note = Note(f"it holds {bits_named(mask)} of their numbers, {other.encoding} and {first.encoding}")
                 help = f"widen the field, or use a class with fewer registers than '{class_name}'"
                 diagnostic = warn_of(encoding.record, "shared-encoding", message, note, help=help)
@@ -145,7 +145,7 @@ def _disjoint_ties(target: Target) -> Iterator[Finding]:
                 classes = source.type.register_class, result.type.register_class
                 for each in instructions:
                     message = (
-                        f"'{each.name}' ties ${source.name} to ${result.name}, "
+                        f"'{each.record.label}' ties ${source.name} to ${result.name}, "
                         f"but no register is in both '{classes[0]}' and '{classes[1]}'"
                     )
                     yield Finding(warn_of(each.record, "disjoint-tie", message), each.record.span, each.name)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from tdgen.model.names import Names
 from tdgen.model.patterns import Rule, canonical
-from tdgen.records import UNSET, Record, is_numbered
+from tdgen.records import UNSET, Record
 from tdgen.records.graph import references
 from tdgen.review.diff.effects.effect import Effect, Renames, list_change
 from tdgen.review.diff.effects.models import Models, Side
 from tdgen.review.grouping import grouped, paired
-from tdgen.review.winners import Winners, conditions_of, root_of
+from tdgen.review.winners import Winners, conditions_of, readable, root_of
 from tdgen.runtime.rows import selection as rows
 
 _TYPE_FIELDS = ("RegTypes", "MemberList", "isAllocatable")
@@ -98,24 +97,17 @@ def _came_and_went(gone: list[Rule], come: list[Rule]) -> Iterator[Effect]:
     kept, gone, come = paired(gone, come, lambda rule: _meaning(rule)[:2])
     for old, new in kept:
         change = list_change(conditions_of(old.row), conditions_of(new.row)) or "the order of its results"
-        yield Effect("pattern", "with changed conditions", _text(new), change)
+        yield Effect("pattern", "with changed conditions", _text(new), readable(change, old, new))
     kept, gone, come = paired(gone, come, lambda rule: (_meaning(rule).source, rule.emits, *conditions_of(rule.row)))
     for old, new in kept:
-        change = _readable(f"{old.row.result} -> {new.row.result}", old, new)
-        yield Effect("pattern", "with a changed result", _readable(new.row.source, new), change)
+        change = readable(f"{old.row.result} -> {new.row.result}", old, new)
+        yield Effect("pattern", "with a changed result", readable(new.row.source, new), change)
     yield from (Effect("pattern", "added", _text(rule) + _conditions(rule)) for rule in come)
     yield from (Effect("pattern", "removed", _text(rule) + _conditions(rule)) for rule in gone)
 
 
 def _text(rule: Rule) -> str:
-    return _readable(f"{rule.row.source} -> {rule.row.result}", rule)
-
-
-def _readable(text: str, *rules: Rule) -> str:
-    """A row calls an anonymous record by a digest, and a reviewer is shown what it is."""
-    terms = (term for rule in rules for tree in (rule.source, rule.result) for term in tree.walk())
-    records = {record for term in terms for record in (term.head, *term.checks) if record and is_numbered(record)}
-    return Renames({Names().of(record): record.label for record in records}).text(text)
+    return readable(f"{rule.row.source} -> {rule.row.result}", rule)
 
 
 def _new_winners(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[Effect]:
@@ -133,10 +125,10 @@ def _new_winners(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[Effect]:
             change = f"{before.row.result} -> {after.row.result}"
         else:
             continue  # The pattern was edited and selects what it did, which shows as one removed and one added.
-        source = _readable(rule.row.source, rule) + _conditions(rule)
-        yield Effect("input", "with another winning pattern", source, _readable(change, before, after))
+        source = readable(rule.row.source, rule) + _conditions(rule)
+        yield Effect("input", "with another winning pattern", source, readable(change, before, after))
 
 
 def _conditions(rule: Rule) -> str:
     conditions = conditions_of(rule.row)
-    return f" if {', '.join(conditions)}" if conditions else ""
+    return readable(f" if {', '.join(conditions)}", rule) if conditions else ""

@@ -31,11 +31,19 @@ def seconds(call: Callable[[], object]) -> float:
 
 
 def megabytes(pid: int) -> float:
-    own = re.search(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
+    try:
+        own = re.search(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
+    except OSError:  # It has ended.
+        return 0
     children = [
         child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
     ]
     return (int(own[1]) / 1024 if own else 0) + sum(megabytes(int(child)) for child in children)
+
+
+def megabytes_at_rest(client: Client) -> float:
+    time.sleep(2)  # for the processes that are ending
+    return megabytes(client.process.pid)
 
 
 def measure(name: str, command: list[str], file: Path, edits: int, settle_every: int | None) -> None:
@@ -60,7 +68,7 @@ def measure(name: str, command: list[str], file: Path, edits: int, settle_every:
     sample = draw.sample(uses, min(20, len(uses)))
     answer = statistics.median(seconds(partial(definition, use)) for use in sample)
     print(f"  definition {answer * 1000:.1f} ms, {sum(map(bool, map(definition, sample)))} of {len(sample)} found")
-    before, first, settled = megabytes(client.process.pid), [], []
+    before, first, settled = megabytes_at_rest(client), [], []
     for number in range(1, edits + 1):
         end = draw.choice(uses).end(1)
         edited = f"{text[:end]}Qq{text[end:]}" if number % 2 else f"{text}// {number}\n"
@@ -72,7 +80,7 @@ def measure(name: str, command: list[str], file: Path, edits: int, settle_every:
     )
     if settled:
         print("  settled after " + ", ".join(f"{each:.1f}" for each in settled) + " s")
-    print(f"  memory {before:.0f} MB, and {megabytes(client.process.pid):.0f} MB after {edits} edits", flush=True)
+    print(f"  memory {before:.0f} MB, and {megabytes_at_rest(client):.0f} MB after {edits} edits", flush=True)
     client.end()
 
 

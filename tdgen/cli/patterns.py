@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -17,6 +18,10 @@ from tdgen.model.patterns import Rule, build_selection
 from tdgen.model.target import Target
 from tdgen.model.value_types import llvm_name
 from tdgen.records import RecordSet
+from tdgen.review.winners import conditions_of, readable
+
+_DIGEST = re.compile(r"_[0-9a-f]{8}")
+"""Most rows have no anonymous record, and need not be searched for one."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -81,11 +86,10 @@ def _as_text(rules: Sequence[Rule], records: RecordSet) -> Iterator[str]:
     yield f"{records.path}: {len(rules):,} {'row' if len(rules) == 1 else 'rows'}, by priority"
     for rule in rules:
         row, span = rule.row, rule.record.span
-        conditions = [*row.predicates, *[" or ".join(row.modes)] * bool(row.modes)]
-        conditions += [f"not {mode}" for mode in row.unless_modes]
-        yield f"\n{row.source}\n  -> {row.result}"
-        if conditions:
-            yield f"  if {', '.join(conditions)}"
+        text = f"\n{row.source}\n  -> {row.result}"
+        if conditions := conditions_of(row):
+            text += f"\n  if {', '.join(conditions)}"
+        yield readable(text, rule) if _DIGEST.search(text) else text
         yield f"  complexity {row.complexity}, cost {rule.priority.cost}, from {span.file.name}:{span.line}"
 
 

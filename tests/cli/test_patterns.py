@@ -55,3 +55,9 @@ def test_a_misspelt_filter_is_an_error(patterns):
     status, out, err = patterns("--instruction", "sub")
     assert (status, out) == (1, "")
     assert "did you mean 'SUB'?" in err
+
+
+def test_the_listing_shows_an_anonymous_record_as_what_it_is(patterns, tmp_path):
+    with (tmp_path / "cpu.td").open("a") as file:
+        file.write('def : Pat<(ctpop GPR:$a), (SUB $a, $a)>, Requires<[Predicate<"quick">]>;')
+    assert 'if Predicate<"quick">\n' in patterns("--root", "ctpop")[1]

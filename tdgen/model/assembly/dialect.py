@@ -82,7 +82,9 @@ def read_register_names(target: Target, indices: Iterable[str | None]) -> dict[s
     names: dict[str, dict[str, str]] = {index: {} for index in sorted(filter(None, indices))}
     for register in target.registers.values() if names else ():
         for index, name in zip(
-            target.names.listed(register.record, "RegAltNameIndices"), register.alt_names, strict=False
+            target.names.listed_if(register.record, "RegAltNameIndices", "RegAltNameIndex"),
+            register.alt_names,
+            strict=False,
         ):
             if index in names and name:
                 names[index][register.name] = name

@@ -48,6 +48,7 @@ CHANGES = [
     ("encodings", "0xfff0;", "0xfff0; let Predicates = [HasMul];"),
     (None, "def Also", "def Too"),
     ("encodings", "bit spare = 0;", "bit spare; let Inst{15} = spare;"),
+    ("operands", "Place", "Spot"),
     ("operands", "GPR:$base", "GPR:$start"),
     ("registers", 'def Special : RegisterClass<"T", [i32], 32, (add', CROWDED),
     ("features", "[Fuse]", "[]"),

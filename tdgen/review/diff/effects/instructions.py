@@ -50,6 +50,7 @@ class _Comparer:
     def __init__(self, models: Models) -> None:
         self.pairs: dict[Record, Record] = {}
         self._renames = models.renames
+        self._renamed = models.matching.renamed
         self._operand_change = cache(self._describe_operands)
         self._types: dict[tuple[OperandType, OperandType], None] = {}
 
@@ -90,6 +91,8 @@ class _Comparer:
     def operand_type_effects(self) -> Iterator[Effect]:
         """Those on the types that the instructions compared so far have kept."""
         for old, new in {new.name: (old, new) for old, new in self._types}.values():
+            if old.record in self._renamed and old.name != old.register_class:  # A class's is among the registers'.
+                yield Effect("operand type", "renamed", f"{old.name} -> {new.name}", category="operands")
             for change, category in attribute_changes(old, new, _OF_OPERAND_TYPE, self._renames):
                 yield Effect("operand type", "changed", new.record.label, change, category=category)
 

@@ -13,6 +13,9 @@ from tdgen.base.source import SourceFile, Span
 
 ELF_MAGIC = b"\x7fELF"
 _EXECUTABLE = 4
+_NO_PLACES = (3, 4, 6)  # the types of symbol for a section, a file and thread-local data
+_SPECIAL_SECTIONS = 0xFF00
+_LONGEST_NAME = 4096
 _RECORD = re.compile(r":((?:[0-9a-fA-F]{2}){5,})")
 _DIGITS = re.compile(r"(?:0[xX])?((?:[0-9a-fA-F]{2})+)")
 _WORD = re.compile(r"[#;].*+|[^\s,#;]++")
@@ -59,7 +62,7 @@ def _code_sections(file: Any, data: bytes) -> Iterator[Section]:
     is_object = file["e_type"] == "ET_REL"
     symbols: dict[int | None, dict[int, str]] = {}
     marks: dict[int, list[tuple[int, bool]]] = {}
-    for _, label, place, address in sorted(_symbols(table)) if table else ():
+    for _, label, place, address in sorted(_symbols(file, table, data)) if table else ():
         if label.startswith(("$d", "$x")):
             marks.setdefault(place, []).append((address, label[1] == "d"))
         elif not label.startswith(("$", ".L")):
@@ -74,12 +77,16 @@ def _code_sections(file: Any, data: bytes) -> Iterator[Section]:
             yield Section(_printable(section.name), address, data[start : start + size], own, marks.get(place, ()))
 
 
-def _symbols(table: Any) -> Iterator[tuple[bool, str, int, int]]:
-    """Sorted, the one to show for an address comes last."""
-    for symbol in table.iter_symbols():
-        kind, place = symbol["st_info"]["type"], symbol["st_shndx"]
-        if symbol.name and kind not in ("STT_SECTION", "STT_FILE", "STT_TLS") and isinstance(place, int):
-            yield kind != "STT_NOTYPE", _printable(symbol.name), place, symbol["st_value"]
+def _symbols(file: Any, table: Any, data: bytes) -> Iterator[tuple[bool, str, int, int]]:
+    """Sorted, the one to show for an address comes last. The library is too slow for thousands."""
+    is_wide = file.elfclass == 64
+    layout = struct.Struct(("<" if file.little_endian else ">") + ("IBxHQ8x" if is_wide else "II4xBxH"))
+    rows, names = (data[each["sh_offset"] :][: each["sh_size"]] for each in (table, table.stringtable))
+    for row in layout.iter_unpack(rows):
+        start, info, place, address = row if is_wide else (row[0], row[2], row[3], row[1])
+        name = names[start : start + _LONGEST_NAME].partition(b"\0")[0]
+        if name and info & 15 not in _NO_PLACES and 0 < place < _SPECIAL_SECTIONS:
+            yield bool(info & 15), _printable(name.decode(errors="replace")), place, address
 
 
 def _printable(text: str) -> str:

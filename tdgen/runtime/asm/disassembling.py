@@ -7,7 +7,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any
 
 from ..rows.encodings import DecodeError
@@ -247,8 +247,9 @@ class Dumper:
                 rows = enumerate(_as_data(run))
                 yield "".join([f"{start + 4 * row:8x}{_after_address(each.text, each.data)}" for row, each in rows])
             else:
-                placed = zip(accumulate(map(len, codes), initial=start), codes, strict=False)
-                yield "".join([f"{address:8x}{known(code) or tail(code, address)}" for address, code in placed])
+                addresses = list(accumulate(map(len, codes), initial=start))
+                tails = [known(code) or tail(code, address) for address, code in zip(addresses, codes, strict=False)]
+                yield "%8x%s" * len(codes) % tuple(chain.from_iterable(zip(addresses, tails, strict=False)))
 
     def _learn(self, codes: list[bytes]) -> None:
         """Remembers as much of each instruction's line as does not depend on its address."""

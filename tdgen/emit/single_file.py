@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Literal
 
 from tdgen.base.diagnostics import TdgenError, error
 from tdgen.base.paths import real_path
@@ -19,8 +20,8 @@ def write_file(
 ) -> None:
     """Text is written as UTF-8. Refuses to replace one of `sources`."""
     with _reporting(path):
-        if _exists(path, sources) and not path.is_file():  # A device or a pipe, which cannot be replaced.
-            _write(path, parts)
+        if _exists(path, sources) and (not path.is_file() or _is_standard_stream(path)):
+            _write(path, parts, "ab")  # A device, a pipe, or the log behind /dev/stdout: none may be replaced.
             return
         target = real_path(path)
         scratch = target.with_name(f".tdgen-{os.getpid()}.tmp")
@@ -63,6 +64,12 @@ def _exists(path: Path, sources: Iterable[Path]) -> bool:
     return True
 
 
+def _is_standard_stream(path: Path) -> bool:
+    with suppress(OSError):  # A program that calls the API may have closed them.
+        return any(os.path.samestat(path.stat(), os.fstat(descriptor)) for descriptor in (1, 2))
+    return False
+
+
 @contextmanager
 def _reporting(path: Path) -> Iterator[None]:
     try:
@@ -73,6 +80,6 @@ def _reporting(path: Path) -> Iterator[None]:
         raise TdgenError([error(f"cannot write '{path}': {failure.strerror}", None)]) from None
 
 
-def _write(path: Path, parts: Iterable[str | bytes]) -> None:
-    with path.open("wb") as stream:
+def _write(path: Path, parts: Iterable[str | bytes], mode: Literal["wb", "ab"] = "wb") -> None:
+    with path.open(mode) as stream:
         stream.writelines(part.encode(errors="surrogateescape") if isinstance(part, str) else part for part in parts)

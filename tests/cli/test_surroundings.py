@@ -61,6 +61,12 @@ def test_closed_streams(words, status, said):
     assert "Traceback" not in done.stderr
 
 
+def test_the_log_behind_standard_output_is_not_replaced():
+    Path("log").write_text("before\n")
+    subprocess.run(f'"{sys.executable}" -m tdgen cpu.td --dump-json -o /dev/stdout >> log', shell=True, check=True)
+    assert Path("log").read_text().startswith("before\n{")
+
+
 def test_a_file_with_no_action_prints_its_records(write, capfd):
     assert main(["cpu.td"]) == 0
     assert "def R0 {" in capfd.readouterr().out

@@ -22,6 +22,7 @@ def SET : Op<12, "set", (ins Mode:$b)>;
 def : AsmDialect { let Comments = [";"]; }
 def : InstAlias<"inc $r", (ADD_i GPR:$r, GPR:$r, 1)>;
 def : MnemonicAlias<"plus", "add">;
+def : CompressPat<(ADD_i GPR:$r, GPR:$s, 0), (MUL GPR:$r, GPR:$s, R0)>;
 class Cost<int id, int n> { int Id = id; int Cycles = n; }
 def Costs : GenericTable { let FilterClass = "Cost"; let Fields = ["Id", "Cycles"]; }
 def costById : SearchIndex { let Table = Costs; let Key = ["Id"]; }
@@ -69,6 +70,7 @@ CHANGES = [
     ("aliases", "def : InstAlias", "// def : InstAlias"),
     ("aliases", "GPR:$r, 1)", "GPR:$r, 2)"),
     ("aliases", "GPR:$r, 1)>", "GPR:$r, 1)>, Requires<[HasMul]>"),
+    ("aliases", "def : CompressPat", "// def : CompressPat"),
     ("aliases", '"plus"', '"sum"'),
     ("registers", "HWEncoding = i", "HWEncoding = !xor(i, 1)"),
     ("registers", '"sp"', '"stack"'),

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import starmap
 from typing import NamedTuple
 
-from tdgen.records import Record, RecordSet
+from tdgen.records import Dag, Record, RecordSet
 from tdgen.review.diff.effects.effect import Effect, Renames, list_change, words
 from tdgen.review.diff.effects.models import Models
 from tdgen.review.grouping import paired
@@ -17,6 +17,7 @@ from tdgen.review.wording import value_label
 _KINDS = {
     "InstAlias": ("AsmString", "ResultInst"),
     "AsmMacro": ("Text", "Instructions"),
+    "CompressPat": ("Input", "Output"),
     "MnemonicAlias": ("FromMnemonic", "ToMnemonic"),
     "TokenAlias": ("FromToken", "ToToken"),
 }
@@ -64,7 +65,8 @@ def _aliases(records: Iterable[Record], renames: Renames) -> list[_Alias]:
     found = []
     for record in records:
         for kind, (text, meaning) in _KINDS.items():
-            if record.is_a(kind) and isinstance(spelling := record.get(text), str):
+            if record.is_a(kind) and isinstance(spelling := record.get(text), str | Dag):
+                spelling = spelling if isinstance(spelling, str) else renames.text(value_label(spelling))
                 conditions = [renames.text(each) for each in _conditions(record)]
                 result = record.get(meaning)
                 result = value_label(result) if isinstance(result, str) else renames.text(value_label(result))

@@ -129,6 +129,7 @@ PREDICATES: dict[str, Predicate] = by_name(
     Predicate("HasWaveDPP", condition="FeatureWaveDPP"),
     Predicate("HasXNACK", condition=("all_of", "FeatureXNACK", "FeatureReplay")),
     Predicate("HasXNACKMask", condition=("all_of", "FeatureXNACK", ("not", "FeatureGfx10"))),
+    Predicate("IsFirstRDNA", condition=("all_of", "FeatureGfx10", ("not", "FeatureLongNSA"))),
     Predicate("IsGfx6", condition="FeatureGfx6"),
     Predicate("IsGfx8", condition="FeatureGfx8"),
     Predicate("IsGfx8OrGfx9", condition=("any_of", "FeatureGfx8", "FeatureGfx9")),

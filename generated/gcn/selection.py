@@ -504,6 +504,7 @@ COMPLEX_PATTERNS: dict[str, ComplexPattern] = {
     "AddressOfWholeBuffer": ComplexPattern("fold_uniform", 3),
     "BufferOffset": ComplexPattern("split", 2),
     "ConstantOffset": ComplexPattern("constant", 1),
+    "FlatAddress": ComplexPattern("fold", 2),
     "GlobalAddress": ComplexPattern("fold", 2),
     "GlobalScalarAddress": ComplexPattern("scalar_base", 3),
     "LocalAddress": ComplexPattern("fold", 2),
@@ -2388,6 +2389,16 @@ RULES: tuple[Rule, ...] = rows_in(
     # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset))
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@GlobalScalarAddress:i64 $base, $voffset, $offset))",
      "(GLOBAL_STORE_DWORDX4_SADDR $voffset, $value, $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_517b26c1] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_INC $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_517b26c1] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_INC_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_uinc_wrap:i32[AtomicOn_517b26c1] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_INC $base, $value, $offset, 0, 0)"),
@@ -2402,6 +2413,16 @@ RULES: tuple[Rule, ...] = rows_in(
     #     i64:$value))
     ("(atomic_load_uinc_wrap:i64[AtomicOn_8e0b6f0a] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_INC_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_6acf44b6] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_DEC $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_6acf44b6] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_DEC_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_udec_wrap:i32[AtomicOn_6acf44b6] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_DEC $base, $value, $offset, 0, 0)"),
@@ -2416,6 +2437,16 @@ RULES: tuple[Rule, ...] = rows_in(
     #     i64:$value))
     ("(atomic_load_udec_wrap:i64[AtomicOn_f0d70af2] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_DEC_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_swap:i32[AtomicOn_7f84cb0c] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SWAP $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_7f84cb0c] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_SWAP_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_swap:i32[AtomicOn_7f84cb0c] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SWAP $base, $value, $offset, 0, 0)"),
@@ -2428,6 +2459,16 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i64 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
     ("(atomic_swap:i64[AtomicOn_824d7184] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_SWAP_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_add:i32[AtomicOn_3f59a85d] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_ADD $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_3f59a85d] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_ADD_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_add:i32[AtomicOn_3f59a85d] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_ADD $base, $value, $offset, 0, 0)"),
@@ -2440,6 +2481,16 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
     ("(atomic_load_add:i64[AtomicOn_eba8798e] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_ADD_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SUB $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_ff9e888e] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_SUB_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_sub:i32[AtomicOn_ff9e888e] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SUB $base, $value, $offset, 0, 0)"),
@@ -2452,6 +2503,16 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
     ("(atomic_load_sub:i64[AtomicOn_0643d0c2] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_SUB_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_min:i32[AtomicOn_988908f9] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SMIN $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_988908f9] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_SMIN_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_min:i32[AtomicOn_988908f9] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SMIN $base, $value, $offset, 0, 0)"),
@@ -2464,6 +2525,16 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
     ("(atomic_load_min:i64[AtomicOn_5573fb59] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_SMIN_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_max:i32[AtomicOn_4a36e197] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SMAX $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_4a36e197] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_SMAX_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_max:i32[AtomicOn_4a36e197] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SMAX $base, $value, $offset, 0, 0)"),
@@ -2476,6 +2547,16 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
     ("(atomic_load_max:i64[AtomicOn_3309e496] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_SMAX_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_umin:i32[AtomicOn_f64a1613] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_UMIN $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_f64a1613] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_UMIN_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_umin:i32[AtomicOn_f64a1613] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_UMIN $base, $value, $offset, 0, 0)"),
@@ -2490,6 +2571,16 @@ RULES: tuple[Rule, ...] = rows_in(
     #     i64:$value))
     ("(atomic_load_umin:i64[AtomicOn_f2318835] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_UMIN_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_UMAX $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_d11ddc27] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_UMAX_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_umax:i32[AtomicOn_d11ddc27] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_UMAX $base, $value, $offset, 0, 0)"),
@@ -2504,6 +2595,16 @@ RULES: tuple[Rule, ...] = rows_in(
     #     i64:$value))
     ("(atomic_load_umax:i64[AtomicOn_63dacbd2] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_UMAX_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_and:i32[AtomicOn_25859b89] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_AND $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_25859b89] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_AND_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_and:i32[AtomicOn_25859b89] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_AND $base, $value, $offset, 0, 0)"),
@@ -2516,6 +2617,16 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
     ("(atomic_load_and:i64[AtomicOn_6ac42ff3] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_AND_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_or:i32[AtomicOn_c982e3f9] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_OR $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_c982e3f9] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_OR_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_or:i32[AtomicOn_c982e3f9] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_OR $base, $value, $offset, 0, 0)"),
@@ -2528,6 +2639,16 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
     ("(atomic_load_or:i64[AtomicOn_d4dce42e] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_OR_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_XOR $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_4e1e5eba] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_XOR_X2 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_XOR $base, $value, $offset, 0, 0)"),
@@ -2540,6 +2661,18 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset), i64:$value))
     ("(atomic_load_xor:i64[AtomicOn_d9bcd4ed] (@GlobalScalarAddress:i64 $base, $voffset, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_XOR_X2_SADDR_RTN:i64 $voffset, $value, $base, $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$expected,
+    #     i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_307b74c7] (@FlatAddress:i64 $base, $offset), $expected:i32, $value:i32)",
+     "(FLAT_ATOMIC_CMPSWAP $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$expected,
+    #     i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_307b74c7] (@FlatAddress:i64 $base, $offset), $expected:i64, $value:i64)",
+     "(FLAT_ATOMIC_CMPSWAP_X2 $base, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), $offset, 0, 0)"),
+  )),
+  group(complexity=9, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$expected,
     #     i32:$value))
     ("(atomic_cmp_swap:i32[AtomicOn_307b74c7] (@GlobalAddress:i64 $base, $offset), $expected:i32, $value:i32)",
@@ -2910,110 +3043,309 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(atomic_cmp_swap:i64[AtomicOn_e886b40b] (@LocalAddress:i32 $base, $offset), $expected:i64, $value:i64)",
      "(DS_CMPST_RTN_B64:i64 $base, $expected, $value, $offset, 0)"),
   )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (FlatAddress i64:$base, i32:$offset)))
+    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_SBYTE:i32 $base, $offset, 0, 0, 0)"),
+  )),
   group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_SBYTE:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (FlatAddress i64:$base, i32:$offset)))
+    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
+    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
     ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_UBYTE:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (FlatAddress i64:$base, i32:$offset)))
+    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_SSHORT:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_SSHORT:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (FlatAddress i64:$base, i32:$offset)))
+    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
+    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
     ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_USHORT:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
+    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_DWORD:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_DWORD:i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (FlatAddress i64:$base, i32:$offset))
+    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_BYTE $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_BYTE $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (FlatAddress i64:$base, i32:$offset))
+    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_SHORT $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_SHORT $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, store, 4> i32:$value, (FlatAddress i64:$base, i32:$offset))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_DWORD $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (StoreTo<GlobalSpace, store, 4> i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_DWORD $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (FlatAddress i64:$base, i32:$offset))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_DWORDX2 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_DWORDX2 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (FlatAddress i64:$base, i32:$offset))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_DWORDX3 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_DWORDX3 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (FlatAddress i64:$base, i32:$offset))
+    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (GlobalAddress i64:$base, i32:$offset))
     ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_STORE_DWORDX4 $base, $value, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_uinc_wrap:i32[AtomicOn_8e0b6f0a] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_INC_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_uinc_wrap:i64[AtomicOn_8e0b6f0a] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_INC_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_uinc_wrap:i32[AtomicOn_8e0b6f0a] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_INC_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_load_uinc_wrap:i64[AtomicOn_8e0b6f0a] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_INC_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_udec_wrap:i32[AtomicOn_f0d70af2] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_DEC_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_udec_wrap:i64[AtomicOn_f0d70af2] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_DEC_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_udec_wrap:i32[AtomicOn_f0d70af2] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_DEC_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_load_udec_wrap:i64[AtomicOn_f0d70af2] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_DEC_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_swap:i32[AtomicOn_824d7184] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_swap:i64[AtomicOn_824d7184] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_SWAP_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_swap:i32[AtomicOn_824d7184] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SWAP_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_swap:i64[AtomicOn_824d7184] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_SWAP_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_add:i32[AtomicOn_eba8798e] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_add:i64[AtomicOn_eba8798e] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_ADD_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_add:i32[AtomicOn_eba8798e] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_ADD_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_load_add:i64[AtomicOn_eba8798e] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_ADD_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_sub:i64[AtomicOn_0643d0c2] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_SUB_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_sub:i32[AtomicOn_0643d0c2] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SUB_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_load_sub:i64[AtomicOn_0643d0c2] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_SUB_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_min:i32[AtomicOn_5573fb59] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_min:i64[AtomicOn_5573fb59] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_SMIN_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_min:i32[AtomicOn_5573fb59] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_load_min:i64[AtomicOn_5573fb59] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_SMIN_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_max:i32[AtomicOn_3309e496] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_max:i64[AtomicOn_3309e496] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_SMAX_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_max:i32[AtomicOn_3309e496] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_SMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_load_max:i64[AtomicOn_3309e496] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_SMAX_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_umin:i32[AtomicOn_f2318835] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_umin:i64[AtomicOn_f2318835] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_UMIN_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_umin:i32[AtomicOn_f2318835] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_UMIN_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_load_umin:i64[AtomicOn_f2318835] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_UMIN_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_umax:i64[AtomicOn_63dacbd2] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_UMAX_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_umax:i32[AtomicOn_63dacbd2] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_UMAX_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_load_umax:i64[AtomicOn_63dacbd2] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_UMAX_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_and:i64[AtomicOn_6ac42ff3] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_AND_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_and:i32[AtomicOn_6ac42ff3] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_AND_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_load_and:i64[AtomicOn_6ac42ff3] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_AND_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_or:i32[AtomicOn_d4dce42e] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_or:i64[AtomicOn_d4dce42e] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_OR_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_or:i32[AtomicOn_d4dce42e] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_OR_RTN:i32 $base, $value, $offset, 0, 0)"),
     # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i64:$value))
     ("(atomic_load_or:i64[AtomicOn_d4dce42e] (@GlobalAddress:i64 $base, $offset), $value:i64)",
      "(GLOBAL_ATOMIC_OR_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$value))
+    ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@FlatAddress:i64 $base, $offset), $value:i32)",
+     "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$value))
+    ("(atomic_load_xor:i64[AtomicOn_d9bcd4ed] (@FlatAddress:i64 $base, $offset), $value:i64)",
+     "(FLAT_ATOMIC_XOR_X2_RTN:i64 $base, $value, $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$value))
     ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] (@GlobalAddress:i64 $base, $offset), $value:i32)",
      "(GLOBAL_ATOMIC_XOR_RTN:i32 $base, $value, $offset, 0, 0)"),
@@ -3041,6 +3373,18 @@ RULES: tuple[Rule, ...] = rows_in(
     # (vector_or (vector_shl i32:$a, i32:$b), i32:$c)
     ("(or:i32[vector_or] $c:i32, (shl:i32[vector_shl] $a:i32, $b:i32))",
      "(V_LSHL_OR_B32_e64:i32 $a, $b, $c)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (FlatAddress i64:$base, i32:$offset), i32:$expected,
+    #     i32:$value))
+    ("(atomic_cmp_swap:i32[AtomicOn_5cf450da] (@FlatAddress:i64 $base, $offset), $expected:i32, $value:i32)",
+     "(FLAT_ATOMIC_CMPSWAP_RTN:i32 $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), $offset, 0, 0)"),
+    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (FlatAddress i64:$base, i32:$offset), i64:$expected,
+    #     i64:$value))
+    ("(atomic_cmp_swap:i64[AtomicOn_5cf450da] (@FlatAddress:i64 $base, $offset), $expected:i64, $value:i64)",
+     "(FLAT_ATOMIC_CMPSWAP_X2_RTN:i64 $base, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), $offset, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (GlobalAddress i64:$base, i32:$offset), i32:$expected,
     #     i32:$value))
     ("(atomic_cmp_swap:i32[AtomicOn_5cf450da] (@GlobalAddress:i64 $base, $offset), $expected:i32, $value:i32)",
@@ -3213,14 +3557,6 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(add:i64 $c:i64, (mul_wide:i64 $a:i32, $b:i32))",
      "(V_MAD_U64_U32_e64:i64:i1 $a, $b, $c, 0)"),
   )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_uinc_wrap:i32[AtomicOn_517b26c1] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_INC $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_uinc_wrap:i64[AtomicOn_517b26c1] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_INC_X2 $base, $value, 0, 0, 0)"),
-  )),
   group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_uinc_wrap:i32[AtomicOn_02551e4d] $base:i64, $value:i32)",
@@ -3228,192 +3564,72 @@ RULES: tuple[Rule, ...] = rows_in(
     # (i64 (AtomicOn<FlatSpace, atomic_load_uinc_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_uinc_wrap:i64[AtomicOn_02551e4d] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_INC_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_udec_wrap:i32[AtomicOn_6acf44b6] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_DEC $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_udec_wrap:i64[AtomicOn_6acf44b6] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_DEC_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_udec_wrap:i32[AtomicOn_3fbe874a] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_DEC $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_udec_wrap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_udec_wrap:i64[AtomicOn_3fbe874a] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_DEC_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_swap:i32[AtomicOn_7f84cb0c] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_SWAP $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_swap:i64[AtomicOn_7f84cb0c] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_SWAP_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_swap, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_swap:i32[AtomicOn_f77a7c59] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_SWAP $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_swap, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_swap:i64[AtomicOn_f77a7c59] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_SWAP_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_add:i32[AtomicOn_3f59a85d] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_ADD $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_add:i64[AtomicOn_3f59a85d] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_ADD_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_add:i32[AtomicOn_340a7ba3] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_ADD $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_add, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_add:i64[AtomicOn_340a7ba3] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_ADD_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_sub:i32[AtomicOn_ff9e888e] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_SUB $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_sub:i64[AtomicOn_ff9e888e] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_SUB_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_sub:i32[AtomicOn_01478b25] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_SUB $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_sub, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_sub:i64[AtomicOn_01478b25] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_SUB_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_min:i32[AtomicOn_988908f9] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_SMIN $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_min:i64[AtomicOn_988908f9] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_SMIN_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_min:i32[AtomicOn_f1bffbcc] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_SMIN $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_min, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_min:i64[AtomicOn_f1bffbcc] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_SMIN_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_max:i32[AtomicOn_4a36e197] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_SMAX $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_max:i64[AtomicOn_4a36e197] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_SMAX_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_max:i32[AtomicOn_b1edf0d1] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_SMAX $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_max, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_max:i64[AtomicOn_b1edf0d1] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_SMAX_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_umin:i32[AtomicOn_f64a1613] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_UMIN $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_umin:i64[AtomicOn_f64a1613] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_UMIN_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_umin:i32[AtomicOn_ed0a9269] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_UMIN $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_umin, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_umin:i64[AtomicOn_ed0a9269] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_UMIN_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_umax:i32[AtomicOn_d11ddc27] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_UMAX $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_umax:i64[AtomicOn_d11ddc27] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_UMAX_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_umax:i32[AtomicOn_f4289c90] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_UMAX $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_umax, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_umax:i64[AtomicOn_f4289c90] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_UMAX_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_and:i32[AtomicOn_25859b89] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_AND $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_and:i64[AtomicOn_25859b89] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_AND_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_and:i32[AtomicOn_2f8961f2] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_AND $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_and, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_and:i64[AtomicOn_2f8961f2] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_AND_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_or:i32[AtomicOn_c982e3f9] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_OR $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_or:i64[AtomicOn_c982e3f9] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_OR_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_or:i32[AtomicOn_046d95fa] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_OR $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_or, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_or:i64[AtomicOn_046d95fa] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_OR_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_xor:i32[AtomicOn_4e1e5eba] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_XOR $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_xor:i64[AtomicOn_4e1e5eba] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_XOR_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_xor:i32[AtomicOn_6db476ec] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_XOR $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_xor, 1, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_xor:i64[AtomicOn_6db476ec] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_XOR_X2 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i32:$expected, i32:$value))
-    ("(atomic_cmp_swap:i32[AtomicOn_307b74c7] $base:i64, $expected:i32, $value:i32)",
-     "(FLAT_ATOMIC_CMPSWAP $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i64:$expected, i64:$value))
-    ("(atomic_cmp_swap:i64[AtomicOn_307b74c7] $base:i64, $expected:i64, $value:i64)",
-     "(FLAT_ATOMIC_CMPSWAP_X2 $base, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), 0, 0, 0)"),
-  )),
-  group(complexity=5, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_cmp_swap, 1, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i32:$expected, i32:$value))
     ("(atomic_cmp_swap:i32[AtomicOn_99d610b1] $base:i64, $expected:i32, $value:i32)",
      "(FLAT_ATOMIC_CMPSWAP $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), 0, 0, 0)"),
@@ -3542,309 +3758,110 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(setcc:i1[uniform_setcc] $a:i32, $b:i32, SETUGE:OtherVT)",
      "(S_CMP_GE_U32_MASK:i1 $a, $b)"),
   )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi8, 1> (i64 node:$base)))
-    ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_ffe7bb32] $base:i64)",
-     "(FLAT_LOAD_SBYTE:i32 $base, 0, 0, 0, 0)"),
-  )),
   group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (LoadFrom<[FlatSpace], sextloadi8, 1> (i64 node:$base)))
     ("(ld:i32[unindexedload,sextload,sextloadi8,LoadFrom_5903e27f] $base:i64)",
      "(FLAT_LOAD_SBYTE:i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i8, 1> (i64 node:$base)))
-    ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_9f2c7bba] $base:i64)",
-     "(FLAT_LOAD_UBYTE:i32 $base, 0, 0, 0, 0)"),
-    ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_9f2c7bba] $base:i64)",
-     "(FLAT_LOAD_UBYTE:i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (LoadFrom<[FlatSpace], unsigned_load_i8, 1> (i64 node:$base)))
     ("(ld:i32[unindexedload,zextload,zextloadi8,LoadFrom_f9e4b4db] $base:i64)",
      "(FLAT_LOAD_UBYTE:i32 $base, 0, 0, 0, 0)"),
     ("(ld:i32[unindexedload,extload,extloadi8,LoadFrom_f9e4b4db] $base:i64)",
      "(FLAT_LOAD_UBYTE:i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], sextloadi16, 2> (i64 node:$base)))
-    ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_336f01f2] $base:i64)",
-     "(FLAT_LOAD_SSHORT:i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (LoadFrom<[FlatSpace], sextloadi16, 2> (i64 node:$base)))
     ("(ld:i32[unindexedload,sextload,sextloadi16,LoadFrom_0cb0c951] $base:i64)",
      "(FLAT_LOAD_SSHORT:i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], unsigned_load_i16, 2> (i64 node:$base)))
-    ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_f19e936e] $base:i64)",
-     "(FLAT_LOAD_USHORT:i32 $base, 0, 0, 0, 0)"),
-    ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_f19e936e] $base:i64)",
-     "(FLAT_LOAD_USHORT:i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (LoadFrom<[FlatSpace], unsigned_load_i16, 2> (i64 node:$base)))
     ("(ld:i32[unindexedload,zextload,zextloadi16,LoadFrom_285d717b] $base:i64)",
      "(FLAT_LOAD_USHORT:i32 $base, 0, 0, 0, 0)"),
     ("(ld:i32[unindexedload,extload,extloadi16,LoadFrom_285d717b] $base:i64)",
      "(FLAT_LOAD_USHORT:i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (i64 node:$base)))
-    ("(ld:i32[unindexedload,load,LoadFrom_f979efa4] $base:i64)",
-     "(FLAT_LOAD_DWORD:i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (LoadFrom<[FlatSpace], load, 4> (i64 node:$base)))
     ("(ld:i32[unindexedload,load,LoadFrom_8f249b62] $base:i64)",
      "(FLAT_LOAD_DWORD:i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (StoreTo<GlobalSpace, truncstorei8, 1> i32:$value, (i64 node:$base))
-    ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_2b1501b3] $value:i32, $base:i64)",
-     "(FLAT_STORE_BYTE $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (StoreTo<FlatSpace, truncstorei8, 1> i32:$value, (i64 node:$base))
     ("(st[unindexedstore,truncstore,truncstorei8,StoreTo_e29a7739] $value:i32, $base:i64)",
      "(FLAT_STORE_BYTE $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (StoreTo<GlobalSpace, truncstorei16, 2> i32:$value, (i64 node:$base))
-    ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_7321988a] $value:i32, $base:i64)",
-     "(FLAT_STORE_SHORT $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (StoreTo<FlatSpace, truncstorei16, 2> i32:$value, (i64 node:$base))
     ("(st[unindexedstore,truncstore,truncstorei16,StoreTo_ec3a83fa] $value:i32, $base:i64)",
      "(FLAT_STORE_SHORT $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (StoreTo<GlobalSpace, store, 4> i32:$value, (i64 node:$base))
-    ("(st[unindexedstore,store,StoreTo_2726b986] $value:i32, $base:i64)",
-     "(FLAT_STORE_DWORD $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (StoreTo<FlatSpace, store, 4> i32:$value, (i64 node:$base))
     ("(st[unindexedstore,store,StoreTo_73006701] $value:i32, $base:i64)",
      "(FLAT_STORE_DWORD $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (StoreTo<GlobalSpace, store, 4> v2i32:$value, (i64 node:$base))
-    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v2i32, $base:i64)",
-     "(FLAT_STORE_DWORDX2 $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (StoreTo<FlatSpace, store, 4> v2i32:$value, (i64 node:$base))
     ("(st[unindexedstore,store,StoreTo_73006701] $value:v2i32, $base:i64)",
      "(FLAT_STORE_DWORDX2 $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (StoreTo<GlobalSpace, store, 4> v3i32:$value, (i64 node:$base))
-    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v3i32, $base:i64)",
-     "(FLAT_STORE_DWORDX3 $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (StoreTo<FlatSpace, store, 4> v3i32:$value, (i64 node:$base))
     ("(st[unindexedstore,store,StoreTo_73006701] $value:v3i32, $base:i64)",
      "(FLAT_STORE_DWORDX3 $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (StoreTo<GlobalSpace, store, 4> v4i32:$value, (i64 node:$base))
-    ("(st[unindexedstore,store,StoreTo_2726b986] $value:v4i32, $base:i64)",
-     "(FLAT_STORE_DWORDX4 $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (StoreTo<FlatSpace, store, 4> v4i32:$value, (i64 node:$base))
     ("(st[unindexedstore,store,StoreTo_73006701] $value:v4i32, $base:i64)",
      "(FLAT_STORE_DWORDX4 $base, $value, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_uinc_wrap:i32[AtomicOn_8e0b6f0a] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_INC_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_uinc_wrap:i64[AtomicOn_8e0b6f0a] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_INC_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_uinc_wrap:i32[AtomicOn_c8599ea1] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_INC_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_uinc_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_uinc_wrap:i64[AtomicOn_c8599ea1] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_INC_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_udec_wrap:i32[AtomicOn_f0d70af2] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_DEC_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_udec_wrap:i64[AtomicOn_f0d70af2] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_DEC_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_udec_wrap:i32[AtomicOn_676f65ba] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_DEC_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_udec_wrap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_udec_wrap:i64[AtomicOn_676f65ba] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_DEC_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_swap:i32[AtomicOn_824d7184] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_swap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_swap:i64[AtomicOn_824d7184] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_SWAP_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_swap, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_swap:i32[AtomicOn_201ca0ec] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_SWAP_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_swap, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_swap:i64[AtomicOn_201ca0ec] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_SWAP_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_add:i32[AtomicOn_eba8798e] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_add:i64[AtomicOn_eba8798e] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_ADD_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_add:i32[AtomicOn_10f43d35] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_ADD_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_add, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_add:i64[AtomicOn_10f43d35] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_ADD_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_sub:i32[AtomicOn_0643d0c2] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_sub:i64[AtomicOn_0643d0c2] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_SUB_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_sub:i32[AtomicOn_afdfda21] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_SUB_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_sub, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_sub:i64[AtomicOn_afdfda21] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_SUB_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_min:i32[AtomicOn_5573fb59] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_min:i64[AtomicOn_5573fb59] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_SMIN_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_min:i32[AtomicOn_639bcc70] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_SMIN_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_min, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_min:i64[AtomicOn_639bcc70] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_SMIN_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_max:i32[AtomicOn_3309e496] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_max:i64[AtomicOn_3309e496] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_SMAX_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_max:i32[AtomicOn_01341546] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_SMAX_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_max, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_max:i64[AtomicOn_01341546] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_SMAX_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_umin:i32[AtomicOn_f2318835] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_umin:i64[AtomicOn_f2318835] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_UMIN_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_umin:i32[AtomicOn_266303bf] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_UMIN_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_umin, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_umin:i64[AtomicOn_266303bf] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_UMIN_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_umax:i32[AtomicOn_63dacbd2] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_umax:i64[AtomicOn_63dacbd2] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_UMAX_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_umax:i32[AtomicOn_1020eaae] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_UMAX_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_umax, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_umax:i64[AtomicOn_1020eaae] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_UMAX_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_and:i32[AtomicOn_6ac42ff3] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_and:i64[AtomicOn_6ac42ff3] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_AND_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_and:i32[AtomicOn_e2791d21] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_AND_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_and, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_and:i64[AtomicOn_e2791d21] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_AND_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_or:i32[AtomicOn_d4dce42e] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_or:i64[AtomicOn_d4dce42e] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_OR_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_or:i32[AtomicOn_1a7aa302] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_OR_RTN:i32 $base, $value, 0, 0, 0)"),
     # (i64 (AtomicOn<FlatSpace, atomic_load_or, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
     ("(atomic_load_or:i64[AtomicOn_1a7aa302] $base:i64, $value:i64)",
      "(FLAT_ATOMIC_OR_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
-    ("(atomic_load_xor:i32[AtomicOn_d9bcd4ed] $base:i64, $value:i32)",
-     "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (i64 node:$base), i64:$value))
-    ("(atomic_load_xor:i64[AtomicOn_d9bcd4ed] $base:i64, $value:i64)",
-     "(FLAT_ATOMIC_XOR_X2_RTN:i64 $base, $value, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_load_xor, 0, (ops node:$address, node:$value)> (i64 node:$base), i32:$value))
     ("(atomic_load_xor:i32[AtomicOn_a32cfc11] $base:i64, $value:i32)",
      "(FLAT_ATOMIC_XOR_RTN:i32 $base, $value, 0, 0, 0)"),
@@ -3859,14 +3876,6 @@ RULES: tuple[Rule, ...] = rows_in(
     # (uniform_cttz i32:$a)
     ("(cttz:i32[uniform_cttz] $a:i32)",
      "(S_MIN_U32:i32 (S_FF1_I32_B32:i32 $a), 32)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (i32 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i32:$expected, i32:$value))
-    ("(atomic_cmp_swap:i32[AtomicOn_5cf450da] $base:i64, $expected:i32, $value:i32)",
-     "(FLAT_ATOMIC_CMPSWAP_RTN:i32 $base, (REG_SEQUENCE:v2i32 VReg_64, $value, sub0, $expected, sub1), 0, 0, 0)"),
-    # (i64 (AtomicOn<GlobalSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i64:$expected, i64:$value))
-    ("(atomic_cmp_swap:i64[AtomicOn_5cf450da] $base:i64, $expected:i64, $value:i64)",
-     "(FLAT_ATOMIC_CMPSWAP_X2_RTN:i64 $base, (REG_SEQUENCE:v4i32 VReg_128, $value, sub0_sub1, $expected, sub2_sub3), 0, 0, 0)"),
   )),
   group(complexity=4, predicates=("NotGfx6",), rows=(
     # (i32 (AtomicOn<FlatSpace, atomic_cmp_swap, 0, (ops node:$address, node:$expected, node:$value)> (i64 node:$base), i32:$expected, i32:$value))
@@ -5814,13 +5823,32 @@ RULES: tuple[Rule, ...] = rows_in(
     ("(ld:v4i32[unindexedload,load,LoadFrom_069c2456] (@LocalAddress:i32 $base, $offset))",
      "(DS_READ_B128:v4i32 $base, $offset, 0)"),
   )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
+    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_DWORDX2:v2i32 $base, $offset, 0, 0, 0)"),
+  )),
   group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_DWORDX2:v2i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
+    ("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_DWORDX3:v3i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_DWORDX3:v3i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("LacksGlobal", "NotGfx6"), rows=(
+    # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (FlatAddress i64:$base, i32:$offset)))
+    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@FlatAddress:i64 $base, $offset))",
+     "(FLAT_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)"),
+  )),
+  group(complexity=8, predicates=("NotGfx6", "NotGfx8"), rows=(
     # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (GlobalAddress i64:$base, i32:$offset)))
     ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] (@GlobalAddress:i64 $base, $offset))",
      "(GLOBAL_LOAD_DWORDX4:v4i32 $base, $offset, 0, 0, 0)"),
@@ -5835,32 +5863,13 @@ RULES: tuple[Rule, ...] = rows_in(
      "(BUFFER_LOAD_DWORDX4_ADDR64:v4i32 $base, (REG_SEQUENCE:v4i32 SReg_128, (S_MOV_B32:i32 0), sub0, (S_MOV_B32:i32 0), sub1, (S_MOV_B32:i32 0), sub2, "
          "(S_MOV_B32:i32 61440), sub3), $soffset, $offset, 0, 0, 0)"),
   )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (v2i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (i64 node:$base)))
-    ("(ld:v2i32[unindexedload,load,LoadFrom_f979efa4] $base:i64)",
-     "(FLAT_LOAD_DWORDX2:v2i32 $base, 0, 0, 0, 0)"),
-  )),
   group(complexity=4, predicates=("NotGfx6",), rows=(
     # (v2i32 (LoadFrom<[FlatSpace], load, 4> (i64 node:$base)))
     ("(ld:v2i32[unindexedload,load,LoadFrom_8f249b62] $base:i64)",
      "(FLAT_LOAD_DWORDX2:v2i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (v3i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (i64 node:$base)))
-    ("(ld:v3i32[unindexedload,load,LoadFrom_f979efa4] $base:i64)",
-     "(FLAT_LOAD_DWORDX3:v3i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (v3i32 (LoadFrom<[FlatSpace], load, 4> (i64 node:$base)))
     ("(ld:v3i32[unindexedload,load,LoadFrom_8f249b62] $base:i64)",
      "(FLAT_LOAD_DWORDX3:v3i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("LacksGlobal", "NotGfx6"), rows=(
-    # (v4i32 (LoadFrom<[GlobalSpace, ConstantSpace], load, 4> (i64 node:$base)))
-    ("(ld:v4i32[unindexedload,load,LoadFrom_f979efa4] $base:i64)",
-     "(FLAT_LOAD_DWORDX4:v4i32 $base, 0, 0, 0, 0)"),
-  )),
-  group(complexity=4, predicates=("NotGfx6",), rows=(
     # (v4i32 (LoadFrom<[FlatSpace], load, 4> (i64 node:$base)))
     ("(ld:v4i32[unindexedload,load,LoadFrom_8f249b62] $base:i64)",
      "(FLAT_LOAD_DWORDX4:v4i32 $base, 0, 0, 0, 0)"),

@@ -41,6 +41,7 @@ AddressPatterns: tuple[Address, ...] = (
     Address("AddressOfWholeBuffer", "fold_uniform", "BUFFER_LOAD_DWORD_OFFSET"),
     Address("BufferOffset", "split", "BUFFER_LOAD_DWORD_OFFEN"),
     Address("ConstantOffset", "constant", "BUFFER_LOAD_DWORD_OFFSET"),
+    Address("FlatAddress", "fold", "FLAT_LOAD_DWORD"),
     Address("GlobalAddress", "fold", "GLOBAL_LOAD_DWORD"),
     Address("GlobalScalarAddress", "scalar_base", "GLOBAL_LOAD_DWORD_SADDR"),
     Address("LocalAddress", "fold", "DS_READ_B32"),

@@ -1,6 +1,7 @@
 // Global memory, which each generation reaches in its own way: gfx6 as one large buffer, gfx8 with FLAT instructions,
 // and later GPUs with GLOBAL ones. The flat address space always takes FLAT instructions.
 
+def FlatAddress          : BasePlusOffset<i64, FLAT_LOAD_DWORD>;
 def GlobalAddress        : BasePlusOffset<i64, GLOBAL_LOAD_DWORD>;
 def GlobalScalarAddress  : ScalarPlusOffsets<GLOBAL_LOAD_DWORD_SADDR>;
 def Addr64Address        : BasePlusOffsets<BUFFER_LOAD_DWORD_ADDR64>;
@@ -28,8 +29,7 @@ class Route<list<Predicate> where, string prefix, string suffix, dag address, da
 
 def LacksGlobal : When<(all_of (not FeatureGlobal))>;
 
-// gfx8 has no offset for a flat address, and gfx1010 may look in the wrong memory if there is one.
-def ByFlat   : Route<[LacksGlobal], "FLAT_", "", (i64 node:$base), (ins $base), (ins 0)>;
+def ByFlat   : Route<[LacksGlobal], "FLAT_", "", (FlatAddress i64:$base, i32:$offset), (ins $base), (ins $offset)>;
 def ByGlobal : Route<[], "GLOBAL_", "", (GlobalAddress i64:$base, i32:$offset), (ins $base), (ins $offset)>;
 def BySaddr  : Route<[], "GLOBAL_", "_SADDR", (GlobalScalarAddress i64:$base, i32:$voffset, i32:$offset),
                      (ins $voffset), (ins $base, $offset)>;
@@ -38,6 +38,7 @@ def ByAddr64 : Route<[HasAddr64], "BUFFER_", "_ADDR64", (Addr64Address i64:$base
 def ByBase   : Route<[HasAddr64], "BUFFER_", "_OFFSET", (AddressOfWholeBuffer i64:$base, i32:$soffset, i32:$offset),
                      (ins), (ins (Resource (Low $base), (High $base), (Constant -1)), $soffset, $offset)>;
 
+// No offset is folded: with one, gfx1010 may look in the wrong memory.
 let Space = FlatSpace, LoadSpaces = [FlatSpace] in
 def ToAnywhere : Route<[], "FLAT_", "", (i64 node:$base), (ins $base), (ins 0)>;
 

@@ -76,6 +76,8 @@ def DwordsOfWeights         : Trait<[], 2>;
 //===--- Hazards ---===//
 
 def HasXNACK : When<(all_of FeatureXNACK, FeatureReplay)>;
+// Nothing here needs it, but programs may ask the generated package for it.
+def IsFirstRDNA : When<(all_of FeatureGfx10, (not FeatureLongNSA))>;
 
 // How many instructions must lie between two that depend on each other.
 def VectorWriteToMemoryRead : Trait<[HasEarlyScalarReads], 5>;  // Through a scalar register.

@@ -34,6 +34,7 @@ def test_a_c_compiler_reads_the_header(tmp_path):
     assert subprocess.check_output([tmp_path / "a.out"]).decode() == '18 6 "\\ */ é1??/\n'
 
 
+@pytest.mark.slow
 def test_the_instruction_reference(tmp_path):
     run_example("html_reference", tmp_path)
     assert not list(tmp_path.rglob("*.py"))

@@ -26,6 +26,7 @@ def problems(output, folder):
     return found | dict.fromkeys({path.relative_to(folder).as_posix() for path in files} - expected, "orphaned")
 
 
+@pytest.mark.slow
 def test_generated_is_fresh(output):
     assert problems(output, REPOSITORY / "generated") == {}, "run `make tables`"
 
@@ -44,6 +45,7 @@ def test_stale_missing_and_orphaned_files_are_noticed(output, tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_a_new_ds_instruction_adds_its_rows_and_changes_no_other_line(output, tmp_path):
     defs = shutil.copytree(REPOSITORY / "defs", tmp_path / "defs")
     path, neighbour = defs / "gcn/ds.td", "def DS_READ_I8 "

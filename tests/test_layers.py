@@ -37,6 +37,7 @@ def imports(module):
             yield from (name if (name := f"{source}.{alias.name}") in MODULES else source for alias in node.names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", ROOMS)
 def test_imports_point_one_way(room):
     modules = [name for name in MODULES if name.split(".")[1:2] == [room]]
@@ -44,6 +45,7 @@ def test_imports_point_one_way(room):
     assert used - {room} <= ALLOWED[room]
 
 
+@pytest.mark.slow
 def test_no_circle_has_more_than_three_files():
     # `tdgen` itself names the public API for type checkers, and loads it only on first use.
     edges = [(module, name) for module in MODULES.keys() - {"tdgen"} for name in imports(module) if name in MODULES]

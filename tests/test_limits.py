@@ -183,6 +183,7 @@ def test_recursion_a_thousand_deep_through_the_api(tmp_path):
     assert value_text(called) in repr(called)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["--dump-json", "--print-records"])
 def test_a_dag_a_thousand_deep_through_the_dumps(mode):
     text = "def op; def X { dag deep = !foldl((op), !range(1000), d, i, (op d)); }"

@@ -42,12 +42,14 @@ def clean(tmp_path_factory):
     return contents(folder / "out")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS)
 def test_a_way_of_saving(clean, tmp_path, way):
     tdgen.generate(saved(tmp_path / "defs", WAYS[way]), tmp_path / "out")
     assert contents(tmp_path / "out") == clean
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("locale", [{"LC_ALL": "C"}, {"LC_ALL": "C", "PYTHONUTF8": "0"}, {"PYTHONIOENCODING": "ascii"}])
 def test_any_locale_and_an_awkward_path(clean, tmp_path, locale):
     defs, out = saved(tmp_path / "mes défs [1]"), tmp_path / "sortie générée"

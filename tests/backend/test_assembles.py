@@ -23,6 +23,7 @@ def programs(gpu):
     return [*random, unusual.text]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gpu", GPUS)
 def test_the_assembler_accepts_it(gpu):
     for text in programs(gpu):

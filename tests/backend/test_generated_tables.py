@@ -4,6 +4,7 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
+import pytest
 from shader_testing.snippets import function
 from tdgen.generated import gcn
 
@@ -50,6 +51,7 @@ def append(path, text):
     path.write_text(path.read_text(encoding="utf-8") + text, encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_new_operations_need_a_change_to_the_definitions_alone(tmp_path, capsys):
     defs, tables, shader = shutil.copytree(DEFS, tmp_path / "defs"), tmp_path / "tables", tmp_path / "shader.ll"
     append(defs / "gcn/ds.td", "def DS_NAND_RTN_B32 : DSInstruction<Op<0xf0>, 1, [1]>;\n")

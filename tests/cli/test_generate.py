@@ -114,6 +114,7 @@ print(Codec(cpu).format(*Codec(cpu).decode(b"\\x42")[:2]))
     assert not (project / "out/cpu/runtime").exists()
 
 
+@pytest.mark.slow
 def test_the_bytes_depend_on_neither_hash_seed_nor_folder_nor_line_ends(project):
     (project / "é x").mkdir()
     (project / "é x/cpu.td").write_bytes(b"\xef\xbb\xbf" + CPU.replace("\n", "\r\n").encode())

@@ -45,6 +45,7 @@ def test_a_replaced_file_keeps_its_mode_and_a_second_name_of_the_input_is_refuse
     assert "one of the input files" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "status", "said"),
     [

@@ -42,6 +42,7 @@ def holds(path, text):
     return lambda printed: Path(path).exists() and Path(path).read_text() == text
 
 
+@pytest.mark.slow
 def test_each_kind_of_edit_is_seen(watcher, write):
     wait_for(watcher, holds("out/a/n.txt", "1"))
 
@@ -71,6 +72,7 @@ def test_each_kind_of_edit_is_seen(watcher, write):
     assert watcher.wait(PATIENCE) == 130
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "path"), [("x.inc", "defs/x.inc"), ("sub/far/x.td", "lib/sub/far/x.td")])
 def test_an_include_that_is_created_later_is_seen(watcher, write, name, path):
     wait_for(watcher, holds("out/a/n.txt", "1"))
@@ -81,6 +83,7 @@ def test_an_include_that_is_created_later_is_seen(watcher, write, name, path):
     wait_for(watcher, holds("out/a/n.txt", "2"))
 
 
+@pytest.mark.slow
 def test_an_error_is_reported_before_the_run_gets_to_it(watcher, write):
     write({"defs/a.td": 'dump "whole run"; include "deep/n.td"'})
     wait_for(watcher, lambda printed: "whole run" in printed)

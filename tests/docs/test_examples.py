@@ -22,6 +22,7 @@ def follow(page, tmp_path):
     return subprocess.run(command, cwd=tmp_path / "work", env=environment, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [page for page in manual.PAGES if any(step.action == "run" for step in manual.steps(page))],
@@ -47,6 +48,7 @@ def test_python_blocks_compile(page):
             compile("\n" * step.line + step.text, page, "exec")
 
 
+@pytest.mark.slow
 @each_page
 def test_commands_and_flags_exist(page):
     for step in manual.steps(page):

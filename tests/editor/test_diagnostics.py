@@ -9,10 +9,12 @@ def lines(diagnostics):
     return [each["range"]["start"]["line"] + 1 for each in diagnostics]
 
 
+@pytest.mark.slow
 def test_an_included_file_has_no_false_errors(editor):
     assert editor.problems("ops.td") == editor.problems("formats.td") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "line", "message"),
     [

@@ -64,6 +64,7 @@ def project(write):
     write({"t/n.txt.jinja": '{{ records.x.N }}{% include "part" %}', "t/part": ""})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tool", ["make", "ninja"])
 def test_a_build_runs_exactly_when_an_input_changed(tool, project, write):
     build = Build(tool, TDGEN)
@@ -102,6 +103,7 @@ def test_an_input_is_not_overwritten(project):
     assert Path("defs/a.td").read_text().startswith("include")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tool", ["make", "ninja"])
 def test_awkward_names_stay_names(tool, write):
     write(dict.fromkeys(AWKWARD, ""))

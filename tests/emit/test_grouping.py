@@ -63,6 +63,7 @@ def test_each_mode_keeps_its_own_fields(package_of):
     }
 
 
+@pytest.mark.slow
 def test_an_anonymous_hardware_mode_has_a_stable_name(package_of):
     package = package_of(TEXT)
     assert package_of(f"class Earlier; def : Earlier;\n{TEXT}").features.HW_MODES == package.features.HW_MODES
@@ -92,6 +93,7 @@ foreach n = 0...39 in {
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "most"),
     [
@@ -133,6 +135,7 @@ def test_the_rows_are_the_models_and_in_its_order(package_of, load):
     assert sorted(package.encodings.ALTERNATIVES, key=repr) == sorted(others, key=repr)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)
 @given(st.lists(st.lists(st.sampled_from([", ", '"', "\\", "# ", "\n", "x" * 30, "y" * 170])).map("".join), max_size=6))
 def test_folding_keeps_the_value(texts):
@@ -141,12 +144,14 @@ def test_folding_keeps_the_value(texts):
     assert all(len(line) <= 160 or ", " not in line.strip().removesuffix(', "')[2:] for line in source.splitlines())
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
 @given(st.lists(st.text("0019aZ_. \0", max_size=8), unique=True))
 def test_an_import_sorts_names_as_the_model_does(names):
     assert in_order(names) == sorted(names, key=natural_order)
 
 
+@pytest.mark.slow
 def test_rendering_stops_at_the_limit_on_output(load):
     with pytest.raises(TdgenError, match="--limit output-size=N"):
         Renderer().package(Model(load(FAMILY, limits=Limits(output_size=2_000))))

@@ -64,6 +64,7 @@ def test_mypy_knows_which_modules_a_package_has(load, imported, tmp_path):
     assert [line.split(": error")[0] for line in report.splitlines() if ": error" in line] == ["use.py:3"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "broken"),
     [

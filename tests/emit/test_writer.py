@@ -127,6 +127,7 @@ def test_links_and_listings_do_not_lead_outside(folder, tmp_path):
     assert snapshot(outside) == {"a.py": module("kept").encode()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", ["os.fsync", "shutil.copy2", "pathlib.Path.replace", "pathlib.Path.mkdir"])
 @pytest.mark.parametrize(
     ("fault", "seen"),
@@ -170,6 +171,7 @@ write_output(wanted, folder)
 """
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("moment", range(7))
 def test_a_kill_leaves_whole_files_that_the_next_run_mends(folder, tmp_path, moment):

@@ -54,12 +54,14 @@ def test_marked_values(path):
     assert [(name, field, value_text(records[name][field])) for name, field, _ in marks(path)] == marks(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", PROGRAMS + DEFS, ids=lambda path: path.stem)
 def test_printed_records_equal_llvm_tblgens(oracle, path):
     theirs = defs_in(tblgen(oracle, path, "--print-records"))
     assert_same_records(defs_in("".join(print_records(read_file(path, ReadOptions())))), theirs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", PROGRAMS + [Path(name) for name in INSTALLED], ids=lambda path: path.stem)
 def test_json_equals_llvm_tblgens(oracle, path):
     def records_in(text):

@@ -16,6 +16,7 @@ from .shrinking import shrunk
 ROUNDS = {"program": 500, "records": 300, "tables": 12, "ir": 200, "assembly": 200, "bytes": 500}
 
 
+@pytest.mark.slow
 def test_generated_programs_agree_with_llvm_tblgen(oracle):
     outcomes = {seed: compare(program(seed), oracle("llvm-tblgen")) for seed in range(200)}
     assert {seed: outcome for seed, outcome in outcomes.items() if outcome.is_difference} == {}
@@ -33,6 +34,7 @@ def test_shrinking_keeps_what_is_asked_for():
     assert shrunk(text, lambda text: "int x = " in text and "99" in text) == "  int x = 99;\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", READERS)
 def test_a_reader_accepts_or_refuses_each_mutated_input(name):
     reader, draw = READERS[name], random.Random(name)

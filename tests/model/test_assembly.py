@@ -79,6 +79,7 @@ def test_a_files_own_classes_of_these_names_are_left_alone(assembly):
     assert (assembly(own).aliases, assembly(own).is_declared) == ([], False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("overlay", sorted(path.name for path in PRELUDE_DIR.glob("tdgen/llvm/*.td")))
 def test_an_overlay_is_harmless_where_nothing_matches(assembly, overlay):
     found = assembly(f'include "tdgen/llvm/{overlay}"')

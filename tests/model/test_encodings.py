@@ -34,6 +34,7 @@ def test_split_repeated_and_shifted_fields_in_a_wide_word(model_of):
     assert (encoding.undefined, encoding.unencoded) == (0x700, ("lost",))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mirrored", ["false", "true"])
 def test_fixed_bits_agree_with_llvm(with_llvm, mirrored):
     target = f"""

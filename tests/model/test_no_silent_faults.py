@@ -49,6 +49,7 @@ def test_a_second_register_of_one_number_must_be_an_alias(package_of):
         codec.encode("A", {"x": "Twin"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "let", "good", "word", "bad"),
     [
@@ -218,6 +219,7 @@ def test_the_model_stops_at_its_limits(load, limit, text):
     assert len(failure.value.diagnostics) <= 101
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "stray"),
     [

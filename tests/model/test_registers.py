@@ -108,6 +108,7 @@ def test_mistakes(errors_of, text, message):
     assert message in errors_of(REGISTERS + text)
 
 
+@pytest.mark.slow
 def test_members_agree_with_llvm(with_llvm):
     target = "def Info : InstrInfo; def T : Target { let InstructionSet = Info; }"
     package, cpp = with_llvm(REGISTERS + CLASSES + target, "register-info")

@@ -74,6 +74,7 @@ def test_rows_and_lookups(package_of):
         tables.byKind("Zebra")
 
 
+@pytest.mark.slow
 def test_order_agrees_with_llvm(with_llvm):
     package, cpp = with_llvm(
         TABLE + "def Info : InstrInfo; def T : Target { let InstructionSet = Info; }", "searchable-tables"

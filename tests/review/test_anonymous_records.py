@@ -12,6 +12,7 @@ def : Pat<(or i32:$a, ImmLeaf<i32, [{ fits }]>:$b), (X $a, (SDNodeXForm<imm, [{ 
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "shown"),
     [

@@ -37,6 +37,7 @@ def test_diff_json(diff, text):
     assert (report.json()["added"], report.json()["changed"][0]["new"]) == ([text], text)
 
 
+@pytest.mark.slow
 @each_text
 def test_diff_markdown(diff, cpu, text):
     out = diff(cpu, cpu + f'def {literal(text)} : Op<9, "x", (ins GPR:$b)>;', "--format", "markdown").out

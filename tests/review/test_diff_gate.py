@@ -102,6 +102,7 @@ CHANGES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("category", "before", "after"), CHANGES)
 def test_a_change_is_in_its_category_alone(diff, cpu, category, before, after):
     old = cpu + MORE
@@ -119,6 +120,7 @@ def test_the_manual_lists_the_categories():
     assert re.findall(r"^\| `(\w+)` \|", table, re.M) == list(CATEGORIES)
 
 
+@pytest.mark.slow
 def test_a_category_can_be_allowed(diff, write, cpu):
     new = cpu.replace('Alu<2, "sub"', 'Alu<6, "minus"')
     result = diff(cpu, new, "--fail-on", "breaking", "--allow", "syntax")
@@ -143,6 +145,7 @@ def test_a_template_that_no_longer_renders(diff, write):
     assert "generation" in diff("def X { int Cost = 1; }", "def X;", "--fail-on", "breaking").err
 
 
+@pytest.mark.slow
 def test_a_package_or_a_module_that_is_lost(tdgen, write, git, commit, cpu):
     write("defs/cpu.td", cpu)
     write("pyproject.toml", settings := '[tool.tdgen]\nsources = "defs"\n')

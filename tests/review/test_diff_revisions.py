@@ -28,6 +28,7 @@ def outcome(tdgen):
     return run
 
 
+@pytest.mark.slow
 def test_head_is_compared_with_the_working_tree(tdgen, outcome, write, monkeypatch):
     assert tdgen("diff", "defs").out == "no changes\n"
     write("defs/parts/units.td", UNITS.replace("= 1", "= 2"))

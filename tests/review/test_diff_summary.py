@@ -120,6 +120,7 @@ def test_registers(summary, cpu):
     assert lines == ["1 register class changed (breaking)", "  members (removed R3): GPR"]
 
 
+@pytest.mark.slow
 def test_a_model_that_cannot_be_built_still_has_its_records_compared(diff, cpu):
     broken = cpu + "def BAD : Instruction { let OutOperandList = (outs 1); let InOperandList = (ins); int V = 1; }"
     result = diff(broken, broken.replace("V = 1", "V = 2"))
@@ -146,6 +147,7 @@ def test_a_change_reaches_patterns_through_the_records_that_they_hold(summary, c
     ]
 
 
+@pytest.mark.slow
 def test_a_pattern_s_conditions_and_result(summary, cpu):
     old = cpu + 'def Fast : Predicate<"fast">;\ndef : Pat<(or i32:$x, 1), (ADD_i $x, 1)>;'
     assert summary(old, old.replace("1)>;", "1)>, Requires<[Fast]>;"))[1] == [
@@ -164,6 +166,7 @@ def test_a_new_pattern_changes_the_flags_of_an_instruction_that_is_as_it_was(sum
     assert lines[:2] == ["1 instruction with changed flags", "  +mayLoad: LD"]
 
 
+@pytest.mark.slow
 def test_thousands_of_records_fit_on_a_screen_unless_all_are_asked_for(diff):
     old = "class C {\n  bit Flag = 0;\n}\nforeach i = 1...3000 in def R#i : C;"
     new = old.replace("= 0", "= 1")

@@ -116,6 +116,7 @@ def NOP : Op<10, "nop", (ins GPR:$b)> { let hasSideEffects = ?; }
 """
 
 
+@pytest.mark.slow
 def test_an_inferred_flag_names_its_pattern(explain, cpu):
     line = cpu.count("\n") + 2
     assert explain(cpu + LOAD, "LD.mayLoad")[-2:] == [

@@ -27,6 +27,7 @@ def test_what_an_edit_to_a_class_reaches_is_folded_by_statement(graph):
     assert "├─ inherited by ADD_r" in graph("Op", "--no-fold").out
 
 
+@pytest.mark.slow
 def test_depth_direction_and_relation(graph):
     def shown(*arguments):
         return names(graph(*arguments, "--format", "json"))

@@ -198,6 +198,7 @@ def warnings(tdgen, write):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", RULES)
 def test_each_rule_warns_where_it_should_and_can_be_silenced(warnings, cpu, rule):
     text = PLAIN.get(rule) or cpu + FORMAT + MACHINE[rule]
@@ -303,6 +304,7 @@ def test_records_that_the_caller_has_already(write, cpu):
     assert [each.rule for each in lint_records(records, rules, Model(records))][1:] == ["encoding-collision"]
 
 
+@pytest.mark.slow
 def test_the_project_s_own_definitions_are_clean(tdgen):
     result = tdgen("lint", str(PROJECT / "defs"), "--strict")
     assert (result.status, result.err) == (0, "")

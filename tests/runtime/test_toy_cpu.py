@@ -104,6 +104,7 @@ def run(selection):
     return list(map(read, selection.live_out)), memory
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("features", [[], ["FeatureMad"]])
 def test_the_selected_code_computes_the_dags_value(package_of, features):
     package = package_of((Path(__file__).parent / "toy_cpu.td").read_text(encoding="utf-8"))

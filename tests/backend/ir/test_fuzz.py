@@ -1,5 +1,6 @@
 """Damaged IR gives assembly or a located error, and nothing else."""
 
+import pytest
 from shader_testing.mutations import mutate, samples
 from shader_testing.snippets import GPUS
 
@@ -17,6 +18,7 @@ def attempt(texts, seed):
     return not compilation.diagnostics
 
 
+@pytest.mark.slow
 def test_mutants():
     texts = samples()
     compiled = sum(attempt(texts, seed) for seed in range(600))

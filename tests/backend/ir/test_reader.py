@@ -68,6 +68,7 @@ def test_errors_name_the_construct_and_its_place(marked, message):
 DOUBLING = "%t0 = type {}\n" + "".join(f"%t{n + 1} = type {{%t{n}, %t{n}}}\n" for n in range(100))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "message"),
     [

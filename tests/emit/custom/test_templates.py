@@ -139,6 +139,7 @@ def test_which_files_are_written(generate):
     assert not Path("out/x/in").exists()
 
 
+@pytest.mark.slow
 def test_adding_to_and_replacing_the_built_in_templates(generate):
     usual = generate({"extra.txt.jinja": "text"}, CPU)
     extended = '{% include "tdgen/registers.py.jinja" %}\nCOUNT = {{ model.registers | length }}'
@@ -147,6 +148,7 @@ def test_adding_to_and_replacing_the_built_in_templates(generate):
     assert sorted(generate({}, CPU, templates_only=True)) == ["extra.txt", "registers.py", "tables.py"]
 
 
+@pytest.mark.slow
 def test_a_copy_of_the_built_in_templates_gives_the_same_files(generate):
     usual = generate({"extra.txt.jinja": "text"}, CPU)
     copies = {path.name: path.read_text() for path in (Path(__file__).parents[3] / "templates").glob("*.py.jinja")}
@@ -202,6 +204,7 @@ def test_a_template_as_windows_saves_it(render):
     assert render("\ufeff{% for op in records.of_class('Op') %}\r\n{{ op }}é\r\n{% endfor %}\r\n") == "Aé\nBé\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -23,6 +23,7 @@ USES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("declared", USES)
 def test_each_use_gives_a_value_or_an_error(declared):
     outcomes = set()

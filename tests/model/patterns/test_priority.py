@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from selection_testing import BASE
 
 # Under each operator the loser is written first, except where source order itself decides.
@@ -78,11 +79,13 @@ def test_each_tie_break_and_each_inferred_effect(selection_of):
     assert {name: selection.effects[name] for name in EFFECTS} == EFFECTS
 
 
+@pytest.mark.slow
 def test_llvm_breaks_the_ties_in_the_same_way(with_llvm):
     _, text = with_llvm(BASE + CONTESTS, "dag-isel")
     check_rows([(name, int(figure)) for figure, name in re.findall(r"Complexity = (\d+)\s+// Dst: \((\w+)", text)])
 
 
+@pytest.mark.slow
 def test_llvm_infers_the_same_effects(with_llvm):
     pointers = "#ifndef TDGEN_TARGET_TD\ndefm : RemapAllTargetPseudoPointerOperands<GPR>;\n#endif\n"
     _, text = with_llvm(BASE + CONTESTS + pointers, "instr-info")

@@ -85,6 +85,7 @@ def test_types_and_operands(rows_of, pattern, row):
     ) == [row]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "parts"),
     [

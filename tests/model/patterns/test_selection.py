@@ -52,6 +52,7 @@ def test_an_instruction_leads_to_its_patterns_and_its_effects(model_of):
     assert (list(part.operators), part.effects) == (["abs"], {"U": (True, False, False)})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "limits"),
     [

@@ -75,6 +75,7 @@ def outcome(make, record, maker):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_a_pattern_gives_the_same_rules_through_a_shared_shape(model_of, seed):
     chance = random.Random(seed)

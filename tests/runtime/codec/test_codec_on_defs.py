@@ -44,6 +44,7 @@ def random_register(registers, register_class, mask, seeded):
             return name
 
 
+@pytest.mark.slow
 def test_decoding_inverts_encoding(package):
     seeded, tried = random.Random(0), {}
     for codec in codecs(package):
@@ -63,6 +64,7 @@ def test_decoding_inverts_encoding(package):
             assert name == encoding.name or codec.encoding(name).mask.bit_count() > encoding.mask.bit_count()
 
 
+@pytest.mark.slow
 def test_random_bytes_decode_or_raise_our_error(package):
     seeded, outcomes = random.Random(0), set()
     for codec in codecs(package):

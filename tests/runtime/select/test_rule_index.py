@@ -94,6 +94,7 @@ def matches(term, node, uses, bound):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_index_picks_what_a_scan_in_priority_order_picks(package_of, seed):
     rng = random.Random(seed)
@@ -109,6 +110,7 @@ def test_the_index_picks_what_a_scan_in_priority_order_picks(package_of, seed):
     assert None in winners and len(winners) > 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["gcn", "r600"])
 def test_the_dag_of_each_of_our_rows_selects_that_row_or_a_better_one(name):
     package = importlib.import_module(f"tdgen.generated.{name}")

@@ -257,6 +257,7 @@ def test_mistakes_in_a_block_are_refused(selector_of):
         select([op("add", late, a), store(a, p), late])
 
 
+@pytest.mark.slow
 def test_a_very_deep_dag(selector_of):
     value = a
     for _ in range(20_000):

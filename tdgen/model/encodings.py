@@ -118,11 +118,16 @@ def size_warnings(encodings: Iterable[Encoding]) -> Iterator[Diagnostic]:
 
 
 def stray_warnings(encodings: Iterable[Encoding]) -> Iterator[Diagnostic]:
+    """One for each field or expression, since a format's fault shows in all its instructions."""
+    by_cause: dict[str, list[Encoding]] = {}
     for encoding in encodings:
-        for name in encoding.stray[:1]:
-            message = f"the Inst of '{encoding.label}' has bits of '{name}', which is not set and is no operand"
-            help = suggest(name, encoding.instruction.operand_list.names) or "the codec will not encode it"
-            yield replace(encoding.record.error(message, help=help), severity=Severity.WARNING, rule="undefined-bits")
+        if encoding.stray:
+            by_cause.setdefault(encoding.stray[0], []).append(encoding)
+    for name, (first, *others) in by_cause.items():
+        message = f"the Inst of '{first.label}' has bits of '{name}', which is not set and is no operand"
+        message += f"; the same in {counted(len(others), 'other encoding')}" if others else ""
+        help = suggest(name, first.instruction.operand_list.names) or "the codec will not encode it"
+        yield replace(first.record.error(message, help=help), severity=Severity.WARNING, rule="undefined-bits")
 
 
 def _sources(instruction: Instruction, additional: list[Record]) -> Iterator[tuple[str | None, Record]]:

@@ -240,6 +240,12 @@ def test_a_field_that_is_no_operand_is_not_written_as_zero(model_of, package_of,
     assert codec.decode_as("A", b"\xb1" if "{0}" in body else b"\xa1").operands == {"x": "R1"}
 
 
+def test_a_stray_field_of_a_format_is_one_warning(model_of):
+    model = model_of(CPU + "foreach n = 1...3 in def A#n : One<(ins GPR:$x)> { bits<4> y; let Inst{7...4} = y; }")
+    assert model.encodings
+    assert [each.message.endswith("the same in 2 other encodings") for each in model.warnings] == [True]
+
+
 @pytest.mark.parametrize("body", ["let Inst{7...4} = ?;", "bits<4> y; let y = ?;", "field bits<4> y;"])
 def test_bits_that_are_left_open_on_purpose_are_zero(package_of, body):
     body += " let Inst{7...4} = y;" * ("y;" in body)

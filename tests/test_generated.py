@@ -31,6 +31,7 @@ def test_generated_is_fresh(output):
     assert problems(output, REPOSITORY / "generated") == {}, "run `make tables`"
 
 
+@pytest.mark.slow
 def test_stale_missing_and_orphaned_files_are_noticed(output, tmp_path):
     copy = shutil.copytree(REPOSITORY / "generated", tmp_path / "generated")
     with (copy / "gcn/features.py").open("a") as file:

@@ -150,6 +150,7 @@ def test_an_error_above_very_deep_statements(load):
         load("if y then " + "if 1 then " * 5000 + "def;", limits=Limits(nesting=10, recursion=10))
 
 
+@pytest.mark.slow
 def test_operators_take_many_operands(load):
     count = 5000
     record = load(f"""
@@ -169,6 +170,7 @@ def test_a_name_with_thousands_of_digits_sorts(load):
     assert len(load(f"class C; def a{'1' * 5000} : C; def a2 : C;").of_class("C")) == 2
 
 
+@pytest.mark.slow
 def test_recursion_a_thousand_deep_through_the_api(tmp_path):
     path = tmp_path / "deep.td"
     path.write_text("""

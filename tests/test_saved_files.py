@@ -57,6 +57,7 @@ def test_any_locale_and_an_awkward_path(clean, tmp_path, locale):
     assert contents(out) == clean
 
 
+@pytest.mark.slow
 def test_a_checkout_with_crlf_passes_the_check(tmp_path):
     defs, out = saved(tmp_path / "defs"), tmp_path / "out"
     for path in tdgen.generate(defs, out).files:

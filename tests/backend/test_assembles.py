@@ -30,6 +30,7 @@ def test_the_assembler_accepts_it(gpu):
         assert len(assemble(text, gpu).data) >= 4 * len(re.findall(r"^\t\w", text, re.M))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gpu", GPUS)
 def test_the_bytes_are_those_of_llvm_mc(oracle, gpu):
     lines = sorted(

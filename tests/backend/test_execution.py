@@ -24,6 +24,7 @@ def check(shader, results, features=()):
     return assembly
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(36))
 def test_random_shaders(seed):
     check(RandomShader(seed, GPUS[seed % len(GPUS)], length=12), results=40)
@@ -33,6 +34,7 @@ def test_a_wave_of_64_on_gfx10():
     assert "s_wqm_b64" in check(RandomShader(0, "gfx1030", 0).with_steps(image=12), 20, ["+wavefrontsize64"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gpu", ["tonga", "gfx810", "gfx900", "gfx1010"])
 def test_16_bit_packing(gpu):
     assembly = check(RandomShader(1, gpu, 0).with_steps(image=16, rearrangement=2), results=60)
@@ -40,6 +42,7 @@ def test_16_bit_packing(gpu):
     assert ("a16" in assembly, "_g16" in assembly) == (gpu in ("gfx900", "gfx1010"), gpu == "gfx1010")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gpu", ["tahiti", "gfx1030"])
 def test_register_allocation_under_pressure(gpu):
     """All the values stay alive to the end, where they must be put in another order."""

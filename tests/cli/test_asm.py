@@ -51,6 +51,7 @@ def test_a_bad_line_gives_no_raw_bytes_and_spares_the_output_file(tdgen, options
     assert Path("old").read_bytes() == b"old"
 
 
+@pytest.mark.slow
 def test_other_tables(tdgen):
     shutil.copytree(Path(gcn.__file__).parent, "tables/gcn", ignore=shutil.ignore_patterns("instructions.*.pyc"))
     rows = Path("tables/gcn/instructions.py")

@@ -55,7 +55,7 @@ def test_print_after_all_shows_each_stage(run):
         ("gfx90", [], "did you mean 'gfx900'?"),
         ("gfx900", ["--mattr=+enable-prt-strict-nul"], "did you mean 'enable-prt-strict-null'?"),
         ("gfx900", ["--tables", "."], "has no generated package"),
-        ("gfx900", ["--max-input-size", "10"], "--max-input-size"),
+        ("gfx900", ["--max-input-size", "10"], "--limit input-size=N"),
         ("gfx900", ["--max-operations", "1"], "raise the limit with --limit operations=N"),
         ("gfx900", ["--limit", "operations=1"], "more than 1 operations"),
     ],

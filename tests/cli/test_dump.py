@@ -24,6 +24,7 @@ def tdgen(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flags",
     [["--dump-json", "-I", "inc", "-D", "ON"], ["-dump-json", "-Iinc", "-DON"], ["-I=inc", "-D=ON", "-dump-json"]],
@@ -44,6 +45,7 @@ def test_standard_input_is_read_and_includes_start_from_the_working_directory(td
     assert result.stderr.startswith("<stdin>:2:14: error: ")
 
 
+@pytest.mark.slow
 def test_a_depfile_names_the_includes(tdgen, tmp_path):
     assert tdgen("top.td", "-Iinc", "--dump-json", "-o", "out.json", "-d", "out.d").returncode == 0
     assert (tmp_path / "out.d").read_text() == "out.json: inc/base.td\n"
@@ -56,6 +58,7 @@ def test_a_depfile_names_the_settings_that_were_read(tdgen, tmp_path):
     assert (tmp_path / "out.d").read_text() == "out.json: inc/base.td pyproject.toml\n"
 
 
+@pytest.mark.slow
 def test_write_if_changed_leaves_an_equal_output_alone(tdgen, tmp_path):
     command, output = ("top.td", "-Iinc", "--dump-json", "-o", "out.json", "--write-if-changed"), tmp_path / "out.json"
     tdgen(*command)
@@ -66,6 +69,7 @@ def test_write_if_changed_leaves_an_equal_output_alone(tdgen, tmp_path):
     assert "X" in json.loads(output.read_text())
 
 
+@pytest.mark.slow
 def test_an_error_or_a_slip_leaves_the_output_as_it_was(tdgen, tmp_path):
     before = (tmp_path / "top.td").read_text()
     (tmp_path / "out.json").write_text("old")
@@ -80,6 +84,7 @@ def test_a_gen_flag_says_what_tdgen_offers(tdgen):
     assert "tdgen patterns" in result.stderr
 
 
+@pytest.mark.slow
 def test_diagnostics_as_json(tdgen):
     result = tdgen("--null-backend", "--diagnostics", "json", input="class Foo;\ndef X : Fooo;")
     (message,) = map(json.loads, result.stderr.splitlines())
@@ -87,6 +92,7 @@ def test_diagnostics_as_json(tdgen):
     assert message["help"] == "did you mean 'Foo'?"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_a_terminal_gets_colour_unless_no_color_is_set(tdgen, no_color, coloured):
     reader, terminal = pty.openpty()
@@ -112,6 +118,7 @@ def test_progress_shows_on_a_terminal_after_a_second(monkeypatch, capsys):
     assert capsys.readouterr().err == "\r\x1b[Ktdgen: late (2 s)\r\x1b[K"
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_it_quietly(tdgen):
     reader, writer = os.pipe()
     os.close(reader)

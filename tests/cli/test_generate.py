@@ -40,6 +40,7 @@ def python(script, *flags):
     return subprocess.run([sys.executable, *flags, "-c", script], capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_check(project, capfd):
     assert main(["defs", "-o", "out", "--check"]) == 1
     assert not (project / "out").exists()
@@ -52,6 +53,7 @@ def test_check(project, capfd):
     assert "encodings.py' is stale" in printed.err
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_the_run_quietly():
     reading, writing = os.pipe()
     os.close(reading)
@@ -60,6 +62,7 @@ def test_a_closed_pipe_ends_the_run_quietly():
     assert (run.returncode, run.stderr) == (141, b"")
 
 
+@pytest.mark.slow
 def test_an_error_in_any_root_leaves_the_output_alone(project, capsys):
     main(["defs", "-o", "out"])
     before = files(project / "out")
@@ -80,6 +83,7 @@ def test_records_without_the_generic_classes_get_a_message(project, capsys):
     assert not (project / "out").exists()
 
 
+@pytest.mark.slow
 def test_package_names(project, capsys):
     for name in ("my-cpu.td", "6502.td", "class.td"):
         (project / "defs" / name).write_text(CPU)
@@ -99,6 +103,7 @@ def test_modules_load_on_use_and_the_format_is_checked(project):
     assert "have format 99" in python(script, "-B").stderr
 
 
+@pytest.mark.slow
 def test_a_standalone_package_runs_without_tdgen(project):
     assert main(["defs", "-o", "out", "--standalone"]) == 0
     script = """

@@ -20,6 +20,7 @@ def project(tmp_path, monkeypatch, write):
     write(FILES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", ["defs/parts/ops.td", "defs/parts/formats.td"])
 @pytest.mark.parametrize("words", ["explain @ NOP", "graph @ NOP", "lint @", "patterns @", "diff @ @"])
 def test_the_root_is_found(words, file, capfd):

@@ -17,6 +17,7 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("folder", "package"),
     [("My CPU.v2", "my_cpu_v2"), ("6502", "n6502"), ("café", "cafe"), ("class", "class_isa"), ("code", "code_isa")],

@@ -79,6 +79,7 @@ def test_what_is_marked_as_data_is_not_decoded(tdgen):
     assert tdgen("disasm", elf(CODE, 0, b"$d"))[1][-1] == "0: 40 12 3f c2 .byte 0x40, 0x12, 0x3f, 0xc2"
 
 
+@pytest.mark.slow
 def test_a_damaged_elf_file_gives_no_traceback(tdgen):
     whole = elf(CODE, 0)
     damaged = [whole[:size] for size in range(4, len(whole), 23)]

@@ -31,6 +31,7 @@ def test_json_has_each_row_by_priority(patterns):
     assert (rows[1]["predicates"], rows[1]["line"]) == (["Fast"], BASE.count("\n") + 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "roots"),
     [

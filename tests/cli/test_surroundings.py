@@ -18,6 +18,7 @@ def project(tmp_path, monkeypatch, write):
     write({"cpu.td": REGISTER})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flag", ["--stamp", "-d"])
 @pytest.mark.parametrize("path", ["cpu.td/x", "loop", "x" * 300, "out/cpu/registers.py"])
 def test_a_bad_stamp_or_depfile_fails_before_the_tables(flag, path, capsys):
@@ -62,6 +63,7 @@ def test_closed_streams(words, status, said):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_the_log_behind_standard_output_is_not_replaced():
     Path("log").write_text("before\n")
     subprocess.run(f'"{sys.executable}" -m tdgen cpu.td --dump-json -o /dev/stdout >> log', shell=True, check=True)
@@ -95,6 +97,7 @@ def test_a_line_break_forges_no_message(statement, write, capsys):
     assert not any(line.lstrip().startswith("b.td") for line in lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("root", "package"), [("AUX", "aux_"), ("com1", "com1_"), ("console", "console")])
 def test_a_package_is_a_folder_that_windows_can_hold(root, package, write):
     write({f"{root}.td": REGISTER})
@@ -102,6 +105,7 @@ def test_a_package_is_a_folder_that_windows_can_hold(root, package, write):
     assert os.listdir("out") == [package]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", [[], ["--check"]])
 def test_tracked(mode, capsys):
     assert main(["cpu.td", "-o", "out"]) == 0

@@ -33,6 +33,7 @@ def test_marked_examples_run(page, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "block", ["sh\nfalse\ntrue", "python\nassert 1 == 2", "pycon\n>>> 1\n2", "console\n$ echo one\ntwo"]
 )

@@ -57,6 +57,7 @@ def test_the_manual_names_each():
     assert [name for name in tdgen.__all__ if name not in manual] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "unwanted"),
     [

@@ -27,6 +27,7 @@ def written():
     }
 
 
+@pytest.mark.slow
 def test_the_api():
     with pytest.raises(tdgen.TdgenError, match="--skip selection"):
         tdgen.generate("cpu.td", "out")
@@ -36,6 +37,7 @@ def test_the_api():
     assert written() == {"instructions"}
 
 
+@pytest.mark.slow
 def test_either_flag_replaces_both_keys(write):
     write({"pyproject.toml": '[tool.tdgen]\nsources = "cpu.td"\noutput = "out"\nskip = ["selection", "registers"]'})
     assert main([]) == 0

@@ -43,6 +43,7 @@ def test_flags_win(write):
     assert not Path("other/cpu/runtime").exists()
 
 
+@pytest.mark.slow
 def test_several_sources_share_the_output(write):
     write({"pyproject.toml": SETTINGS.replace('"defs"', '["defs", "more"]'), "more/dsp.td": CPU})
     assert main([]) == main(["defs"]) == 0

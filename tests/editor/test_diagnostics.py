@@ -38,6 +38,7 @@ def test_the_first_answer_to_an_edit_is_that_of_the_whole_run(editor, files, old
     assert editor.problems("ops.td") == []
 
 
+@pytest.mark.slow
 def test_an_error_in_a_multiclass_shows_at_the_defm_too(editor, files):
     editor.type("ops.td", files["ops.td"] + 'defm BIG : Pair<15, "big">;')
     (echo,) = editor.problems("ops.td")
@@ -46,11 +47,13 @@ def test_an_error_in_a_multiclass_shows_at_the_defm_too(editor, files):
     assert any(each["location"]["uri"].endswith("ops.td") for each in error["relatedInformation"])
 
 
+@pytest.mark.slow
 def test_lint_warnings_come_once_it_has_settled(editor, files):
     editor.type("ops.td", files["ops.td"].replace("Op<3", "Op<2"))
     assert [(each["severity"], "NEG" in each["message"]) for each in editor.settled("ops.td")] == [(2, True)]
 
 
+@pytest.mark.slow
 def test_a_misspelt_name_has_a_quick_fix_whose_place_is_in_utf_16_with_crlf(editor, files):
     editor.type("ops.td", (files["ops.td"] + '/* 😀é */ defm X : Pairr<4, "x">;').replace("\n", "\r\n"))
     (error,) = editor.problems("ops.td")

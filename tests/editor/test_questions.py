@@ -34,6 +34,7 @@ def test_definition_follows_unsaved_edits_and_passes_broken_text(editor, files):
         editor.settle()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "marked", "expected"),
     [
@@ -88,6 +89,7 @@ def test_text_in_a_hover_cannot_leave_its_fence(editor):
     assert "`````text\nfields" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("marked", "wanted", "unwanted"),
     [
@@ -113,6 +115,7 @@ def test_completion(editor, marked, wanted, unwanted):
     assert (wanted - labels, unwanted & labels) == (set(), set())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("marked", "parameter"),
     [

@@ -49,6 +49,7 @@ def test_rows_merge_and_the_last_wins(package_of):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "message"),
     [

@@ -77,6 +77,7 @@ def test_variable_length_dag(model_of, own):
     assert encoding.fields == (Field("at.base", 0, 4), Field("at.disp", 8, 8, 8, encoder="swap"))
 
 
+@pytest.mark.slow
 def test_mistakes(errors_of):
     assert "did you mean 'at.disp'?" in errors_of(BASE + VARIABLE.replace("$at.disp", "$at.dips"))
     assert "must be (ascend ...)" in errors_of(BASE + VARIABLE.replace('"$at.base", 4', '"$at.base"'))

@@ -76,6 +76,7 @@ def test_raw_bits_include_the_fixed_ones(package_of):
         encoding.pack({"x": 2})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("inst", "lost"), [("0x8001", "a 1"), ("{x, 0b000000000001}", "bits of '$x'")])
 def test_bits_past_size_are_warned_of_and_not_encoded(model_of, package_of, inst, lost):
     text = f"""def A : Instruction {{
@@ -156,6 +157,7 @@ def nested_cell(depth):
     return f"class Row {{ {'list<' * depth}int{'>' * depth} Cell = {'[' * depth}1{']' * depth}; }} def A : Row;" + TABLE
 
 
+@pytest.mark.slow
 def test_what_is_not_too_deep_can_be_imported(package_of, errors_of):
     assert package_of(nested_cell(100)).tables.Rows
     assert "nested more than 100 deep" in errors_of(nested_cell(101))
@@ -246,6 +248,7 @@ def test_a_stray_field_of_a_format_is_one_warning(model_of):
     assert [each.message.endswith("the same in 2 other encodings") for each in model.warnings] == [True]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", ["let Inst{7...4} = ?;", "bits<4> y; let y = ?;", "field bits<4> y;"])
 def test_bits_that_are_left_open_on_purpose_are_zero(package_of, body):
     body += " let Inst{7...4} = y;" * ("y;" in body)

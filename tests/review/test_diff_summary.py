@@ -51,6 +51,7 @@ def test_flags_and_additions_are_not_breaking(summary, cpu):
     )
 
 
+@pytest.mark.slow
 def test_a_removed_instruction_takes_its_patterns_along(summary, cpu):
     assert summary(cpu, cpu.replace('defm SUB : Alu<2, "sub", sub>;', "")) == (
         1,
@@ -64,6 +65,7 @@ def test_a_removed_instruction_takes_its_patterns_along(summary, cpu):
     )
 
 
+@pytest.mark.slow
 def test_a_rename_leaves_the_patterns_as_they_were(summary, cpu):
     renamed = ["2 instructions renamed (breaking)", "  SUB_i -> MINUS_i, SUB_r -> MINUS_r"]
     assert summary(cpu, cpu.replace("defm SUB", "defm MINUS")) == (1, renamed)
@@ -99,6 +101,7 @@ def test_added_complexity_changes_a_winner(summary, cpu):
     assert "  (sub:i32 $x:i32, (imm:i32):$y): SUB_i -> SUB_r" in lines
 
 
+@pytest.mark.slow
 def test_a_reordering_counts_only_where_it_breaks_a_tie(diff, cpu):
     first, second = (f"def : Pat<(xor i32:$x, i32:$y), ({name} $x, $y)>;\n" for name in ("ADD_r", "SUB_r"))
     result = diff(cpu + first + second, cpu + second + first, "--exit-code")
@@ -187,6 +190,7 @@ def test_a_rename_is_seen_beside_other_changes(diff, cpu):
     assert "winning" not in out
 
 
+@pytest.mark.slow
 def test_what_an_anonymous_defm_makes_is_named_by_its_arguments(summary, cpu):
     _, lines = summary(cpu, cpu + 'defm : Alu<8, "or", or>;')
     assert sorted(lines[1].strip().replace(", Alu", "\nAlu").splitlines()) == [

@@ -134,6 +134,7 @@ def test_faults_elsewhere_do_not_matter(explain, cpu):
     assert explain(cpu + faults, "SUB_i") == explain(cpu, "SUB_i")
 
 
+@pytest.mark.slow
 def test_an_anonymous_record_by_the_name_that_the_tables_give_it(explain, tdgen, cpu):
     text = cpu + 'class Narrow<int n> : Operand<i32> { int N = n; } def A : Op<9, "a", (ins Narrow<4>:$b)>;'
     assert "operands|out GPR:$d, GPR:$a, Narrow<4>:$b" in explain(text, "A")

@@ -23,6 +23,7 @@ def test_only_what_is_new_is_shown(tdgen, write, commit):
     assert tdgen("lint", "t.td", "--base", "HEAD", "--strict").status == 0
 
 
+@pytest.mark.slow
 def test_a_new_record_that_an_old_mistake_reaches_is_new(tdgen, write, commit, cpu):
     write("t.td", text := cpu.replace("let Inst{9...8} = a;", "let Inst{9} = a{1};"))
     commit()

@@ -113,6 +113,7 @@ def test_words_that_became_keywords_are_names_where_only_a_name_can_stand(load):
     assert (records["A"]["x"], {each.rule for each in records.diagnostics}) == (1, {"old-syntax"})
 
 
+@pytest.mark.slow
 def test_any_run_of_tokens_is_parsed_or_refused_with_a_place(write):
     write({"p.td": "def P;"})
     words = [*"{}{};;:,<>()[]#=", *("def", "class", "let", "in", "if", "then", "else", "multiclass", "int", "dump")]

@@ -222,6 +222,7 @@ image_msaa_load v0, v[0:1], s[0:7] dmask:1 dim:2D
 """.strip().splitlines()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gpu", GPUS)
 def test_other_spellings_and_mistakes(gpu, llvm_mc):
     assert not differences(SPELLINGS, each_of_ours(gpu, SPELLINGS), llvm_mc(gpu, SPELLINGS))

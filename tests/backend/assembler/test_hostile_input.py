@@ -66,6 +66,7 @@ def test_mutated_bytes(gpu, seed):
     assert all(render(each).startswith("<string>:") for each in listing.diagnostics)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scrap", ["(", "[", "-", "9", "a:", "( ", "1+", "v0,", "vmcnt(", "/*", '\\"'])
 @pytest.mark.parametrize("count", [150, 100_000])
 def test_one_thing_many_times(scrap, count):

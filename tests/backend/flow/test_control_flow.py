@@ -27,6 +27,7 @@ def when(*body):
     return ["%c = icmp ult i32 %x, 7", "br i1 %c, label %then, label %end", "then:", *body, "br label %end", "end:"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(48))
 def test_random_functions(seed):
     check_flow(seed)

@@ -17,6 +17,7 @@ def shader(before="", attributes="", body=SUM, gpu="gfx1030", result="float"):
     ).text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "attributes", "message"),
     [

@@ -65,6 +65,7 @@ def render(generate):
     return lambda text, *records, **options: generate({"a.jinja": text}, *records, **options)["a"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("expression", "text"),
     [

@@ -94,6 +94,7 @@ def test_llvm_infers_the_same_effects(with_llvm):
         assert tuple(f"::{flag})" in row for flag in ("MayLoad", "MayStore", "UnmodeledSideEffects")) == expected
 
 
+@pytest.mark.slow
 def test_a_new_pattern_changes_no_other_line(package_of):
     def lines(text):
         with open(package_of(BASE + text).selection.__file__, encoding="utf-8") as file:

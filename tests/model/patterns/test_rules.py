@@ -25,6 +25,7 @@ def test_alternatives_multiply_and_fragments_nest(rows_of):
     assert rows == [f"({o}:i32 ({i}:i32 $a:i32, 1:i32), 1:i32) -> (U:i32 (U:i32 $a))" for o, i in shapes]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "result", "count"),
     [
@@ -40,6 +41,7 @@ def test_variants(rows_of, source, result, count):
     assert len(rows) == len(set(rows)) == count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pattern", "row"),
     [

@@ -24,6 +24,7 @@ BROKEN = "def Broken : Pat<(smin FPR:$a, GPR:$b), (Other $a, $b)>;"
 ANY = "def any : PatFrags<(ops node:$x), [(ctpop node:$x), (ctlz node:$x)]>; def B : Binary;"
 
 
+@pytest.mark.slow
 def test_some_patterns_have_the_rules_that_they_have_in_the_whole(model_of):
     whole = model_of(BASE + CPU).selection
     model = model_of(BASE + CPU + BROKEN)

@@ -176,6 +176,7 @@ def test_the_codec_reads_the_same_declarations(package):
 
 
 # The bits are as the Arm architecture manual gives them, in DecodeBitMasks, VFPExpandImm and AdvSIMDExpandImm.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fields", "text", "bits"),
     [

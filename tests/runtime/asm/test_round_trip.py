@@ -19,6 +19,7 @@ def random_instructions(machine, draw, each=60):
                 yield data, machine.decode(data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("aliases", [True, False])
 def test_every_instruction_of_the_starter(package_of, aliases):
     package = package_of(starter_files("mycpu", "hatchling")["defs/cpu.td"])

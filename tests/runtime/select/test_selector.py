@@ -304,6 +304,7 @@ def test_operators_with_one_opcode_share_their_rules(selector_of):
     assert listing(select(block)) == ["DEC a", "SUB a b", "DEC b"]
 
 
+@pytest.mark.slow
 def test_awkward_names_survive_the_notation(selector_of):
     select = selector_of(
         """

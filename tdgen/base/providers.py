@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from tdgen.base.diagnostics import TdgenError, error
 from tdgen.base.limits import Limits
+from tdgen.base.paths import real_path
 from tdgen.base.source import SourceFile, Span, decode
 
 _COMMENT = re.compile(rb'(//[^\r\n]*|/\*.*?(?:\*/|\Z))|"(?:[^"\\\n]|\\.)*+"?|\[\{.*?(?:\}\]|\Z)', re.DOTALL)
@@ -30,7 +31,7 @@ class Provider:
 
     def resolve(self, path: Path) -> Path:
         """The absolute path, with no symbolic link in it."""
-        return Path(os.path.realpath(path))
+        return real_path(path)
 
     def names_in(self, folder: Path) -> tuple[list[str], list[str]]:
         """The names of a folder's folders, without links to them, and of its other entries."""

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 import tdgen
 from tdgen.base.diagnostics import Diagnostic, Severity
+from tdgen.base.paths import real_path
 from tdgen.base.source import Span
 from tdgen.base.wording import one_line
 from tdgen.review.lint.rules import RULES
@@ -25,7 +26,7 @@ _IN_SARIF = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}":
 
 def _within(span: Span, top: Path) -> str | None:
     """The path of a file from the top of the repository, if it lies there."""
-    path = Path(os.path.realpath(span.file.name))
+    path = real_path(Path(span.file.name))
     return path.relative_to(top).as_posix() if path.is_relative_to(top) else None
 
 

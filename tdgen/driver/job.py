@@ -11,7 +11,6 @@ from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError, error, warn
 from tdgen.base.limits import TOO_LONG_A_CHAIN
 from tdgen.driver.settings import Config
 from tdgen.driver.workspace import Workspace
-from tdgen.emit.custom import CustomTemplates
 from tdgen.emit.literals import identifier
 from tdgen.emit.output import Output, windows_refuses
 from tdgen.emit.render import Renderer
@@ -50,7 +49,7 @@ def render(
     if any(diagnostic.severity is Severity.ERROR for diagnostic in diagnostics):
         raise TdgenError(diagnostics)
     output = Output(packages, complete=any(path.is_dir() for path in config.sources))
-    return Generated(output, tuple(dict.fromkeys([*inputs, *packager.templates.inputs])), tuple(diagnostics))
+    return Generated(output, tuple(dict.fromkeys([*inputs, *packager.inputs])), tuple(diagnostics))
 
 
 class Packager:
@@ -62,7 +61,16 @@ class Packager:
         self._config = config
         self._skip = config.skipped_parts()
         self._renderer = Renderer(standalone=config.standalone)
-        self.templates = CustomTemplates(config.templates, config.limits, self._renderer.runtime, config.provider)
+        self._templates = None
+        if config.templates:
+            from tdgen.emit.custom import CustomTemplates  # Most runs have none, and need not load the sandbox.
+
+            self._templates = CustomTemplates(config.templates, config.limits, self._renderer.runtime, config.provider)
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The user's templates that have been read."""
+        return self._templates.inputs if self._templates else []
 
     def package(self, model: Model) -> tuple[dict[str, str], list[Diagnostic]]:
         """The text of each file by its path inside the package, and the warnings. Raises `TdgenError`."""
@@ -75,7 +83,8 @@ class Packager:
         warnings: list[Diagnostic] = []
         if not (config.templates_only or model.is_empty):
             files = self._renderer.package(model, self._skip)
-        files |= self.templates.package(name, model, self._skip)
+        if self._templates:
+            files |= self._templates.package(name, model, self._skip)
         warnings += model.warnings
         if sum(map(len, files.values())) > config.limits.output_size:
             raise TdgenError([error(f"'{root}' makes {config.limits.message('output_size')}", None)])

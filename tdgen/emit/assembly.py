@@ -15,27 +15,29 @@ _INDENT = "    "
 def assembly_variables(model: Model) -> dict[str, object]:
     assembly = model.assembly
     lengths = tuple([(Hex(mask), Hex(value), size) for mask, value, size in assembly.dialect.lengths])
-    adjustments = [
-        (name, row._replace(ones=Hex(row.ones))) for name, rows in assembly.adjustments.items() for row in rows
-    ]
+    adjustments = _sharing((name, row) for name, rows in assembly.adjustments.items() for row in rows)
     return {
         "dialect": _lines("DIALECT = ", assembly.dialect._replace(lengths=lengths), "", ""),
-        "operands": _shared(assembly.operands.items()),
+        "operands": _shared(_sharing(assembly.operands.items())),
         "register_names": [
             line for item in assembly.register_names.items() for line in _lines(f"{literal(item[0])}: ", item[1])
         ],
-        "adjustments": _shared(adjustments),
+        "adjustments": _shared({row._replace(ones=Hex(row.ones)): names for row, names in adjustments.items()}),
         "aliases": [line for row in assembly.aliases for line in _lines("", row)],
         "mnemonic_aliases": [line for row in assembly.mnemonic_aliases for line in _lines("", row)],
         "compressions": [line for row in assembly.compressions for line in _lines("", row)],
     }
 
 
-def _shared(pairs: Iterable[tuple[str, Any]]) -> list[str]:
-    """Ordered by what the rows say, so that a new name moves nothing."""
+def _sharing(pairs: Iterable[tuple[str, Any]]) -> dict[Any, list[str]]:
     groups: dict[Any, list[str]] = {}
     for name, row in pairs:
         groups.setdefault(row, []).append(name)
+    return groups
+
+
+def _shared(groups: Mapping[Any, list[str]]) -> list[str]:
+    """Ordered by what the rows say, so that a new name moves nothing."""
     lines = []
     for row in sorted(groups, key=literal):
         names = [f"{2 * _INDENT}{literal(name)}," for name in groups[row]]

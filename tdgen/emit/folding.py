@@ -4,15 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 _WIDTH = 160
+_BATCH = 2_000
 _PARTS = re.compile(r"( +)(# )?(.*)")
 _ESCAPE = re.compile(r"\\.")
 
 
-def folded(module: str) -> str:
+def folded(lines: str) -> str:
     """Breaks only after a comma, in a string too. A line with none stays long."""
-    return "\n".join([line if len(line) <= _WIDTH else _folded(line) for line in module.split("\n")])
+    return "\n".join([line if len(line) <= _WIDTH else _folded(line) for line in lines.split("\n")])
+
+
+def folded_parts(pieces: Iterator[str]) -> Iterator[str]:
+    """The same for a module that comes in small pieces, which all at once would take several times its size."""
+    rest = ""
+    while batch := list(islice(pieces, _BATCH)):
+        lines, end, rest = (rest + "".join(batch)).rpartition("\n")
+        yield folded(lines) + end
+    yield folded(rest)
 
 
 def _folded(line: str) -> str:

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from tdgen import runtime
 from tdgen.emit.literals import Hex, Name, literal
@@ -28,8 +27,7 @@ _MNEMONIC = re.compile(r"(?!\$)()(\S*)|((?:\$\{[^}]*\}|\$\w*|[^A-Za-z$])*+)([\w.
 _ASM_OPERAND = re.compile(r"\$\{?(\w+)")
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(NamedTuple):
     """Each of `rows` is a tuple of what is its own. Those that share more stand in `groups`."""
 
     shared: Keywords
@@ -50,15 +48,26 @@ def _keywords(row: Any, names: Iterable[str]) -> Keywords:
     return [(name, value) for name in names if (value := getattr(row, name)) != row._field_defaults[name]]
 
 
-def _nested(
-    shared: Keywords, members: Iterable[Any], further: Sequence[str], own: Callable[[Any], object], **fields: Any
-) -> Group:
-    """The members with none of the `further` fields set, and a group for each other choice of them."""
-    choices = _gathered(members, attrgetter(*further)).values()
-    inner = [Group(_keywords(alike[0], further), list(map(own, alike))) for alike in choices]
-    inner.sort(key=lambda each: literal(each.shared))
-    rows = [row for each in inner if not each.shared for row in each.rows]
-    return Group(shared, rows, [each for each in inner if each.shared], **fields)
+class _Nester:
+    """Makes a group of the members with none of the `further` fields set, and in it one for each other choice."""
+
+    def __init__(self, further: Sequence[str], own: Callable[[Any], object]) -> None:
+        self._further, self._choice_of, self._own = further, attrgetter(*further), own
+        self._choices: dict[object, tuple[str, Keywords]] = {}
+
+    def group(self, shared: Keywords, members: Iterable[Any], fields: Sequence[runtime.Field] = ()) -> Group:
+        rows, inner = [], {}
+        for choice, alike in _gathered(members, self._choice_of).items():
+            text, keywords = self._choices.get(choice) or self._choices.setdefault(choice, self._spelt(alike[0]))
+            if keywords:
+                inner[text] = Group(keywords, list(map(self._own, alike)))
+            else:
+                rows = list(map(self._own, alike))
+        return Group(shared, rows, [inner[text] for text in sorted(inner)], fields)
+
+    def _spelt(self, row: Any) -> tuple[str, Keywords]:
+        keywords = _keywords(row, self._further)
+        return literal(keywords), keywords
 
 
 def encoding_groups(rows: Iterable[tuple[runtime.Encoding, tuple[int, ...]]]) -> list[Group]:
@@ -68,10 +77,10 @@ def encoding_groups(rows: Iterable[tuple[runtime.Encoding, tuple[int, ...]]]) ->
     """
     layout = ("mode", "size", "mask", "fields")
     further = [name for name in runtime.Encoding._fields if name not in ("name", "value", *layout)]
-    layout_of, own = attrgetter(*layout), attrgetter("name", "value")
+    layout_of, nester = attrgetter(*layout), _Nester(further, attrgetter("name", "value"))
     layouts = _gathered(rows, lambda pair: (layout_of(pair[0]), pair[1])).values()
     ordered = ([row for row, _ in pairs] for pairs in sorted(layouts, key=lambda pairs: _layout_order(*pairs[0])))
-    return [_nested(_layout(alike[0]), alike, further, own, fields=alike[0].fields) for alike in ordered]
+    return [nester.group(_layout(alike[0]), alike, alike[0].fields) for alike in ordered]
 
 
 def _layout(row: runtime.Encoding) -> Keywords:
@@ -89,16 +98,13 @@ def _layout_order(row: runtime.Encoding, format: tuple[int, ...]) -> tuple[objec
 
 def instruction_groups(rows: Iterable[runtime.Instruction]) -> list[Group]:
     """By the text around the mnemonic, then by operands, then by all else."""
-    split, further = cache(_around_mnemonic), runtime.Instruction._fields[3:]
-
-    def own(row: runtime.Instruction) -> tuple[str, str]:
-        return row.name, split(row.asm)[1]
-
+    split, keywords, order = cache(_around_mnemonic), cache(_operands), cache(_operands_order)
+    nester = _Nester(runtime.Instruction._fields[3:], lambda row: (row.name, split(row.asm)[1]))
     groups = []
     texts = _gathered(rows, lambda row: split(row.asm)[::2])
     for before, after in sorted(texts, key=_text_order):
         lists = _gathered(texts[before, after], attrgetter("operands"))
-        inner = [_nested(_operands(each), lists[each], further, own) for each in sorted(lists, key=_operands_order)]
+        inner = [nester.group(keywords(each), lists[each]) for each in sorted(lists, key=order)]
         groups.append(Group([("asm", tuple(filter(None, (before, Name("..."), after))))], groups=inner))
     return groups
 
@@ -123,7 +129,7 @@ def _operands(operands: tuple[runtime.Operand, ...]) -> Keywords:
     """Each by its name: its type, or its whole row if there is more to say."""
     sides: dict[str, dict[str, object]] = {"outs": {}, "ins": {}}
     for operand in operands:
-        plain = operand == runtime.Operand(operand.name, operand.type, operand.is_def)
+        plain = not any(operand[3:])
         sides["outs" if operand.is_def else "ins"][operand.name] = operand.type if plain else operand
     return [(side, own) for side, own in sides.items() if own]
 
@@ -135,7 +141,8 @@ def register_groups(rows: Iterable[runtime.Register]) -> tuple[list[runtime.Regi
     by_indices = _gathered(rows, _spelt_indices)
     alone = by_indices.pop((), [])
     order = sorted(by_indices, key=lambda indices: (len(indices), indices))
-    return alone, [_nested([("indices", each)], by_indices[each], further, attrgetter(*own)) for each in order]
+    nester = _Nester(further, attrgetter(*own))
+    return alone, [nester.group([("indices", each)], by_indices[each]) for each in order]
 
 
 def _spelt_indices(row: runtime.Register) -> tuple[str, ...]:

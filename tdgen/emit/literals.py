@@ -40,17 +40,15 @@ def literal(value: object) -> str:
     if isinstance(value, str):
         is_plain = value.isascii() and value.isprintable() and '"' not in value and "\\" not in value
         return f'"{value}"' if is_plain else _string(value)
-    if isinstance(value, Name):
-        return value.text
-    if isinstance(value, Hex):
-        return hex(value)
-    if value is None or isinstance(value, int):
-        return hex(value) if value and value.bit_length() > 64 else repr(value)  # Python limits decimal digits.
     if isinstance(value, tuple):
-        if hasattr(value, "_fields"):
+        if type(value) is not tuple and hasattr(value, "_fields"):
             return f"{type(value).__name__}({', '.join(arguments(value))})"
-        return f"({literal(value[0])},)" if len(value) == 1 else f"({', '.join(map(literal, value))})"
-    return _rare_literal(value)
+        return f"({literal(value[0])},)" if len(value) == 1 else f"({', '.join([literal(item) for item in value])})"
+    if isinstance(value, int):
+        return hex(value) if type(value) is Hex or value.bit_length() > 64 else repr(value)  # Python limits digits.
+    if value is None:
+        return "None"
+    return value.text if isinstance(value, Name) else _rare_literal(value)
 
 
 def _rare_literal(value: object) -> str:
@@ -94,7 +92,9 @@ def comment(text: object) -> str:
 
 def identifier(text: str) -> str:
     """The nearest name that Python allows for a variable, a module or a field of a named tuple."""
-    name = "".join([c if f"x{c}".isidentifier() else "_" for c in unicodedata.normalize("NFKC", text)])
+    name = text
+    if not (text.isascii() and text.isidentifier()):
+        name = "".join([c if f"x{c}".isidentifier() else "_" for c in unicodedata.normalize("NFKC", text)])
     if name.startswith("_") or not name.isidentifier():
         name = f"n{name}"
     return f"{name}_" if keyword.iskeyword(name) else name

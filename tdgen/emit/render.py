@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tdgen.base.diagnostics import Diagnostic, TdgenError, error
 from tdgen.emit.assembly import assembly_variables
-from tdgen.emit.folding import folded
+from tdgen.emit.folding import folded_parts
 from tdgen.emit.literals import arguments, comment, literal
 from tdgen.emit.output import HEADER
 from tdgen.emit.rows import feature_rows
@@ -58,6 +58,8 @@ class Renderer:
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
+            optimized=False,  # There are no constants to fold, and looking for some takes time.
+            auto_reload=False,
         )
         self._room = 0
         self._environment.filters.update(literal=self._counted_literal, comment=comment, arguments=arguments)
@@ -85,15 +87,17 @@ class Renderer:
         files["__init__.py"] = self._module("__init__", model, skip)
         if self._standalone:
             files.update(_sources(resources.files("tdgen.runtime"), "runtime"))
-        return {path: HEADER + text for path, text in files.items()}
+        return files
 
     def _module(self, module: str, model: Model, skip: frozenset[str]) -> str:
         if module in skip:
-            return self._environment.get_template("_skipped.jinja").render(module=module)
-        variables = built_in_variables(f"{module}.py", model, skip)
+            return HEADER + self._environment.get_template("_skipped.jinja").render(module=module)
+        pieces = self._environment.get_template(f"{module}.py.jinja").generate(
+            built_in_variables(f"{module}.py", model, skip)
+        )
         room = self._room
         try:
-            return folded(self._environment.get_template(f"{module}.py.jinja").render(variables))
+            return "".join([HEADER, *folded_parts(pieces)])
         except _TooLargeError:
             self._room = room
             message = f"with {module}.py there are {model.records.limits.message('output_size')}"
@@ -124,4 +128,4 @@ def _sources(folder: Traversable, path: str) -> Iterator[tuple[str, str]]:
         if entry.is_dir():
             yield from _sources(entry, f"{path}/{entry.name}")
         elif entry.name.endswith(".py"):
-            yield f"{path}/{entry.name}", entry.read_text(encoding="utf-8")
+            yield f"{path}/{entry.name}", HEADER + entry.read_text(encoding="utf-8")

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 from tdgen import runtime
 from tdgen.emit.literals import Hex
 from tdgen.model.encodings import Encoding
 from tdgen.model.features import DEFAULT_MODE, by_mode
-from tdgen.model.instructions import Instruction
 from tdgen.model.model import Model
 from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandType
-from tdgen.model.patterns import Effects
 from tdgen.model.registers import Register, RegisterClass
 from tdgen.model.target import Target
 
@@ -93,9 +92,32 @@ def _type_row(operand_type: OperandType, names: Names) -> runtime.OperandType:
 def instruction_rows(model: Model, *, infer: bool = True) -> list[runtime.Instruction]:
     """Unless effects are to be inferred from the patterns, one that an instruction does not state is None."""
     instructions = model.target.instructions.values()
-    lists = {each: tuple(map(_operand_row, each.operands)) for each in {i.operand_list for i in instructions}}
     inferred = model.selection.effects if infer else {}
-    return [_instruction_row(each, lists[each.operand_list], inferred.get(each.name, each)) for each in instructions]
+    operand_row, flags = cache(_operand_row), cache(Hex)
+    operands = cache(lambda listed: tuple(map(operand_row, listed.operands)))
+    predicates: dict[int, tuple[str, ...]] = {}  # Instructions share their tuples, which are slow to hash.
+    rows = []
+    for each in instructions:
+        effects = inferred.get(each.name, each)
+        if id(each.predicates) not in predicates:
+            predicates[id(each.predicates)] = tuple([predicate.name for predicate in each.predicates])
+        rows.append(
+            runtime.Instruction(
+                each.name,
+                operands(each.operand_list),
+                each.asm,
+                each.size,
+                effects.may_load,
+                effects.may_store,
+                effects.has_side_effects,
+                each.flags,
+                flags(each.ts_flags),
+                each.uses,
+                each.defs,
+                predicates[id(each.predicates)],
+            )
+        )
+    return rows
 
 
 def _operand_row(operand: Operand) -> runtime.Operand:
@@ -105,26 +127,8 @@ def _operand_row(operand: Operand) -> runtime.Operand:
     )
 
 
-def _instruction_row(
-    instruction: Instruction, operands: tuple[runtime.Operand, ...], effects: Effects | Instruction
-) -> runtime.Instruction:
-    return runtime.Instruction(
-        instruction.name,
-        operands,
-        instruction.asm,
-        instruction.size,
-        effects.may_load,
-        effects.may_store,
-        effects.has_side_effects,
-        instruction.flags,
-        Hex(instruction.ts_flags),
-        instruction.uses,
-        instruction.defs,
-        tuple([predicate.name for predicate in instruction.predicates]),
-    )
-
-
 def encoding_row(encoding: Encoding) -> runtime.Encoding:
+    fixed = encoding.fixed_operands
     return runtime.Encoding(
         encoding.name,
         encoding.size,
@@ -135,10 +139,10 @@ def encoding_row(encoding: Encoding) -> runtime.Encoding:
         encoding.namespace,
         encoding.mode,
         encoding.decode_only,
-        tuple([predicate.name for predicate in encoding.predicates]),
+        tuple([predicate.name for predicate in encoding.predicates]) if encoding.predicates else (),
         encoding.decoder,
         encoding.post_encoder,
-        tuple([(name, Hex(mask), Hex(value)) for name, mask, value in encoding.fixed_operands]),
+        tuple([(name, Hex(mask), Hex(value)) for name, mask, value in fixed]) if fixed else (),
         bool(encoding.past_size),
         encoding.stray,
     )

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from tdgen.emit.literals import Call, Name, Namespace, identifier, literal
 from tdgen.model.model import Model
@@ -17,16 +18,14 @@ _RESERVED = """
 """
 
 
-@dataclass(frozen=True, slots=True)
-class _Lookup:
+class _Lookup(NamedTuple):
     variable: Name
     kind: Name
     key: tuple[str, ...]
     ignore_case: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class _Table:
+class _Table(NamedTuple):
     name: str
     variable: Name
     row_type: Name
@@ -52,10 +51,12 @@ def table_rows(model: Model) -> dict[str, object]:
         columns = dict(zip(table.columns, Namespace().claim_all(table.columns), strict=True))
         keywords = [name.text for name in columns.values()]
         few = len(keywords) <= _FEW_COLUMNS
-        rows = [
-            Call(row_type, {keyword: _cell(cell, enums) for keyword, cell in zip(keywords, row, strict=True)}, few)
-            for row in table.rows.values()
-        ]
+        kinds = [set(map(type, map(itemgetter(place), table.rows.values()))) for place in range(len(keywords))]
+        cells: list[dict[str, Any]] = [dict(zip(keywords, row, strict=True)) for row in table.rows.values()]
+        for keyword in [keyword for keyword, kind in zip(keywords, kinds, strict=True) if Member in kind]:
+            for row in cells:
+                row[keyword] = _cell(row[keyword], enums)
+        rows = [Call(row_type, row, few) for row in cells]
         lookups = [
             _Lookup(
                 functions[table.name, index],
@@ -65,7 +66,7 @@ def table_rows(model: Model) -> dict[str, object]:
             )
             for index in table.indices
         ]
-        typed = [(name, _annotation(row[i] for row in table.rows.values())) for i, name in enumerate(columns.values())]
+        typed = list(zip(columns.values(), map(_annotation, kinds), strict=True))
         return _Table(table.name, variables[table.name], row_type, typed, rows, lookups)
 
     return {
@@ -82,7 +83,7 @@ def _cell(cell: Cell, enums: Mapping[str, Name]) -> object:
     return Name(f"{enum}.{cell.name}" if identifier(cell.name) == cell.name else f"{enum}[{literal(cell.name)}]")
 
 
-def _annotation(cells: Iterable[Cell]) -> Name:
+def _annotation(types: Iterable[type]) -> Name:
     spellings = {type(None): "None", tuple: "tuple[object, ...]"}
-    kinds = sorted({spellings.get(type(cell), type(cell).__name__) for cell in cells}, reverse=True)
+    kinds = sorted({spellings.get(each, each.__name__) for each in types}, reverse=True)
     return Name(" | ".join(kinds) or "object")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import combinations, product
+from typing import NamedTuple
 
 from tdgen.model.encodings import Encoding
 from tdgen.model.features import Condition
@@ -12,8 +12,7 @@ from tdgen.model.target import Target
 from tdgen.runtime.rows.features import satisfies, with_implied
 
 
-@dataclass(frozen=True, slots=True)
-class Collision:
+class Collision(NamedTuple):
     """Both match `word`, with equally many fixed bits, under the same features. The decoder tries `first` first."""
 
     first: Encoding

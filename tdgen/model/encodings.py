@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from tdgen.base.diagnostics import Diagnostic, Severity
 from tdgen.base.wording import counted, suggest
@@ -18,8 +19,7 @@ from tdgen.records import BIT, UNSET, Bits, Record
 from tdgen.runtime import Field
 
 
-@dataclass(frozen=True, slots=True)
-class Encoding:
+class Encoding(NamedTuple):
     """One way to write `instruction` as a word of `size` bytes. `record` has the `Inst` field.
 
     `value` is the word with every operand bit 0. `mask` has the fixed bits, less those of `SoftFail`.
@@ -93,9 +93,33 @@ class _EncodingReader:
         if "isPseudo" in instruction.flags:
             return []
         sources = _sources(instruction, self._additional.get(instruction.name, []))
-        return [
-            _encoding(self._target, self._words, instruction, each, mode) for mode, each in sources if "Inst" in each
-        ]
+        return [self._encoding(instruction, each, mode) for mode, each in sources if "Inst" in each]
+
+    def _encoding(self, instruction: Instruction, record: Record, mode: str | None) -> Encoding:
+        target = self._target
+        placed = _by_position(record, instruction, target) if target.positional_operands else {}
+        word, ones = self._words.read(record, instruction.operand_list, placed)
+        hidden = "isCodeGenOnly" in instruction.flags or "isAsmParserOnly" in instruction.flags
+        soft_fail = known_bits(record, "SoftFail")
+        return Encoding(
+            instruction,
+            record,
+            mode,
+            word.size,
+            ones & word.fixed,
+            word.fixed & ~soft_fail if soft_fail else word.fixed,
+            word.undefined,
+            word.fields,
+            namespace=record.get_str("DecoderNamespace", ""),
+            predicates=() if record is instruction.record else predicates_of(record, target.predicates, target.names),
+            decodable=bool(word.fixed or word.fields) and not hidden,
+            decode_only=record.is_a("AdditionalEncoding"),
+            decoder=hook_name(record, "DecoderMethod"),
+            post_encoder=hook_name(instruction.record, "PostEncoderMethod"),
+            fixed_operands=_fixed_operands(record, instruction, word, placed),
+            past_size=f"bits of '${word.cut[0]}'" if word.cut else "a 1" if ones >> 8 * word.size else None,
+            stray=word.stray and tuple([name for name in word.stray if not _is_left_open(record, name)]),
+        )
 
 
 def read_encodings(target: Target, instructions: Iterable[Instruction] | None = None) -> tuple[Encoding, ...]:
@@ -139,35 +163,6 @@ def _sources(instruction: Instruction, additional: list[Record]) -> Iterator[tup
         yield None, record
 
 
-def _encoding(
-    target: Target, words: WordReader, instruction: Instruction, record: Record, mode: str | None
-) -> Encoding:
-    placed = _by_position(record, instruction, target) if target.positional_operands else {}
-    word, ones = words.read(record, instruction.operand_list, placed)
-    lost = [f"bits of '${name}'" for name in word.cut] + (["a 1"] if ones >> 8 * word.size else [])
-    decode_only = record.is_a("AdditionalEncoding")
-    hidden = "isCodeGenOnly" in instruction.flags or "isAsmParserOnly" in instruction.flags
-    return Encoding(
-        instruction,
-        record,
-        mode,
-        word.size,
-        ones & word.fixed,
-        word.fixed & ~known_bits(record, "SoftFail"),
-        word.undefined,
-        word.fields,
-        namespace=record.get_str("DecoderNamespace", ""),
-        predicates=() if record is instruction.record else predicates_of(record, target.predicates, target.names),
-        decodable=bool(word.fixed or word.fields) and not hidden,
-        decode_only=decode_only,
-        decoder=hook_name(record, "DecoderMethod"),
-        post_encoder=hook_name(instruction.record, "PostEncoderMethod"),
-        fixed_operands=_fixed_operands(record, instruction, word, placed),
-        past_size=lost[0] if lost else None,
-        stray=tuple(name for name in word.stray if not _is_left_open(record, name)),
-    )
-
-
 def _is_left_open(record: Record, name: str) -> bool:
     """Whether the definitions say that a field's bits do not matter: by `field`, or by a `let` that gives it `?`."""
     field = record.fields.get(name)
@@ -189,18 +184,14 @@ def _fixed_operands(
     operands = instruction.operand_list.by_name
     for variable in (*operands, *placed):
         bits = record.get(variable)
-        if isinstance(bits, int) and record.fields[variable].type is BIT:
+        if type(bits) is int and record.fields[variable].type is BIT:
             bits = Bits(1, bits)
-        if type(bits) is Bits and (mask := _known_mask(bits)):
+        if type(bits) is Bits and not (bits.holes and bits.holes[0].width == bits.width) and (mask := bits.known_mask):
             operand = operands[placed.get(variable, variable)]
             in_word = any(field.operand == operand.name for field in word.fields)
             if in_word or (not bits.holes and _is_plain(operand, instruction)):
                 fixed.append((operand.name, mask, bits.value))
     return tuple(fixed)
-
-
-def _known_mask(bits: Bits) -> int:
-    return 0 if len(bits.holes) == 1 and bits.holes[0].width == bits.width else bits.known_mask
 
 
 def _is_plain(operand: Operand, instruction: Instruction) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tdgen.base.diagnostics import Note, TdgenError
 from tdgen.model.names import Names
@@ -17,8 +17,7 @@ __all__ = ["DEFAULT_MODE", "Condition", "Feature", "HwMode", "Predicate", "Proce
 DEFAULT_MODE = "DefaultMode"
 
 
-@dataclass(frozen=True, slots=True)
-class Feature:
+class Feature(NamedTuple):
     """`flag` is what users call it, as in `+mul`."""
 
     name: str
@@ -28,16 +27,14 @@ class Feature:
     description: str
 
 
-@dataclass(frozen=True, slots=True)
-class Processor:
+class Processor(NamedTuple):
     name: str
     record: Record
     features: tuple[str, ...]
     tune_features: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Predicate:
+class Predicate(NamedTuple):
     """`condition` is None where only `code` says when it holds, so that a hook must."""
 
     name: str
@@ -47,8 +44,7 @@ class Predicate:
     description: str
 
 
-@dataclass(frozen=True, slots=True)
-class HwMode:
+class HwMode(NamedTuple):
     """`condition` is None where one of its predicates needs a hook, or it names a feature that nothing defines."""
 
     name: str

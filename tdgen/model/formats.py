@@ -22,11 +22,12 @@ class Formats:
         inst = record["Inst"]
         holes = inst.holes if isinstance(inst, Bits) else ()
         key = (record.classes, holes)
-        if key not in self._known:
+        found = self._known.get(key)
+        if found is None:
             operands = set(map(variable_of, holes))
             placing = (name for name in record.classes if operands and not operands.isdisjoint(self._placed_by(name)))
-            self._known[key] = tuple(sorted(map(self._places.__getitem__, placing), reverse=True))
-        return self._known[key]
+            found = self._known[key] = tuple(sorted(map(self._places.__getitem__, placing), reverse=True))
+        return found
 
     def _fields_in_inst(self, class_name: str) -> frozenset[str]:
         edits = self._classes[class_name].edits

@@ -51,13 +51,12 @@ class WordReader:
             bits, fields = _joined(_DagReader(record, operands.by_name).pieces(inst))
             word = self._word(bits, fields, 0)
         else:
-            bits, size = record.get_bits("Inst"), record.get_int("Size", 0)
+            bits, size = inst if type(inst) is Bits else record.get_bits("Inst"), record.get_int("Size", 0)
             if not 0 <= size <= _MAX_SIZE:
                 refuse(record, f"the Size of '{record.label}' must be from 0 to {_MAX_SIZE} bytes", field="Size")
             key = (bits.holes, bits.width, size, operands.names, *placed.items())
-            if key not in self._words:
-                self._words[key] = self._word(bits, _fields(bits, operands, placed), size)
-            word = self._words[key]
+            words = self._words
+            word = words.get(key) or words.setdefault(key, self._word(bits, _fields(bits, operands, placed), size))
         return word, _mirror(bits.value, bits.width) if self._mirrored else bits.value
 
     def _word(self, bits: Bits, fields: list[Field], size: int) -> Word:

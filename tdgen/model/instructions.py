@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
 from tdgen.model.features import DEFAULT_MODE, Predicate, by_mode, predicates_of
 from tdgen.model.inst_field import word_size
 from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandList, OperandReader, OperandType
-from tdgen.model.reading import Allowance, by_name, generic_defs, is_generic, optional_record, read_each
+from tdgen.model.reading import Allowance, by_fields, by_name, generic_defs, is_generic, optional_record, read_each
 from tdgen.model.registers import known_bits
-from tdgen.records import UNSET, Bits, Record, RecordSet, without_serials
+from tdgen.records import UNSET, Bits, Record, RecordSet, is_numbered, without_serials
 
 # The bits of LLVM's `Instruction` that say something about the instruction, and not about LLVM's own generators.
 _FLAGS = """
@@ -22,10 +24,10 @@ _FLAGS = """
     isMeta isMoveImm isMoveReg isNotDuplicable isPreISelOpcode isPredicable isPseudo isReMaterializable isRegSequence
     isReturn isSelect isTerminator isTrap mayRaiseFPException usesCustomInserter variadicOpsAreDefs
 """.split()  # noqa: SIM905
+_TRAITS = ("Size", "mayLoad", "mayStore", "hasSideEffects", *_FLAGS, "isUnpredicable", "Uses", "Defs", "Predicates")
 
 
-@dataclass(frozen=True, slots=True)
-class Instruction:
+class Instruction(NamedTuple):
     """The three effects are as declared: None where the definition leaves them to be inferred."""
 
     name: str
@@ -66,6 +68,17 @@ class Instruction:
         return {self.operand_list.by_name[word].name for word in words if word in self.operand_list.by_name}
 
 
+class _Traits(NamedTuple):
+    """What the fields in `_TRAITS` say, on which thousands of instructions agree."""
+
+    size: int
+    effects: tuple[bool | None, bool | None, bool | None]
+    flags: frozenset[str]
+    uses: tuple[str, ...]
+    defs: tuple[str, ...]
+    predicates: tuple[Predicate, ...]
+
+
 def is_instruction(record: Record) -> bool:
     # Since LLVM 22 a target restates some standard pseudo instructions for its pointers. They are not new ones.
     return is_generic(record, "Instruction") and not record.is_a("TargetSpecializedStandardPseudoInstruction")
@@ -79,34 +92,48 @@ class InstructionReader:
         self._operands = OperandReader(names)
         self._size = Allowance(records.limits, "output_size")
         self._read: dict[Record, Instruction] = {}
+        self._traits = by_fields(self._read_traits, *_TRAITS)
+        self._flags = cache(_flags)
 
     def instructions(self) -> dict[str, Instruction]:
-        defs = filter(is_instruction, generic_defs(self._records, "Instruction"))
-        return by_name(read_each(defs, self.instruction, self._records.limits))
+        defs = list(filter(is_instruction, generic_defs(self._records, "Instruction")))
+        read = read_each(defs, self.instruction, self._records.limits)
+        # The defs are in order already, unless some go by other names.
+        return by_name(read) if any(map(is_numbered, defs)) else {each.name: each for each in read}
 
     def operand_types(self) -> dict[str, OperandType]:
         """Those of the instructions read so far."""
         return by_name(self._operands.types.values())
 
     def instruction(self, record: Record) -> Instruction:
-        if record not in self._read:
-            names, operand_list = self._names, self._operands.operand_list(record)
-            self._read[record] = Instruction(
-                names.of(record),
+        found = self._read.get(record)
+        if found is None:
+            operand_list, asm = self._operands.operand_list(record), without_serials(record.get_str("AsmString", ""))
+            size, effects, flags, uses, defs, predicates = self._traits(record)
+            found = self._read[record] = Instruction(
+                self._names.of(record),
                 record,
                 operand_list,
-                without_serials(record.get_str("AsmString", "")),
-                record.get_int("Size", 0) or _implied_size(record, operand_list),
-                _declared(record, "mayLoad"),
-                _declared(record, "mayStore"),
-                _declared(record, "hasSideEffects"),
-                _flags(record, operand_list),
+                asm,
+                size or _implied_size(record, operand_list),
+                *effects,
+                self._flags(flags, operand_list),
                 known_bits(record, "TSFlags"),
-                self._size.spend_on(names.listed(record, "Uses"), record),
-                self._size.spend_on(names.listed(record, "Defs"), record),
-                predicates_of(record, self._predicates, names),
+                self._size.spend_on(uses, record),
+                self._size.spend_on(defs, record),
+                predicates,
             )
-        return self._read[record]
+        return found
+
+    def _read_traits(self, record: Record) -> _Traits:
+        return _Traits(
+            record.get_int("Size", 0),
+            (_declared(record, "mayLoad"), _declared(record, "mayStore"), _declared(record, "hasSideEffects")),
+            frozenset(record._true_among([*_FLAGS, "isUnpredicable"])),
+            self._names.listed(record, "Uses"),
+            self._names.listed(record, "Defs"),
+            predicates_of(record, self._predicates, self._names),
+        )
 
 
 def flag_warnings(instructions: Iterable[Instruction]) -> Iterator[Diagnostic]:
@@ -135,12 +162,12 @@ def _declared(record: Record, field: str) -> bool | None:
     return None if record.get(field) is UNSET else bool(record.get_int(field))
 
 
-def _flags(record: Record, operand_list: OperandList) -> tuple[str, ...]:
-    flags = record._true_among(_FLAGS)
+def _flags(declared: frozenset[str], operand_list: OperandList) -> tuple[str, ...]:
+    flags = set(declared)
     if operand_list.variadic:
         flags.add("isVariadic")
-    if any(operand.type.record.is_a("PredicateOp") for operand in operand_list.operands):
+    if operand_list.predicable:
         flags.add("isPredicable")
-    if record.get("isUnpredicable") == 1:
-        flags.discard("isPredicable")
+    if "isUnpredicable" in flags:
+        flags -= {"isPredicable", "isUnpredicable"}
     return tuple(sorted(flags))

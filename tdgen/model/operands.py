@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from tdgen.base.wording import suggest
 from tdgen.model.names import Names
@@ -47,8 +48,7 @@ class OperandType:
     pointer: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Operand:
+class Operand(NamedTuple):
     """A part is called what the operand list calls it, or else `operand.part`.
 
     `tied_to` is set on an input, and names the output that shares its register.
@@ -72,6 +72,7 @@ class OperandList:
 
     operands: tuple[Operand, ...]
     variadic: bool
+    predicable: bool
     by_name: dict[str, Operand]
     names: frozenset[str]
 
@@ -81,19 +82,22 @@ class OperandReader:
 
     def __init__(self, names: Names) -> None:
         self._names = names
-        self._lists: dict[tuple[Dag, Dag, str], OperandList] = {}
+        self._lists: dict[Hashable, OperandList] = {}
+        self._operands: dict[tuple[Value, str | None, bool], Operand] = {}
         self.types: dict[str, OperandType] = {}
 
     def operand_list(self, instruction: Record) -> OperandList:
         outs, ins = instruction.get_dag("OutOperandList"), instruction.get_dag("InOperandList")
-        key = (outs, ins, instruction.get_str("Constraints", ""))
+        constraints = instruction.get_str("Constraints", "")
+        # Tuples are compared much faster than dags.
+        key = outs.operator, outs.args, outs.names, ins.operator, ins.args, ins.names, constraints
         found = self._lists.get(key)
         if found is None:
-            found = self._lists[key] = self._read_list(instruction, *key)
+            found = self._lists[key] = self._read_list(instruction, outs, ins, constraints)
         return found
 
     def _read_list(self, instruction: Record, outs: Dag, ins: Dag, constraints: str) -> OperandList:
-        operands, variadic = [], False
+        operands, variadic, known = [], False, self._operands
         for dag, head, field in ((outs, "outs", "OutOperandList"), (ins, "ins", "InOperandList")):
             if value_text(dag.operator) != head:
                 message = (
@@ -104,12 +108,14 @@ class OperandReader:
                 if isinstance(arg, Record) and arg.name == "variable_ops":
                     variadic = True
                 else:
-                    operands.append(self._operand(instruction, arg, name, head == "outs"))
+                    key = arg, name, head == "outs"
+                    operands.append(known.get(key) or known.setdefault(key, self._operand(instruction, *key)))
         _check_names(instruction, operands)
         if constraints:
             operands = _constrained(instruction, operands, constraints)
         by_name = dict(_spellings(operands))
-        return OperandList(tuple(operands), variadic, by_name, frozenset(by_name))
+        predicable = any(operand.type.record.is_a("PredicateOp") for operand in operands)
+        return OperandList(tuple(operands), variadic, predicable, by_name, frozenset(by_name))
 
     def _operand(self, instruction: Record, arg: Value, name: str | None, is_def: bool) -> Operand:
         head = arg.operator if isinstance(arg, Dag) else arg
@@ -186,18 +192,18 @@ def _parts(record: Record) -> Iterator[tuple[str | None, Record]]:
 
 
 def _check_names(instruction: Record, operands: list[Operand]) -> None:
+    names = [each.name for whole in operands for each in (whole, *whole.parts) if each is whole or "." not in each.name]
     seen = set()
-    for operand in operands:
-        for name in (operand.name, *(part.name for part in operand.parts if "." not in part.name)):
-            if name in seen:
-                refuse(instruction, f"'{instruction.label}' has two operands named '${name}'")
-            seen.add(name)
+    for name in names:
+        if name in seen:
+            refuse(instruction, f"'{instruction.label}' has two operands named '${name}'")
+        seen.add(name)
 
 
 def _spellings(operands: list[Operand]) -> Iterator[tuple[str, Operand]]:
     for operand in operands:
         yield operand.name, operand
-        for part, (label, _) in zip(operand.parts, operand.type.parts, strict=True):
+        for part, (label, _) in zip(operand.parts, operand.type.parts, strict=True) if operand.parts else ():
             yield part.name, part
             if label:
                 yield f"{operand.name}.{label}", part
@@ -230,7 +236,7 @@ def _constrained(instruction: Record, operands: list[Operand], constraints: str)
         if not (operand.parts or operand.name in ties or operand.name in clobbered):
             return operand
         parts, name = tuple(map(changed, operand.parts)), operand.name
-        return replace(operand, parts=parts, tied_to=ties.get(name), early_clobber=name in clobbered)
+        return operand._replace(parts=parts, tied_to=ties.get(name), early_clobber=name in clobbered)
 
     return list(map(changed, operands))
 

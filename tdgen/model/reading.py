@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from operator import itemgetter
 from typing import NoReturn, Protocol, TypeVar
 
 from tdgen.base.diagnostics import Diagnostic, TdgenError, error
 from tdgen.base.limits import TOO_LONG_A_CHAIN, Limits
 from tdgen.base.wording import suggest
 from tdgen.records import Record, RecordSet, Value
-from tdgen.records.record import natural_order
+from tdgen.records.record import Layout, natural_order
 
 # Other projects have an `Instruction` or a `Predicate` too. A class is LLVM's if it has this field.
 _TELLING_FIELD = {
@@ -51,13 +53,13 @@ class Allowance:
     """What one part has used of a limit."""
 
     def __init__(self, limits: Limits, name: str) -> None:
-        self._message = limits.message(name)
+        self._limits, self._name = limits, name
         self._left: int = getattr(limits, name)
 
     def spend(self, count: int, record: Record) -> None:
         self._left -= count
         if self._left < 0:
-            raise LimitError([record.error(f"with '{record.label}' there are {self._message}")])
+            raise LimitError([record.error(f"with '{record.label}' there are {self._limits.message(self._name)}")])
 
     def spend_on(self, names: tuple[str, ...], record: Record) -> tuple[str, ...]:
         """The characters of a list, which any number of records may share."""
@@ -80,23 +82,23 @@ def generic_defs(records: RecordSet, class_name: str) -> list[Record]:
     return defs
 
 
-def defs_of_filter_class(records: RecordSet, owner: Record) -> list[Record]:
-    """The defs of the class that a table, an enum or a mapping names."""
-    name = owner.get_str("FilterClass")
-    if name not in records.class_names:
-        message = f"the FilterClass of '{owner.label}' is '{name}', but there is no such class"
-        refuse(owner, message, help=suggest(name, records.class_names))
-    return records.of_class(name)
+class FilterClasses:
+    """The defs of the classes that some tables, enums or mappings name. Many name the same."""
 
+    def __init__(self, records: RecordSet, owners: Iterable[Record]) -> None:
+        """Refuses owners that have too many defs to go through between them, before any is read."""
+        self._records, self._of_class = records, cache(records.of_class)
+        rows = Allowance(records.limits, "rows")
+        for owner in owners:
+            if isinstance(name := owner.get("FilterClass"), str):
+                rows.spend(len(self._of_class(name)), owner)
 
-def count_rows(records: RecordSet, owners: Iterable[Record]) -> None:
-    """Refuses tables, enums or mappings that have too many defs to go through between them, before any is read."""
-    rows, sizes = Allowance(records.limits, "rows"), dict[Value, int]()
-    for owner in owners:
-        name = owner.get("FilterClass")
-        if name not in sizes:
-            sizes[name] = len(records.of_class(name)) if isinstance(name, str) else 0
-        rows.spend(sizes[name], owner)
+    def defs(self, owner: Record) -> Sequence[Record]:
+        name = owner.get_str("FilterClass")
+        if name not in self._records.classes:
+            message = f"the FilterClass of '{owner.label}' is '{name}', but there is no such class"
+            refuse(owner, message, help=suggest(name, self._records.class_names))
+        return self._of_class(name)
 
 
 def read_each(items: Iterable[_T], read: Callable[[_T], _R], limits: Limits = Limits()) -> list[_R]:  # noqa: B008
@@ -117,6 +119,27 @@ def read_each(items: Iterable[_T], read: Callable[[_T], _R], limits: Limits = Li
     if errors:
         raise TdgenError(errors)
     return results
+
+
+def by_fields(read: Callable[[Record], _R], *fields: str) -> Callable[[Record], _R]:
+    """`read`, done once for all the records that agree on `fields`. Only its errors may depend on anything else."""
+    layouts: dict[Layout, tuple[Callable[[Sequence[Value]], object], dict[object, _R]]] = {}
+    results: dict[tuple[str, ...], dict[object, _R]] = {}
+
+    def read_once(record: Record) -> _R:
+        layout = record._layout
+        if layout not in layouts:
+            present = tuple(filter(layout.slots.__contains__, fields))
+            getter = itemgetter(*map(layout.slots.__getitem__, present)) if present else lambda _: ()
+            layouts[layout] = getter, results.setdefault(present, {})
+        getter, known = layouts[layout]
+        try:
+            return known[key := getter(record._values)]
+        except KeyError:
+            pass
+        return known.setdefault(key, read(record))
+
+    return read_once
 
 
 def first_errors(errors: Iterable[Diagnostic], limits: Limits) -> list[Diagnostic]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tdgen.model.features import DEFAULT_MODE, by_mode
 from tdgen.model.names import Names
@@ -12,8 +12,7 @@ from tdgen.model.register_sets import Members, SetReader
 from tdgen.records import UNSET, Bits, Dag, Record, RecordSet
 
 
-@dataclass(frozen=True, slots=True)
-class SubRegIndex:
+class SubRegIndex(NamedTuple):
     """`size` and `offset` are in bits, and None where the definition says that they are unknown."""
 
     name: str
@@ -24,8 +23,7 @@ class SubRegIndex:
     covered_by: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Register:
+class Register(NamedTuple):
     """A tuple has no def of its own: its `record` is that of its first part.
 
     `sub_registers` pairs an index with a register, for its direct parts. `has_encoding` is False where
@@ -44,8 +42,7 @@ class Register:
     has_encoding: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class RegisterClass:
+class RegisterClass(NamedTuple):
     """`members` are in allocation order. `sizes` gives the bits in each hardware mode that has its own."""
 
     name: str

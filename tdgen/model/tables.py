@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from tdgen.base.diagnostics import Note, TdgenError
@@ -11,10 +12,9 @@ from tdgen.base.wording import suggest
 from tdgen.model.names import Names
 from tdgen.model.reading import (
     Allowance,
+    FilterClasses,
     by_name,
     check_depth,
-    count_rows,
-    defs_of_filter_class,
     generic_defs,
     read_each,
     refuse,
@@ -47,8 +47,7 @@ Cell: TypeAlias = "bool | int | str | Member | tuple[Cell, ...] | None"
 _Row: TypeAlias = tuple[Record, "tuple[Cell, ...]"]
 
 
-@dataclass(frozen=True, slots=True)
-class Index:
+class Index(NamedTuple):
     """A lookup function. It compares the columns in `ignore_case` in upper case."""
 
     name: str
@@ -57,8 +56,7 @@ class Index:
     returns_range: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(NamedTuple):
     """`rows` has the cells of each def, in LLVM's order: by the primary key, then by all columns."""
 
     name: str
@@ -78,7 +76,7 @@ class _OlderTable(NamedTuple):
 
 def read_enums(records: RecordSet, names: Names) -> dict[str, Enum]:
     def generic(record: Record) -> Enum:
-        entries = defs_of_filter_class(records, record)
+        entries = classes.defs(record)
         return _enum(
             names.of(record), entries, record.get_str("NameField", ""), record.get_str("ValueField", ""), names
         )
@@ -87,15 +85,15 @@ def read_enums(records: RecordSet, names: Names) -> dict[str, Enum]:
         name_field, value_field = (table.entries[0].get_str(field, "") for field in ("EnumNameField", "EnumValueField"))
         return _enum(f"{table.name}Values", table.entries, name_field, value_field, names)
 
-    count_rows(records, defs := generic_defs(records, "GenericEnum"))
+    classes = FilterClasses(records, defs := generic_defs(records, "GenericEnum"))
     with_enums = (table for table in _older_tables(records) if table.entries[0].get_str("EnumNameField", ""))
     return by_name(read_each(defs, generic, records.limits) + read_each(with_enums, older, records.limits))
 
 
 def read_tables(records: RecordSet, names: Names, enums: Mapping[str, Enum]) -> dict[str, Table]:
     reader, defs = _TableReader(records, names, enums), generic_defs(records, "GenericTable")
-    count_rows(records, defs)
-    generic = read_each(defs, reader.table, records.limits)
+    classes = FilterClasses(records, defs)
+    generic = read_each(defs, lambda record: reader.table(record, classes), records.limits)
     return by_name(generic + read_each(_older_tables(records), reader.older_table, records.limits))
 
 
@@ -107,7 +105,7 @@ def _older_tables(records: RecordSet) -> Iterator[_OlderTable]:
             yield _OlderTable(name, tuple(fields), records.of_class(name))
 
 
-def _enum(name: str, entries: list[Record], name_field: str, value_field: str, names: Names) -> Enum:
+def _enum(name: str, entries: Sequence[Record], name_field: str, value_field: str, names: Names) -> Enum:
     owners: dict[str, Record] = {}
 
     def add(entry: Record) -> None:
@@ -135,20 +133,20 @@ class _TableReader:
             self._indices.setdefault(index.get("Table"), []).append(index)
         self._size = Allowance(records.limits, "output_size")
 
-    def table(self, record: Record) -> Table:
+    def table(self, record: Record, classes: FilterClasses) -> Table:
         columns = record.get_list("Fields", str)
         enums = {column: self._column_enum(record, column) for column in columns}
         if len(enums) < len(columns):
             refuse(record, f"the table '{record.label}' lists a field twice", field="Fields")
-        entries = defs_of_filter_class(self._records, record)
+        entries = classes.defs(record)
         if switch := record.get_str("FilterClassField", ""):
             entries = [entry for entry in entries if entry.get_int(switch)]
         _check_columns(record, entries, columns)
         primary_key = _key(record, "PrimaryKey", columns)
         code = [column for column in columns if record.get(f"TypeOf_{column}") == "code"]
         rows = self._rows(entries, enums, primary_key, code)
-        strings = _strings(columns, entries) if record in self._indices else ()
-        indices = [self._index(index, columns, strings) for index in self._indices.get(record, ())]
+        is_text = cache(lambda column: _has_strings(column, entries))
+        indices = [self._index(index, columns, is_text) for index in self._indices.get(record, ())]
         if primary_key:
             returns_range = bool(record.get_int("PrimaryKeyReturnRange", 0))
             indices.insert(0, Index(record.get_str("PrimaryKeyName"), primary_key, returns_range=returns_range))
@@ -158,29 +156,29 @@ class _TableReader:
     def older_table(self, table: _OlderTable) -> Table:
         name, columns, entries = table
         keys = _key(entries[0], "SearchableFields", columns)
-        indices = tuple(Index(f"lookup{name}By{key}", (key,), _strings((key,), entries)) for key in keys)
+        indices = tuple(Index(f"lookup{name}By{key}", (key,), (key,) * _has_strings(key, entries)) for key in keys)
         return Table(f"{name}sList", name, columns, self._rows(entries, dict.fromkeys(columns), (), []), indices)
 
     def _rows(
-        self, entries: list[Record], enums: Mapping[str, Enum | None], key: tuple[str, ...], code: list[str]
+        self, entries: Sequence[Record], enums: Mapping[str, Enum | None], key: tuple[str, ...], code: list[str]
     ) -> dict[Record, tuple[Cell, ...]]:
         """`enums` has every column. Those in `code` hold C++, which sorts without quotes."""
         for entry in entries[-1:]:
             self._size.spend(len(entries) * sum(_LEAST_PER_CELL + len(column) for column in enums), entry)
 
         def read(entry: Record) -> tuple[Cell, ...]:
-            return tuple([self._cell(entry, *column) for column in enums.items()])
+            return tuple([self._cell(entry, column, enum) for column, enum in enums.items()])
 
         cells = read_each(entries, read, self._records.limits)
         order = [(column, list(enums).index(column), column in code) for column in (*key, *enums)]
 
         return dict(_in_order(list(zip(entries, cells, strict=True)), order))
 
-    def _index(self, record: Record, columns: tuple[str, ...], strings: tuple[str, ...]) -> Index:
+    def _index(self, record: Record, columns: tuple[str, ...], is_text: Callable[[str], bool]) -> Index:
         key = _key(record, "Key", columns)
         if not key:
             refuse(record, f"the index '{record.label}' has no key", field="Key")
-        ignore_case = tuple([column for column in key if column in strings])
+        ignore_case = tuple(filter(is_text, key))
         return Index(self._names.of(record), key, ignore_case, bool(record.get_int("ReturnRange", 0)))
 
     def _column_enum(self, table: Record, column: str) -> Enum | None:
@@ -200,8 +198,8 @@ class _TableReader:
             if value not in enum.members:
                 refuse(entry, f"'{value.label}' is not a member of the enum '{enum.name}'", field=column)
             return enum.members[value]
-        if isinstance(value, int) and entry.fields[column].type is BIT:
-            return bool(value)
+        if isinstance(value, int):
+            return bool(value) if entry.fields[column].type is BIT else value
         return self._plain(value, entry, column, 0)
 
     def _plain(self, value: Value, entry: Record, column: str, depth: int) -> Cell:
@@ -224,7 +222,7 @@ class _TableReader:
         return value if isinstance(value, int) else None
 
 
-def _check_columns(table: Record, entries: list[Record], columns: tuple[str, ...]) -> None:
+def _check_columns(table: Record, entries: Sequence[Record], columns: tuple[str, ...]) -> None:
     for column in columns:
         for entry in entries:
             if column not in entry:
@@ -242,8 +240,8 @@ def _key(record: Record, field: str, columns: tuple[str, ...]) -> tuple[str, ...
     return key
 
 
-def _strings(columns: tuple[str, ...], entries: list[Record]) -> tuple[str, ...]:
-    return tuple(column for column in columns if any(isinstance(entry[column], str) for entry in entries))
+def _has_strings(column: str, entries: Sequence[Record]) -> bool:
+    return any(isinstance(entry[column], str) for entry in entries)
 
 
 def _in_order(rows: list[_Row], order: Sequence[tuple[str, int, bool]]) -> list[_Row]:
@@ -252,10 +250,13 @@ def _in_order(rows: list[_Row], order: Sequence[tuple[str, int, bool]]) -> list[
     for column, place, is_code in order:
         tied, runs = runs, []
         for run in tied:
+            if len(run) < 2:
+                runs.append(run)
+                continue
             ranks: dict[tuple[int, str, str], list[_Row]] = {}
-            for row in run if len(run) > 1 else ():
+            for row in run:
                 ranks.setdefault(_rank(row[0][column], row[1][place], is_code), []).append(row)
-            runs += [ranks[rank] for rank in sorted(ranks)] or [run]
+            runs += map(ranks.__getitem__, sorted(ranks))
         if len(runs) >= len(rows):
             break
     return [row for run in runs for row in run]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from tdgen.model.assembly.adjustments import read_adjustments
 from tdgen.model.assembly.aliases import AliasReader
@@ -16,9 +17,11 @@ from tdgen.model.target import Target
 from tdgen.records import Record
 from tdgen.runtime.rows.assembly import Adjustment, Alias, Compression, Dialect, MnemonicAlias, Syntax
 
+_Cause = tuple[Record | None, tuple[str, ...]]
+"""An operand type, or None for the instruction itself, and its hooks that nothing declares."""
 
-@dataclass(frozen=True, slots=True)
-class Undeclared:
+
+class Undeclared(NamedTuple):
     """`record` is an operand type, or the first instruction with such hooks. `instructions` are held back by it."""
 
     record: Record
@@ -48,23 +51,24 @@ def read_assembly(target: Target, encodings: Sequence[Encoding]) -> Assembly:
     syntaxes = SyntaxReader(target)
     real = {each.name: each for each in encodings if not each.decode_only}
     adjustments = read_adjustments(target, real.values(), syntaxes, dialect)
-    held: dict[tuple[Record | None, tuple[str, ...]], list[str]] = {}
+    held: dict[_Cause, list[str]] = {}
 
     @cache
-    def lacking_in(listed: OperandList, types: tuple[str, ...]) -> list[Record]:
-        retyped = {each.partition(":")[0] for each in types}
-        operands = (operand for operand in listed.operands if operand.name not in retyped)
-        return list({each: None for operand in operands for each in syntaxes.lacking(operand.type.record)})
+    def lacking(type: Record) -> list[_Cause]:
+        return [(each, syntaxes.of(each).missing) for each in syntaxes.lacking(type)]
+
+    @cache
+    def holding_back(listed: OperandList, rows: tuple[Adjustment, ...]) -> list[_Cause]:
+        retyped = {each.partition(":")[0] for row in rows for each in row.types}
+        types = [operand.type.record for operand in listed.operands if operand.name not in retyped]
+        causes = dict.fromkeys([cause for type in types for cause in lacking(type)])
+        hooks = tuple([row.missing for row in rows if row.missing])
+        return [*causes, (None, hooks)] if hooks else [*causes]
 
     for name, encoding in real.items():
-        rows = adjustments.get(name, ())
-        lacking = lacking_in(encoding.instruction.operand_list, tuple([each for row in rows for each in row.types]))
-        if "isCodeGenOnly" in encoding.instruction.flags:
-            continue
-        for record in lacking:
-            held.setdefault((record, syntaxes.of(record).missing), []).append(name)
-        if hooks := tuple([row.missing for row in rows if row.missing]):
-            held.setdefault((None, hooks), []).append(name)
+        causes = holding_back(encoding.instruction.operand_list, adjustments.get(name, ()))
+        for cause in () if "isCodeGenOnly" in encoding.instruction.flags else causes:
+            held.setdefault(cause, []).append(name)
     reader = AliasReader(target, syntaxes, dialect)
     aliases, compressions = reader.aliases(), reader.compressions()
     operands_with_rows = syntaxes.rows()

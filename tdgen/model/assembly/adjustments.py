@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
+from itertools import chain
 
 from tdgen.model.assembly.rows import Keys, checked_where, rows_of
 from tdgen.model.assembly.syntaxes import SyntaxReader
@@ -12,33 +14,37 @@ from tdgen.model.target import Target
 from tdgen.records import UNSET, Record, Value, value_text
 from tdgen.runtime.rows.assembly import Adjustment, Dialect
 
+_NO_ROWS = frozenset[Record]()
+
 
 def read_adjustments(
     target: Target, encodings: Iterable[Encoding], syntaxes: SyntaxReader, dialect: Dialect
-) -> dict[str, list[Adjustment]]:
+) -> dict[str, tuple[Adjustment, ...]]:
     """By instruction, in source order."""
     records = rows_of(target.records, "AsmInstructions")
     keys = Keys(records)
     rows = dict(zip(records, read_each(records, lambda row: _read(target, syntaxes, row)), strict=True))
-    found: dict[str, list[Adjustment]] = {}
+
+    @cache
+    def adjustments(matched: frozenset[Record], missing: tuple[str, ...], variant: str) -> tuple[Adjustment, ...]:
+        own = [rows[row][0] for row in sorted(matched, key=lambda row: row.order)]
+        own += [Adjustment(missing=hook) for hook in dict.fromkeys(missing)]
+        if variant:
+            own.append(Adjustment(variants=tuple([n for n, name in enumerate(dialect.variants) if name == variant])))
+        return tuple([row for row in own if row != Adjustment()])
+
+    found: dict[str, tuple[Adjustment, ...]] = {}
     for encoding in encodings:
         record, operands = encoding.instruction.record, encoding.instruction.operand_list.names
-        hooks = filter(None, (encoding.decoder, encoding.post_encoder, hook_name(record, "AsmMatchConverter")))
-        by_hook = {hook: keys.matching(hook) for hook in hooks}
-        if not (rows or by_hook or dialect.variants):
-            continue
-        by_name = keys.matching(record.name) if rows else []
-        matching = {
-            *by_name,
-            *keys.exactly(record.classes if rows else ()),
-            *(row for each in by_hook.values() for row in each),
-        }
-        matching.update(row for field in keys.fields for row in keys.matching(f"{field}={_text(record.get(field))}"))
-        own = [rows[row][0] for row in sorted(matching, key=lambda row: row.order) if rows[row][1] <= operands]
-        own += [Adjustment(missing=hook) for hook, covering in by_hook.items() if not covering and not by_name]
-        if dialect.variants and (variant := record.get_str("AsmVariantName", "")):
-            own.append(Adjustment(variants=tuple([n for n, name in enumerate(dialect.variants) if name == variant])))
-        if own := [row for row in own if row != Adjustment()]:
+        hooks = tuple(filter(None, (encoding.decoder, encoding.post_encoder, hook_name(record, "AsmMatchConverter"))))
+        matched, missing = _NO_ROWS, hooks
+        if rows:
+            by_name = keys.matching(record.name)
+            others = [*hooks, *[f"{field}={_text(record.get(field))}" for field in keys.fields]]
+            matching = chain(by_name, keys.exactly(record.classes), *map(keys.matching, others))
+            matched = frozenset([row for row in matching if rows[row][1] <= operands])
+            missing = () if by_name else tuple([hook for hook in hooks if not keys.matching(hook)])
+        if own := adjustments(matched, missing, record.get_str("AsmVariantName", "") if dialect.variants else ""):
             found[encoding.name] = own
     return found
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple, TypeVar
+from functools import cache
+from itertools import filterfalse
+from typing import Any, NamedTuple, TypeVar
 
 from tdgen.base.diagnostics import TdgenError
 from tdgen.base.wording import counted, suggest
@@ -12,8 +13,8 @@ from tdgen.evaluate import PRELUDE_DIR
 from tdgen.model.assembly.rows import TYPED_VARIABLE, checked_where, rows_of
 from tdgen.model.assembly.syntaxes import SyntaxReader, is_type
 from tdgen.model.instructions import Instruction
-from tdgen.model.operands import Operand
-from tdgen.model.reading import read_each, refuse
+from tdgen.model.operands import Operand, OperandList
+from tdgen.model.reading import by_fields, read_each, refuse
 from tdgen.model.target import Target
 from tdgen.records import UNSET, Bits, Dag, Record, Value
 from tdgen.records.text import short_text
@@ -32,12 +33,21 @@ class _Argument(NamedTuple):
     type: Record | None = None
 
 
+class _Outline(NamedTuple):
+    """Of one variant of an assembly string."""
+
+    variables: list[str]
+    blanks: int
+
+
 class AliasReader:
     def __init__(self, target: Target, syntaxes: SyntaxReader, dialect: Dialect) -> None:
         self._target = target
         self._syntaxes = syntaxes
         self._dialect = dialect
         self._by_test: dict[object, list[Alias]] = {}
+        self._outline, self._ties = cache(_outline), cache(_ties)
+        self._predicates = by_fields(self._read_predicates, "Predicates")
 
     def aliases(self) -> list[Alias]:
         rows = [*rows_of(self._target.records, "InstAlias"), *rows_of(self._target.records, "AsmMacro")]
@@ -95,7 +105,7 @@ class AliasReader:
 
     def _test(self, argument: int | str, step: Step, types: _Types) -> object:
         """What LLVM's printer asks of an operand."""
-        type = types.get(str(argument)[1:].partition(".")[0]) if str(argument).startswith("$") else None
+        type = types.get(argument[1:].partition(".")[0]) if isinstance(argument, str) and argument[:1] == "$" else None
         if type is None:
             return argument
         registers = type if type.is_a("RegisterClass") else type.get("RegClass")
@@ -105,7 +115,7 @@ class AliasReader:
         text, where = row.get_str("Text"), row.get_str("Where")
         types: _Types = {name: self._syntaxes.named(type, row, "Text") for name, type in TYPED_VARIABLE.findall(text)}
         text = TYPED_VARIABLE.sub(r"${\1}", text)
-        written = _variables(text, self._dialect.variant)
+        written = self._outline(text, self._dialect.variant).variables
         steps, used = [], set()
         for line in row.get_list("Instructions", str):
             name, _, rest = line.strip().partition(" ")
@@ -187,19 +197,13 @@ class AliasReader:
 
     def _step(self, row: Record, field: str, instruction: Instruction, given: list[_Argument], types: _Types) -> Step:
         """LLVM leaves out a tied operand only if it has its partner's type and is no part of another."""
-        by_name = instruction.operand_list.by_name
-        flat = [part for operand in instruction.operands for part in operand.parts or (operand,)]
-        tied = {operand.name for operand in flat if operand.tied_to}
-        alike = {o.name for o in instruction.operands if o.tied_to and o.type.record is by_name[o.tied_to].type.record}
+        flat, tied, alike = self._ties(instruction.operand_list)
         for left_out in (tied, alike, set()):
             found = dict(types)
             arguments = self._spread(instruction.operands, given, left_out, found)
             if arguments is not None:
                 types |= found
-                return (
-                    instruction.name,
-                    *(arguments.get(o.name, "") for o in flat if left_out != tied or not o.tied_to),
-                )
+                return instruction.name, *[arguments.get(o.name, "") for o in flat if left_out != tied or not o.tied_to]
         names = ", ".join(f"${operand.name}" for operand in flat if not operand.tied_to)
         message = f"'{instruction.name}' takes {counted(len(flat) - len(tied), 'operand')} ({names}), not {len(given)}"
         refuse(row, message, field=field)
@@ -218,7 +222,9 @@ class AliasReader:
                 ]
                 arguments.update(zip((part.name for part in operand.parts), values or [whole.value], strict=False))
                 continue
-            for part in (each for each in operand.parts or (operand,) if each.name not in left_out):
+            for part in operand.parts or (operand,):
+                if part.name in left_out:
+                    continue
                 if not pending:
                     return None
                 arguments[part.name], variable, own_type = pending.pop()
@@ -232,20 +238,21 @@ class AliasReader:
         return len(self._syntaxes.of(argument.type or operand.type.record).parts) == len(operand.parts)
 
     def _check_variables(self, row: Record, field: str, text: str, types: _Types, variant: int) -> None:
-        written = _variables(text, variant)
-        for name in (name for name in written if name not in types):
+        written = self._outline(text, variant).variables
+        for name in filterfalse(types.__contains__, written):
             refuse(
                 row, f"'${name}' is not an operand of the alias's instruction", field=field, help=suggest(name, types)
             )
-        for name in (name for name in types if name not in written and _is_prelude(row)):
-            refuse(row, f"'{text}' does not say what '${name}' is", field=field)
+        for name in types:
+            if name not in written and _is_prelude(row):
+                refuse(row, f"'{text}' does not say what '${name}' is", field=field)
 
     def _types(self, types: _Types) -> tuple[str, ...]:
         for type in filter(None, types.values()):
             self._syntaxes.of(type)
         return tuple([f"{name}:{self._target.names.of(type)}" if type else name for name, type in types.items()])
 
-    def _predicates(self, row: Record) -> tuple[str, ...]:
+    def _read_predicates(self, row: Record) -> tuple[str, ...]:
         """Those that the assembler can judge."""
         known = self._target.predicates
         names = self._target.names.listed(row, "Predicates")
@@ -259,14 +266,22 @@ class AliasReader:
         return (variants.index(name) if name and name in variants else None), not name or name in variants
 
     def _blanks(self, text: str) -> int:
-        fixed = "".join(piece for piece in split(text, self._dialect.variant) if isinstance(piece, str))
-        return fixed.count(" ") + fixed.count("\t")
+        return self._outline(text, self._dialect.variant).blanks
 
 
-def _variables(text: str, variant: int) -> list[str]:
-    return [piece[0] for piece in split(text, variant) if not isinstance(piece, str)]
+def _outline(text: str, variant: int) -> _Outline:
+    pieces: list[Any] = split(text, variant)
+    fixed = "".join(pieces[::2])
+    return _Outline([name for name, _ in pieces[1::2]], fixed.count(" ") + fixed.count("\t"))
+
+
+def _ties(listed: OperandList) -> tuple[list[Operand], set[str], set[str]]:
+    """The flat operands, the names of the tied ones, and of those the whole operands that have their partner's type."""
+    flat = [part for operand in listed.operands for part in operand.parts or (operand,)]
+    alike = {o.name for o in listed.operands if o.tied_to and o.type.record is listed.by_name[o.tied_to].type.record}
+    return flat, {operand.name for operand in flat if operand.tied_to}, alike
 
 
 def _is_prelude(row: Record) -> bool:
     field = row.fields.get(next(name for name in ("ResultInst", "Input", "FromMnemonic", "IfDefined") if name in row))
-    return field is not None and field.span.file.name.startswith(str(Path(PRELUDE_DIR)))
+    return field is not None and field.span.file.name.startswith(str(PRELUDE_DIR))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from itertools import product
 from typing import NamedTuple
 
 from tdgen.base.diagnostics import TdgenError
@@ -17,6 +18,9 @@ class Effects(NamedTuple):
     has_side_effects: bool
 
 
+_EFFECTS: Mapping[tuple[bool, ...], Effects] = {each: Effects(*each) for each in product((False, True), repeat=3)}
+
+
 def deciding_rules(rules: Iterable[Rule]) -> dict[str, Rule]:
     """The first rule whose result is one instruction alone decides for it."""
     deciding: dict[str, Rule] = {}
@@ -29,11 +33,11 @@ def deciding_rules(rules: Iterable[Rule]) -> dict[str, Rule]:
 def effects_of(instruction: Instruction, deciding: Rule | None) -> Effects:
     # With no pattern to go by, the safe guess is that an instruction has effects that nothing models.
     properties = deciding.template.properties if deciding else ("SDNPSideEffect",)
-    return Effects(
+    return _EFFECTS[
         "SDNPMayLoad" in properties if instruction.may_load is None else instruction.may_load,
         "SDNPMayStore" in properties if instruction.may_store is None else instruction.may_store,
         "SDNPSideEffect" in properties if instruction.has_side_effects is None else instruction.has_side_effects,
-    )
+    ]
 
 
 def verify_effects(rule: Rule, effects: Callable[[Instruction], Effects]) -> None:

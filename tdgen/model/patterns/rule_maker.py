@@ -144,7 +144,7 @@ class RuleMaker:
         result = pattern.result
         heads = [tree.head for tree in result.walk() if tree.head and tree.kind is Kind.INSTRUCTION]
         return _Reading(
-            Instantiator(replace(pattern, loose=loose) if loose else pattern, parameters, context, self._choices),
+            Instantiator(pattern._replace(loose=loose) if loose else pattern, parameters, context, self._choices),
             written_format,
             [(head, context.parameters.get(head)) for head in heads],
             (result.label, context.parameters.get(result.head or result.number)),

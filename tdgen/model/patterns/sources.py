@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tdgen.base.wording import suggest
 from tdgen.model.patterns.fragments import Expander
@@ -13,8 +13,7 @@ from tdgen.model.patterns.trees import Kind, PatternError, Tree
 from tdgen.records import Dag, Record
 
 
-@dataclass(frozen=True, slots=True)
-class Pattern:
+class Pattern(NamedTuple):
     """`sources` are the alternatives that its source expands to."""
 
     sources: tuple[Tree, ...]

@@ -47,7 +47,7 @@ def _mapping(record: Record, classes: FilterClasses, names: Names, size: Allowan
         for key in family.get(key_column, ()):
             relatives = [_only(record, key, family[column]) if column in family else None for column in columns]
             if any(relatives):
-                rows[names.of(key)] = tuple([relative and names.of(relative) for relative in relatives])
+                rows[names.of(key)] = tuple([names.of(relative) if relative else None for relative in relatives])
     return InstrMapping(names.of(record), record, columns, dict(sorted(rows.items())))
 
 

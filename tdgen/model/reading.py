@@ -130,8 +130,8 @@ def by_fields(read: Callable[[Record], _R], *fields: str) -> Callable[[Record], 
         layout = record._layout
         if layout not in layouts:
             present = tuple(filter(layout.slots.__contains__, fields))
-            getter = itemgetter(*map(layout.slots.__getitem__, present)) if present else lambda _: ()
-            layouts[layout] = getter, results.setdefault(present, {})
+            slots = [layout.slots[field] for field in present]
+            layouts[layout] = itemgetter(*slots) if slots else lambda _: (), results.setdefault(present, {})
         getter, known = layouts[layout]
         try:
             return known[key := getter(record._values)]

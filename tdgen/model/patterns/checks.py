@@ -22,6 +22,12 @@ _ORDERING_FIELDS = {
     ("IsAtomicOrderingReleaseOrStronger", 1): ("release", "acq_rel", "seq_cst"),
     ("IsAtomicOrderingReleaseOrStronger", 0): ("unordered", "monotonic", "acquire"),
 }
+CHECK_FIELDS = (
+    *("PredicateCode", "ImmediateCode", "HasNoUse", "HasOneUse", "MemoryVT", "ScalarMemoryVT", "IsTruncStore"),
+    *("AddressSpaces", "MinAlignment", "IsUnindexed", *_ACCESSES, *_EXTENSIONS),
+    *dict.fromkeys(field for field, _ in _ORDERING_FIELDS),
+)
+"""All that `read_check` looks at."""
 
 
 def read_check(fragment: Record) -> Check | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tdgen.base.diagnostics import TdgenError
 from tdgen.base.limits import Limits
 from tdgen.base.wording import counted
-from tdgen.model.patterns.checks import read_check
+from tdgen.model.patterns.checks import CHECK_FIELDS, read_check
 from tdgen.model.patterns.trees import (
     WIDEST_CONSTANT,
     Kind,
@@ -22,7 +22,7 @@ from tdgen.model.patterns.trees import (
     is_fragment,
     number_in,
 )
-from tdgen.model.reading import optional_record
+from tdgen.model.reading import by_fields, optional_record
 from tdgen.records import UNSET, Bits, Dag, Record, Value, record_label, value_text
 from tdgen.runtime.rows.selection import Check
 
@@ -36,7 +36,7 @@ _KINDS = {
 }
 
 
-class _Fragment(NamedTuple):
+class Fragment(NamedTuple):
     """`bodies` have the fragment's check and transform at their roots, and its `formals` as leaves."""
 
     formals: tuple[str, ...]
@@ -51,9 +51,11 @@ class Expander:
         self._limits = limits
         self._leaves: dict[tuple[Value, str | None], tuple[Tree, ...]] = {}
         self._kinds: dict[Record, Kind | None] = {}
-        self._fragments: dict[Record, _Fragment] = {}
+        self._fragments: dict[Record, Fragment] = {}
         self._failures: dict[Record, TdgenError] = {}
         self._open: list[Record] = []
+        self._check = by_fields(read_check, *CHECK_FIELDS)
+        self._read_alike = by_fields(self.fragment, "Operands", "Fragments", "Fragment", "PredicateCodeUsesOperands")
 
     def expand(self, value: Value, name: str | None = None) -> tuple[Tree, ...]:
         """No tree at all if the value mentions `null_frag`, whatever else is in it."""
@@ -76,7 +78,7 @@ class Expander:
             self._within("pattern_size", size)
         raise TooLargeError(self._limits.message("pattern_depth"))
 
-    def fragment(self, record: Record) -> _Fragment:
+    def fragment(self, record: Record) -> Fragment:
         found = self._fragments.get(record)
         if found is None:
             if record in self._failures:
@@ -97,22 +99,30 @@ class Expander:
                 self._open.pop()
         return found
 
-    def _read_fragment(self, record: Record) -> _Fragment:
+    def verify(self, record: Record) -> None:
+        """Raises what `fragment` would. Thousands that nothing uses may differ only in their checks."""
+        self._read_alike(record)
+        self._check(record)
+
+    def define(self, stand_in: Record, fragment: Fragment) -> None:
+        self._fragments[stand_in] = fragment
+
+    def _read_fragment(self, record: Record) -> Fragment:
         formals = _formals(record)
         bodies = [body for dag in alternatives_of(record) for body in self.expand(dag)]
         self._within("pattern_variants", len(bodies))
-        used = {tree.name for body in bodies for tree in body.walk() if _is_placeholder(tree)}
+        used = {tree.name for body in bodies for tree in body.walk() if tree.is_placeholder}
         for name in sorted(used.symmetric_difference(formals) if bodies else (), key=str):
             problem = "is never used" if name in formals else "is not among its operands"
             raise PatternError(f"${name} of the fragment '{record.label}' {problem}")
-        check, transform = read_check(record), optional_record(record, "OperandTransform")
+        check, transform = self._check(record), optional_record(record, "OperandTransform")
         if check:
             self.checks[record] = check
             bodies = [body._replace(checks=(*body.checks, record)) for body in bodies]
         if transform and transform.name != "NOOP_SDNodeXForm":
             bodies = [body._replace(transform=transform) for body in bodies]
         passes_operands = bool(check and check.hook == "node" and record.get_int("PredicateCodeUsesOperands", 0))
-        return _Fragment(formals, tuple(bodies), passes_operands)
+        return Fragment(formals, tuple(bodies), passes_operands)
 
     def _expand(self, value: Value, name: str | None) -> tuple[Tree, ...]:
         if type(value) is not Dag and (found := self._leaves.get((value, name))) is not None:
@@ -174,7 +184,7 @@ class Expander:
         for body in bodies:
             for chosen in product(*operands):
                 tree = _substitute(body, dict(zip(formals, chosen, strict=True))) if formals else body
-                keeps_name = tree.name == name or (name is None and _is_placeholder(body))
+                keeps_name = tree.name == name or (name is None and body.is_placeholder)
                 yield tree if keeps_name else tree._replace(name=name)
 
     def _within(self, limit: str, amount: int) -> None:
@@ -207,14 +217,10 @@ def _cast(types: Record | tuple[Value, ...], operands: Sequence[tuple[Tree, ...]
         yield tree._replace(casts=tree.casts + casts, name=name or tree.name)
 
 
-def _is_placeholder(tree: Tree) -> bool:
-    return tree.kind is Kind.LEAF and tree.name is not None and (tree.head is None or tree.head.name == "node")
-
-
 def _substitute(body: Tree, arguments: Mapping[str | None, Tree]) -> Tree:
     if body.operands:
         return body.with_operands(tuple([_substitute(operand, arguments) for operand in body.operands]))
-    if not _is_placeholder(body):
+    if not body.is_placeholder:
         return body
     argument = arguments[body.name]
     if body.casts or body.hints or body.checks or body.passed_to or body.transform:

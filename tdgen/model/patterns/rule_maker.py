@@ -42,6 +42,8 @@ class _Reading(NamedTuple):
 class _Shape:
     key: Key
     alternatives: int
+    waiting: int = 0
+    """How many patterns are known to be coming. After the last, its reading is freed."""
     is_read: bool = False
     reading: _Reading | None = None
     has_failed: bool = False
@@ -55,17 +57,20 @@ class RuleMaker:
         self._choices = Choices(context)
         self._shapes = Shapes(context)
         self._known: dict[Key, _Shape] = {}
-        self._split: dict[Record, tuple[_Shape, list[Argument]] | None] = {}
+        self._split: dict[Record, tuple[_Shape, list[Argument]]] = {}
         self._predicates: dict[Value, tuple[str, ...]] = {}
 
     def alternatives(self, record: Record) -> int:
         """How many sources a pattern has, told without making them."""
-        split = self._split[record] = self._split.get(record) or self._split_up(record)
-        return split[0].alternatives if split else 1
+        if record not in self._split and (split := self._split_up(record)):
+            self._split[record] = split
+            split[0].waiting += 1
+        return self._split[record][0].alternatives if record in self._split else 1
 
     def rules(self, record: Record) -> list[Rule]:
         """Each alternative in each mode, followed by its variants."""
-        split = self._split.pop(record, None) or self._split_up(record)
+        foreseen = self._split.pop(record, None)
+        split = foreseen or self._split_up(record)
         if split and not split[0].has_failed:
             shape, arguments = split
             try:
@@ -74,6 +79,10 @@ class RuleMaker:
                 return self._rules(record, shape.reading, arguments)
             except (PatternError, TdgenError):
                 shape.has_failed = True
+            finally:
+                shape.waiting -= bool(foreseen)
+                if foreseen and not shape.waiting:
+                    shape.reading, shape.is_read = None, False
         return self.plain_rules(record)
 
     def plain_rules(self, record: Record) -> list[Rule]:

@@ -189,7 +189,7 @@ class Patterns:
         if rules is None:
             try:
                 if is_fragment(record) and not record.is_a("Pattern") and not record.is_a("Instruction"):
-                    self._context.expander.fragment(record)
+                    self._context.expander.verify(record)
                     return []
                 rules = self._maker.rules(record)
             except PatternError as fault:
@@ -211,11 +211,12 @@ class Patterns:
             if places is None:
                 places = open_places[template] = []
                 for term in (*template.source.walk(), *template.result.walk()):
-                    heads[None].update(term.checks)
-                    if term.head in parameters and term.kind in _DESCRIBED:
-                        places.append((heads[term.kind], parameters[term.head]))
-                    elif term.head and term.kind in _DESCRIBED:
-                        heads[term.kind].add(term.head)
+                    described = [(term.kind, term.head)] if term.head and term.kind in _DESCRIBED else []
+                    for kind, head in [*described, *[(None, check) for check in term.checks]]:
+                        if head in parameters:
+                            places.append((heads[kind], parameters[head]))
+                        else:
+                            heads[kind].add(head)
             for found, parameter in places:
                 found.add(rule.arguments[parameter].value)
         return heads

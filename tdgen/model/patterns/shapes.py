@@ -3,24 +3,28 @@
 In a shape, each such record or number is a *parameter*. Its place is taken by a stand-in: a copy of some record of
 the same *family*, which is to say one that every step before the solver treats alike. So those steps need not know
 of shapes. Whatever they come to read from a record must be part of its family here, or keep it from being an argument.
+
+A fragment is an argument too, and brings those in its bodies with it. Its stand-in has bodies made of stand-ins.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
+from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
 from tdgen.base.diagnostics import TdgenError
 from tdgen.model.operands import OperandList
 from tdgen.model.patterns.context import Context
+from tdgen.model.patterns.fragments import Fragment
 from tdgen.model.patterns.operators import property_names
 from tdgen.model.patterns.signatures import Signature, Slot
 from tdgen.model.patterns.terms import as_operand, escaped
-from tdgen.model.patterns.trees import PatternError, is_fragment, number_in
+from tdgen.model.patterns.trees import Kind, PatternError, Tree, is_fragment, number_in
 from tdgen.model.patterns.types.facts import Fact
-from tdgen.records import Dag, Record, Value, record_label, value_text
+from tdgen.records import UNSET, Dag, Record, Value, record_label, value_text
 
 # The classes that inference tells apart. A record of just one of the first lot can be an argument.
 _SHARED = {"SDNode", "Intrinsic", "Instruction", "ComplexPattern", "SDNodeXForm", "SubRegIndex", "CondCode"}
@@ -30,26 +34,31 @@ _KNOWN_BY_NAME = frozenset(
     ["imm", "fpimm", "bitconvert", "REG_SEQUENCE", "INSERT_SUBREG", "set", "node", "srcvalue", "null_frag", "zero_reg"]
 ) | {"undef_tied_input", "immAllOnesV", "immAllZerosV"}
 _BELOW_ANY_NUMBER = -1 << 64
+_LARGEST_FRAGMENT = 50  # nodes, each of which may be an argument of every pattern that uses it
 
 
 class _Family:
-    __slots__ = ("example", "stand_ins")
+    """If it is of fragments, each has so many `bodies`, with so many `inner` arguments in them."""
 
-    def __init__(self, example: Record | int) -> None:
-        self.example = example
+    __slots__ = ("bodies", "example", "inner", "stand_ins")
+
+    def __init__(self, example: Record | int, bodies: int | None = None, inner: int = 0) -> None:
+        self.example, self.bodies, self.inner = example, bodies, inner
         self.stand_ins: dict[int, Record | int] = {}
 
 
 class Argument:
     """`word` goes in a row and `text` in the source as written. `types` has the set of each of its facts."""
 
-    __slots__ = ("family", "identity", "label", "text", "types", "value", "word")
+    __slots__ = ("family", "identity", "inner", "label", "text", "types", "value", "word")
 
     def __init__(self, value: Record | int, family: _Family, types: tuple[int, ...], word: str, text: str) -> None:
         self.value: Any = value
         self.family, self.types, self.word, self.text = family, types, word, text
         self.label = value.name if isinstance(value, Record) else word
         self.identity = id(value) if isinstance(value, Record) else value
+        self.inner: Sequence[Argument] = ()
+        """Those in the bodies of a fragment."""
 
 
 class Written(NamedTuple):
@@ -73,6 +82,7 @@ class _Arguments(dict[Value, Argument | None]):
         self._families: dict[Hashable, _Family] = {}
         self._lists: dict[OperandList, tuple[_Family, tuple[int, ...]]] = {}
         self._number = _Family(0)
+        self._check = cache(self._as_check)
 
     def __missing__(self, value: Value) -> Argument | None:
         argument = None
@@ -96,14 +106,54 @@ class _Arguments(dict[Value, Argument | None]):
 
     def _of_record(self, record: Record) -> Argument | None:
         roles = _ROLES.intersection(record.classes)
-        if len(roles) != 1 or not roles <= _SHARED or record.name in _KNOWN_BY_NAME:
+        if record.name in _KNOWN_BY_NAME:
             return None
         try:
-            if found := self._traits(record, *roles):
+            if is_fragment(record) and "ValueType" not in roles:
+                return self._of_fragment(record)
+            if len(roles) == 1 and roles <= _SHARED and (found := self._traits(record, *roles)):
                 family, word = self._family((roles, found[0]), record), self._writer.word(as_operand(record))
                 return Argument(record, family, found[1], word, record_label(record))
         except (TdgenError, PatternError):
             pass  # It is reported if a pattern comes to need what is wrong with it.
+        return None
+
+    def _of_fragment(self, record: Record) -> Argument | None:
+        fragment = self._context.expander.fragment(record)
+        if fragment.passes_operands or sum([body.size for body in fragment.bodies]) > _LARGEST_FRAGMENT:
+            return None
+        inner: list[Argument] = []
+
+        def family_of(argument: Argument) -> _Family:
+            inner.append(argument)
+            return argument.family
+
+        traits = fragment.formals, *[self.replaced(body, family_of) for body in fragment.bodies]
+        family = self._families.setdefault(traits, _Family(record, len(fragment.bodies), len(inner)))
+        argument = Argument(record, family, (), "", record_label(record))
+        argument.inner = inner
+        return argument
+
+    def replaced(self, tree: Tree, replace: Callable[[Argument], Any]) -> Tree:
+        """The body of a fragment, with something else in the place of each argument."""
+
+        def one(value: Any, argument: Argument | None) -> Any:
+            return replace(argument) if argument else value
+
+        kind, head, operands, name, number, casts, hints, checks, passed_to, transform, size, depth = tree
+        if kind is Kind.NUMBER:
+            number = one(number, self[number])
+        if casts and not tree.is_placeholder:  # On that they become hints, which take no parameters.
+            casts = tuple([(index, one(type, self[type])) for index, type in casts])
+        head, transform = head and one(head, self[head]), transform and one(transform, self[transform])
+        checks = checks and tuple([one(check, self._check(check)) for check in checks])
+        operands = operands and tuple([self.replaced(operand, replace) for operand in operands])
+        return Tree(kind, head, operands, name, number, casts, hints, checks, passed_to, transform, size, depth)
+
+    def _as_check(self, record: Record) -> Argument | None:
+        """A fragment as the condition on a node. One that takes operands is known by the marks on those."""
+        if record.get("PredicateCodeUsesOperands") in (UNSET, 0):
+            return Argument(record, self._family("check", record), (), self._writer.word(record), "")
         return None
 
     def _traits(self, record: Record, role: str) -> tuple[Hashable, tuple[int, ...]] | None:
@@ -183,6 +233,7 @@ class Shapes:
             elif argument := known[item]:
                 key.append(argument.family)
                 arguments.append(argument)
+                arguments += argument.inner
             else:
                 key.append(item)
         return True
@@ -197,7 +248,10 @@ class Shapes:
 
     def _rebuilt(self, token: Any, tokens: Iterator[Any], parameters: Iterator[int]) -> tuple[Any, str]:
         if type(token) is _Family:
-            return self._stand_in(token, parameter := next(parameters)), f"{{{parameter}}}"
+            parameter = next(parameters)
+            for _ in range(token.inner):
+                next(parameters)
+            return self._stand_in(token, parameter), f"{{{parameter}}}"
         if token is not _DAG:
             if token not in self._texts:
                 self._texts[token] = escaped(value_text(token, record_label))
@@ -216,9 +270,11 @@ class Shapes:
         sources = 1
         try:
             for token in key:
-                if type(token) is Record and token.name == "null_frag":
+                if type(token) is _Family and token.bodies is not None:
+                    sources *= token.bodies
+                elif type(token) is Record and token.name == "null_frag":
                     return 0
-                if type(token) is Record and is_fragment(token):
+                elif type(token) is Record and is_fragment(token):
                     sources *= len(self._context.expander.fragment(token).bodies)
         except (TdgenError, PatternError, RecursionError):
             return 1
@@ -236,4 +292,13 @@ class Shapes:
                     context.signatures[found] = context.signatures[example]
                 if example in context.operators:
                     context.operators[found] = context.operators[example]
+                if family.bodies is not None:
+                    context.expander.define(found, self._with_stand_ins(example, count(parameter + 1)))
         return found
+
+    def _with_stand_ins(self, record: Record, parameters: Iterator[int]) -> Fragment:
+        def stand_in(argument: Argument) -> Record | int:
+            return self._stand_in(argument.family, next(parameters))
+
+        fragment = self._context.expander.fragment(record)
+        return fragment._replace(bodies=tuple([self._arguments.replaced(body, stand_in) for body in fragment.bodies]))

@@ -62,6 +62,7 @@ class Template:
             head = as_operand(head) if is_result else head
         elif number in parameters:
             number = arguments[parameters[number]].value
+        checks = tuple([arguments[parameters[check]].value if check in parameters else check for check in checks])
         types = tuple([names.get(type, type) for type in types])
         operands = tuple([self._filled(operand, is_result, arguments, names) for operand in operands])
         return Term(kind, head, types, operands, name, number, checks, passed_to)

@@ -114,7 +114,8 @@ class Writer:
         if operands is None:
             operands = [self.outline(operand, repeated) for operand in inner] if inner else ()
         label = f"#{self._words[number]}" if kind is Kind.NUMBER else self._open.get(head) or id(head)
-        checked, named = list(map(id, checks)) if checks else "", self._words[name] if name in repeated else ""
+        checked = "".join([f"[{self._open.get(check) or id(check)}]" for check in checks]) if checks else ""
+        named = self._words[name] if name in repeated else ""
         return f"({label}:{':'.join(types)}{checked}${named}{''.join(operands)})"
 
 

@@ -55,6 +55,11 @@ class Tree(NamedTuple):
     def label(self) -> str:
         return self.head.name if self.head else str(self.number) if self.kind is Kind.NUMBER else "?"
 
+    @property
+    def is_placeholder(self) -> bool:
+        """Whether, in the body of a fragment, it stands for one of the operands."""
+        return self.kind is Kind.LEAF and self.name is not None and (self.head is None or self.head.name == "node")
+
     def walk(self) -> Iterator[Tree]:
         pending = [self]
         while pending:

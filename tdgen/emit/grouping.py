@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
@@ -20,11 +20,19 @@ from tdgen.runtime.rows.format2 import outside
 
 _T = TypeVar("_T")
 _Key = TypeVar("_Key", bound=Hashable)
-Keywords = list[tuple[str, object]]
 
 # The first word, or where the text starts with an operand, as in "$d = add($a, $b)", the first that is none.
 _MNEMONIC = re.compile(r"(?!\$)()(\S*)|((?:\$\{[^}]*\}|\$\w*|[^A-Za-z$])*+)([\w.]*)")
 _ASM_OPERAND = re.compile(r"\$\{?(\w+)")
+
+
+class Keywords(list[tuple[str, object]]):
+    """What the rows of a group share. Thousands of groups may have the very same."""
+
+    @cached_property
+    def text(self) -> Name:
+        """As arguments that others will follow."""
+        return Name("".join([f"{name}={literal(value)}, " for name, value in self]))
 
 
 class Group(NamedTuple):
@@ -45,7 +53,7 @@ def _gathered(items: Iterable[_T], key: Callable[[_T], _Key]) -> dict[_Key, list
 
 
 def _keywords(row: Any, names: Iterable[str]) -> Keywords:
-    return [(name, value) for name in names if (value := getattr(row, name)) != row._field_defaults[name]]
+    return Keywords([(name, value) for name in names if (value := getattr(row, name)) != row._field_defaults[name]])
 
 
 class _Nester:
@@ -86,7 +94,7 @@ def encoding_groups(rows: Iterable[tuple[runtime.Encoding, tuple[int, ...]]]) ->
 def _layout(row: runtime.Encoding) -> Keywords:
     """The mask follows from the fields, so that moving one changes its own line alone."""
     ignored = outside(row.fields, row.size) & ~row.mask
-    return _keywords(row, ("mode", "size")) + ([("ignored", Hex(ignored))] if ignored else [])
+    return Keywords(_keywords(row, ("mode", "size")) + ([("ignored", Hex(ignored))] if ignored else []))
 
 
 def _layout_order(row: runtime.Encoding, format: tuple[int, ...]) -> tuple[object, ...]:
@@ -105,7 +113,8 @@ def instruction_groups(rows: Iterable[runtime.Instruction]) -> list[Group]:
     for before, after in sorted(texts, key=_text_order):
         lists = _gathered(texts[before, after], attrgetter("operands"))
         inner = [nester.group(keywords(each), lists[each]) for each in sorted(lists, key=order)]
-        groups.append(Group([("asm", tuple(filter(None, (before, Name("..."), after))))], groups=inner))
+        asm = tuple(filter(None, (before, Name("..."), after)))
+        groups.append(Group(Keywords([("asm", asm)]), groups=inner))
     return groups
 
 
@@ -131,7 +140,7 @@ def _operands(operands: tuple[runtime.Operand, ...]) -> Keywords:
     for operand in operands:
         plain = not any(operand[3:])
         sides["outs" if operand.is_def else "ins"][operand.name] = operand.type if plain else operand
-    return [(side, own) for side, own in sides.items() if own]
+    return Keywords([(side, own) for side, own in sides.items() if own])
 
 
 def register_groups(rows: Iterable[runtime.Register]) -> tuple[list[runtime.Register], list[Group]]:
@@ -142,7 +151,7 @@ def register_groups(rows: Iterable[runtime.Register]) -> tuple[list[runtime.Regi
     alone = by_indices.pop((), [])
     order = sorted(by_indices, key=lambda indices: (len(indices), indices))
     nester = _Nester(further, attrgetter(*own))
-    return alone, [nester.group([("indices", each)], by_indices[each]) for each in order]
+    return alone, [nester.group(Keywords([("indices", each)]), by_indices[each]) for each in order]
 
 
 def _spelt_indices(row: runtime.Register) -> tuple[str, ...]:

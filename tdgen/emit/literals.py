@@ -43,7 +43,9 @@ def literal(value: object) -> str:
     if isinstance(value, tuple):
         if type(value) is not tuple and hasattr(value, "_fields"):
             return f"{type(value).__name__}({', '.join(arguments(value))})"
-        return f"({literal(value[0])},)" if len(value) == 1 else f"({', '.join([literal(item) for item in value])})"
+        # Most items are names, which need no second look.
+        items = [f'"{v}"' if type(v) is str and v.isascii() and v.isidentifier() else literal(v) for v in value]
+        return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
     if isinstance(value, int):
         return hex(value) if type(value) is Hex or value.bit_length() > 64 else repr(value)  # Python limits digits.
     if value is None:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from importlib import resources
-from importlib.resources.abc import Traversable
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -20,6 +19,9 @@ from tdgen.emit.variables import encoding_variables, instruction_variables, regi
 from tdgen.model.model import Model
 from tdgen.model.reading import first_errors
 from tdgen.runtime import FORMAT
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
 
 # Each module of a package, and what makes the variables of its template, `MODULE.py.jinja`, given the skipped parts.
 _MODULES: Mapping[str, Callable[[Model, frozenset[str]], Mapping[str, object]]] = {
@@ -86,6 +88,8 @@ class Renderer:
             raise TdgenError(first_errors(_with_help(broken, limits.message("errors")), limits))
         files["__init__.py"] = self._module("__init__", model, skip)
         if self._standalone:
+            from importlib import resources  # Slow to import.
+
             files.update(_sources(resources.files("tdgen.runtime"), "runtime"))
         return files
 

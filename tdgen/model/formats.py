@@ -21,7 +21,7 @@ class Formats:
         """Each class as its place in the source, the last first, which renaming it does not change."""
         inst = record["Inst"]
         holes = inst.holes if isinstance(inst, Bits) else ()
-        key = (record.classes, holes)
+        key = (record.parents, holes)
         found = self._known.get(key)
         if found is None:
             operands = set(map(variable_of, holes))

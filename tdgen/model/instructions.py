@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from tdgen.model.features import DEFAULT_MODE, Predicate, by_mode, predicates_of
 from tdgen.model.inst_field import word_size
 from tdgen.model.names import Names
 from tdgen.model.operands import Operand, OperandList, OperandReader, OperandType
-from tdgen.model.reading import Allowance, by_fields, by_name, generic_defs, is_generic, optional_record, read_each
+from tdgen.model.reading import Allowance, by_fields, by_name, is_generic, optional_record, read_each
 from tdgen.model.registers import known_bits
 from tdgen.records import UNSET, Bits, Record, RecordSet, is_numbered, without_serials
 
@@ -95,8 +95,10 @@ class InstructionReader:
         self._traits = by_fields(self._read_traits, *_TRAITS)
         self._flags = cache(_flags)
 
-    def instructions(self) -> dict[str, Instruction]:
-        defs = list(filter(is_instruction, generic_defs(self._records, "Instruction")))
+    def instructions(self, defs: Sequence[Record]) -> dict[str, Instruction]:
+        """`defs` are in order of name."""
+        for last in defs[-1:]:
+            Allowance(self._records.limits, "rows").spend(len(defs), last)
         read = read_each(defs, self.instruction, self._records.limits)
         # The defs are in order already, unless some go by other names.
         return by_name(read) if any(map(is_numbered, defs)) else {each.name: each for each in read}

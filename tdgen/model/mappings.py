@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tdgen.base.diagnostics import Note, TdgenError
 from tdgen.base.wording import suggest
@@ -12,8 +12,7 @@ from tdgen.model.reading import Allowance, FilterClasses, by_fields, by_name, ge
 from tdgen.records import Record, RecordSet, Value, value_text
 
 
-@dataclass(frozen=True, slots=True)
-class InstrMapping:
+class InstrMapping(NamedTuple):
     """`rows` gives each key instruction its relative in each of `columns`, or None."""
 
     name: str

@@ -33,8 +33,7 @@ class Member:
     value: int
 
 
-@dataclass(frozen=True, slots=True)
-class Enum:
+class Enum(NamedTuple):
     """`numbered` says that the definitions give the values. Otherwise members count from 0."""
 
     name: str

@@ -16,7 +16,7 @@ from tdgen.model.features import (
     read_predicates,
     read_processors,
 )
-from tdgen.model.instructions import Instruction, InstructionReader
+from tdgen.model.instructions import Instruction, InstructionReader, is_instruction
 from tdgen.model.names import Names
 from tdgen.model.operands import OperandType
 from tdgen.model.parts import part
@@ -81,6 +81,11 @@ class Target:
         return read_mode_classes(self.records, self.names)
 
     @cached_property
+    def instruction_defs(self) -> list[Record]:
+        """Those of `instructions`, without reading any."""
+        return list(filter(is_instruction, self.records.of_class("Instruction")))
+
+    @cached_property
     def _instruction_reader(self) -> InstructionReader:
         return InstructionReader(self.records, self.names, self.predicates)
 
@@ -90,7 +95,7 @@ class Target:
 
     @part
     def instructions(self) -> Mapping[str, Instruction]:
-        return self._instruction_reader.instructions()
+        return self._instruction_reader.instructions(self.instruction_defs)
 
     @part
     def operand_types(self) -> Mapping[str, OperandType]:

@@ -43,7 +43,10 @@ class Merged:
         self._rows = list(rows)[::-1]
 
     def owner(self, field: str) -> Record | None:
-        return next((row for row in self._rows if row.get(field) is not UNSET), None)
+        for row in self._rows:
+            if row.get(field) is not UNSET:
+                return row
+        return None
 
     def get(self, field: str, kind: type, default: Any = None) -> Any:
         row = self.owner(field)

@@ -14,7 +14,7 @@ from tdgen.model.patterns.terms import Term
 from tdgen.records import Record
 from tdgen.runtime.rows import selection as selection_rows
 
-_VARIABLE = re.compile(r"[$#]([^\s(),:\[]+)")
+_VARIABLE = re.compile(r"([$#])([^\s(),:\[]+)")
 
 
 @dataclass(slots=True, eq=False)  # A frozen one takes several times as long to make.
@@ -66,12 +66,10 @@ class Rule:
 
 def canonical(row: selection_rows.Rule) -> selection_rows.Rule:
     """A row with its variables numbered, so that rows which differ only in their names are equal."""
-    numbers: dict[str, str] = {}
-
-    def number(match: re.Match[str]) -> str:
-        return match[0][0] + numbers.setdefault(match[1], f"v{len(numbers)}")
-
-    return row._replace(source=_VARIABLE.sub(number, row.source), result=_VARIABLE.sub(number, row.result))
+    source, result = _VARIABLE.split(row.source), _VARIABLE.split(row.result)
+    numbers = {name: f"v{number}" for number, name in enumerate(dict.fromkeys(source[2::3] + result[2::3]))}
+    source[2::3], result[2::3] = map(numbers.__getitem__, source[2::3]), map(numbers.__getitem__, result[2::3])
+    return selection_rows.Rule("".join(source), "".join(result), *row[2:])
 
 
 def without_repeats(rules: Sequence[Rule]) -> list[Rule]:

@@ -18,7 +18,7 @@ from tdgen.model.patterns.rule_maker import RuleMaker
 from tdgen.model.patterns.rules import Rule, without_needless_variants, without_repeats
 from tdgen.model.patterns.templates import Template
 from tdgen.model.patterns.trees import Kind, PatternError, is_fragment
-from tdgen.model.reading import Allowance, is_generic, read_each
+from tdgen.model.reading import Allowance, read_each
 from tdgen.model.target import Target
 from tdgen.records import UNSET, Record
 from tdgen.runtime.rows import selection as rows
@@ -67,7 +67,7 @@ class Patterns:
     def records(self) -> tuple[Record, ...]:
         """The instructions that have a pattern, then each `Pat`. This is LLVM's order, which decides on effects."""
         records = self._target.records
-        own = [record for record in records.defs.values() if _has_own_pattern(record)]
+        own = [record for record in self._target.instruction_defs if record.get("Pattern") not in (UNSET, ())]
         pats = [record for record in records.of_class("Pattern") if "PatternToMatch" in record]
         return (*sorted(own, key=lambda record: record.order), *pats)
 
@@ -224,12 +224,6 @@ class Patterns:
 
 def build_selection(target: Target) -> Selection:
     return Patterns(target).selection()
-
-
-def _has_own_pattern(record: Record) -> bool:
-    if not record.is_a("Instruction") or record.get("Pattern") in (UNSET, ()):
-        return False
-    return is_generic(record, "Instruction") and not record.is_a("TargetSpecializedStandardPseudoInstruction")
 
 
 def _by_name(target: Target, items: Iterable[tuple[Record, _T]]) -> dict[str, _T]:

@@ -81,6 +81,7 @@ class _Arguments(dict[Value, Argument | None]):
         self._context, self._writer = context, context.writer
         self._families: dict[Hashable, _Family] = {}
         self._lists: dict[OperandList, tuple[_Family, tuple[int, ...]]] = {}
+        self._roles: dict[tuple[str, ...], frozenset[str]] = {}
         self._number = _Family(0)
         self._check = cache(self._as_check)
 
@@ -105,11 +106,13 @@ class _Arguments(dict[Value, Argument | None]):
         return self._families.get(traits) or self._families.setdefault(traits, _Family(record))
 
     def _of_record(self, record: Record) -> Argument | None:
-        roles = _ROLES.intersection(record.classes)
         if record.name in _KNOWN_BY_NAME:
             return None
+        if (parents := record.parents) not in self._roles:
+            self._roles[parents] = _ROLES.intersection(record.classes)
+        roles = self._roles[parents]
         try:
-            if is_fragment(record) and "ValueType" not in roles:
+            if ("PatFrags" in roles or "PatFrag" in roles) and "ValueType" not in roles:
                 return self._of_fragment(record)
             if len(roles) == 1 and roles <= _SHARED and (found := self._traits(record, *roles)):
                 family, word = self._family((roles, found[0]), record), self._writer.word(as_operand(record))

@@ -32,10 +32,12 @@ class Template:
     if it is one.
     """
 
-    def __init__(self, source: Term, outline: str, result: Term, context: Context, written: Template | None) -> None:
+    def __init__(
+        self, source: Term, text: str, outline: str, result: Term, context: Context, written: Template | None
+    ) -> None:
         self.source, self._outline, self.result, self._context = source, outline, result, context
         self.is_variant = written is not None
-        self.source_format = context.writer.source(source)
+        self.source_format = text
         self.result_format: str = written.result_format if written else context.writer.result(result)
         self.complexity: int = written.complexity if written else source_complexity(source, context)
         self.properties: frozenset[str] = written.properties if written else _properties(source, context)
@@ -71,8 +73,10 @@ class Template:
 def templates_of(source: Term, result: Term, context: Context) -> list[Template]:
     """The source as written and then its variants, or none if it can never match."""
     templates: list[Template] = []
-    for variant, outline in Variants(context).of(source) or ():
-        templates.append(Template(variant, outline, result, context, templates[0] if templates else None))
+    variants, texts = Variants(context).of(source) or (), dict[int, str]()
+    for variant, outline in variants:
+        text = context.writer.source(variant, texts)
+        templates.append(Template(variant, text, outline, result, context, templates[0] if templates else None))
     return templates
 
 

@@ -78,20 +78,25 @@ class Writer:
     def leave_open(self, stand_in: Record | int, parameter: int) -> None:
         self._words[stand_in] = self._open[stand_in] = f"{{{parameter}}}"
 
-    def source(self, term: Term) -> str:
+    def source(self, term: Term, known: dict[int, str]) -> str:
+        """`known` gathers the text of each part by its `id`, since the variants of a source share most of theirs."""
+        text = known[id(term)] = self._source(term, known)
+        return text
+
+    def _source(self, term: Term, known: dict[int, str]) -> str:
         kind, head, types, operands, name, number, checks, _ = term
         words, tail = self._words, ":" + ":".join(types) if types else ""
         if checks:
             tail += f"[{','.join([words[check] + _paths(term, check) for check in checks])}]"
         if kind is Kind.NODE:
-            text = _call(words[head] + tail, map(self.source, operands))
+            text = _call(words[head] + tail, [known.get(id(each)) or self.source(each, known) for each in operands])
         elif kind is Kind.COMPLEX:
             text = _call(f"@{words[head]}{tail}", [f"${words[leaf.name]}" for leaf in operands])
         elif kind is Kind.NUMBER:
             text = words[number] + tail
-        elif term.is_literal:
+        elif head and term.is_literal:
             text = words[head] + tail
-        elif term.is_register:
+        elif head and term.is_register:
             text = f"={words[head]}{tail}"
         else:
             return f"${words[name]}{tail}" if name else f"?{tail}"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
@@ -106,7 +106,8 @@ def _layout_order(row: runtime.Encoding, format: tuple[int, ...]) -> tuple[objec
 
 def instruction_groups(rows: Iterable[runtime.Instruction]) -> list[Group]:
     """By the text around the mnemonic, then by operands, then by all else."""
-    split, keywords, order = cache(_around_mnemonic), cache(_operands), cache(_operands_order)
+    split, keywords = cache(_around_mnemonic), cache(_operands)
+    order = cache(partial(_operands_order, cache(natural_order)))
     nester = _Nester(runtime.Instruction._fields[3:], lambda row: (row.name, split(row.asm)[1]))
     groups = []
     texts = _gathered(rows, lambda row: split(row.asm)[::2])
@@ -129,8 +130,8 @@ def _text_order(around: tuple[str, ...]) -> tuple[object, ...]:
     return sorted(_ASM_OPERAND.findall(text)), sorted(text), around
 
 
-def _operands_order(operands: tuple[runtime.Operand, ...]) -> tuple[object, ...]:
-    by_name = sorted((operand.name, natural_order(operand.type)) for operand in operands)
+def _operands_order(type_order: Callable[[str], Any], operands: tuple[runtime.Operand, ...]) -> tuple[object, ...]:
+    by_name = sorted([(operand.name, type_order(operand.type)) for operand in operands])
     return [name for name, _ in by_name], by_name, repr(operands)
 
 

@@ -43,7 +43,7 @@ class Change:
 
     path: Path
     old: bytes | None
-    new: bytes | None
+    new: str | None
 
     @property
     def kind(self) -> str:
@@ -51,7 +51,7 @@ class Change:
 
     def diff(self) -> str:
         """A unified diff, cut short if it is long."""
-        old, new = ((data or b"").decode(errors="replace").splitlines() for data in (self.old, self.new))
+        old, new = (self.old or b"").decode(errors="replace").splitlines(), (self.new or "").splitlines()
         before, after = ("/dev/null" if data is None else self.path.as_posix() for data in (self.old, self.new))
         differing = len(set(old) ^ set(new))
         if differing > _MAX_DIFF_LINES:  # Matching up thousands of scattered changes would take minutes.
@@ -78,8 +78,8 @@ def find_changes(output: Output, folder: Path) -> list[Change]:
             if problem := _obstacle(root, path, path in ours or _has_header(root / path)):
                 errors.append(problem)
                 continue
-            old, new = _read(root / path), wanted[path].encode() if path in wanted else None
-            if old != (new and _plain(new)):
+            old, new = _read(root / path), wanted.get(path)
+            if old != (None if new is None else _plain(new.encode())):
                 changes.append(Change(root / path, old, new))
     if errors:
         raise TdgenError(dict.fromkeys(errors))

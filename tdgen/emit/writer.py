@@ -105,7 +105,7 @@ def _stage(change: Change, stem: Path) -> _Staged:
         return _Staged(change.path, old, None)
     new = stem.with_suffix(".new")
     with new.open("wb") as file:
-        file.write(change.new)
+        file.write(change.new.encode())
         file.flush()
         os.fsync(file.fileno())  # A full disk may show only here.
     return _Staged(change.path, old, new)

@@ -46,6 +46,9 @@ class Alternative(NamedTuple):
     """For each constant, where among the types its own is, and its parameter if it is one."""
 
 
+Instance = tuple[Alternative, tuple[str, ...], Modes]
+
+
 class Choices(dict[tuple[int, bool], Choice]):
     """By a set of types and whether it is an address. `modes` turns a bit for each mode into names."""
 
@@ -91,17 +94,36 @@ class Instantiator:
             for source, variables in zip(typed.sources, typed.source_variables, strict=True)
         ]
         self._mode_bits = [1 << index for index in range(len(context.sets.modes))]
+        self._solved: dict[Hashable, tuple[Solution, list[Instance]]] = {}
+        """By the types of the arguments, in which half of all patterns are like an earlier one."""
 
-    def instances(
-        self, arguments: Sequence[Argument], too_wide: list[str]
-    ) -> list[tuple[Alternative, tuple[str, ...], Modes]]:
+    def instances(self, arguments: Sequence[Argument], too_wide: list[str]) -> list[Instance]:
         """One for each alternative and each way in which its types come out, with the modes in which they do."""
+        key = tuple([argument.types for argument in arguments])
+        solution, known = self._solved.get(key) or (self._solve(arguments), None)
+        instances = []
+        for instance in known or self._instances(solution):
+            alternative, types, _ = instance
+            for place, parameter, typed in alternative.numbers:
+                number = typed.tree.number if parameter is None else arguments[parameter].value
+                if not -1 <= number <= 1:
+                    self._check_range(number, types[place], typed, solution, too_wide)
+            instances.append(instance)
+        if not instances:
+            raise messages.no_mode_suits(solution, self._sources[0].variables)
+        if not known:
+            self._solved[key] = solution, instances
+        return instances
+
+    def _solve(self, arguments: Sequence[Argument]) -> Solution:
         try:
-            solution = Solution(self._solver, arguments)
+            return Solution(self._solver, arguments)
         except ContradictionError as fault:
             raise messages.contradiction(fault) from None
+
+    def _instances(self, solution: Solution) -> Iterator[Instance]:
         choices = list(map(self._choices.__getitem__, zip(solution.types, solution.pointer, strict=False)))
-        instances, groups = [], self._solver.groups
+        groups = self._solver.groups
         for source in self._sources:
             by_types: dict[tuple[str, ...], int] = {}
             in_each_mode = zip(*map(choices.__getitem__, source.groups), strict=False) if source.groups else repeat(())
@@ -116,14 +138,7 @@ class Instantiator:
                 alternative = source.alternatives.get(key)
                 if alternative is None:
                     alternative = source.alternatives[key] = self._build(source, types, idle, solution, bits)
-                for place, parameter, typed in alternative.numbers:
-                    number = typed.tree.number if parameter is None else arguments[parameter].value
-                    if not -1 <= number <= 1:
-                        self._check_range(number, types[place], typed, solution, too_wide)
-                instances.append((alternative, types, self._choices.modes(bits)))
-        if not instances:
-            raise messages.no_mode_suits(solution, self._sources[0].variables)
-        return instances
+                yield alternative, types, self._choices.modes(bits)
 
     def _build(
         self, source: _Source, types: tuple[str, ...], idle: Sequence[Variable], solution: Solution, bits: int

@@ -179,13 +179,14 @@ class RuleMaker:
             if not templates:
                 is_left_out = True
                 continue
-            result = templates[0].result_format.format(*words, *types)
+            values = (*words, *types)
+            result = templates[0].result_format.format(*values)
             complexity = templates[0].complexity + added
             type = None if root_type is None else types_by_word.get(types[root_type])
             is_vector, is_float = (type.lanes is not None, type.is_float) if type else (False, False)
             by_mode = bool(only or unless)
             for template in templates if len(templates) == 1 else _distinct(templates, arguments, types):
-                source, is_variant = template.source_format.format(*words, *types), template.is_variant
+                source, is_variant = template.source_format.format(*values), template.is_variant
                 row = _tuple(selection_rows.Rule, (source, result, complexity, predicates, only, unless, results))
                 is_derived = is_pat and (by_mode or is_variant)
                 measures = is_vector, is_float, -complexity, cost, code_size, by_mode, is_variant, is_derived, order

@@ -81,6 +81,7 @@ class _Arguments(dict[Value, Argument | None]):
         self._context, self._writer = context, context.writer
         self._families: dict[Hashable, _Family] = {}
         self._lists: dict[OperandList, tuple[_Family, tuple[int, ...]]] = {}
+        self._owners: dict[Hashable, _Family] = {}
         self._roles: dict[tuple[str, ...], frozenset[str]] = {}
         self._number = _Family(0)
         self._check = cache(self._as_check)
@@ -99,8 +100,10 @@ class _Arguments(dict[Value, Argument | None]):
         if (plain := self[instruction]) is None:
             return None
         signature = self._context.signatures[instruction]
-        traits = plain.family, signature.instruction.defs, *[slot.name for slot in signature.slots]
-        return Argument(instruction, self._family(traits, instruction), plain.types, plain.word, plain.text)
+        key = plain.family, signature.instruction.defs, signature.instruction.operand_list
+        if key not in self._owners:
+            self._owners[key] = self._family((*key[:2], *[slot.name for slot in signature.slots]), instruction)
+        return Argument(instruction, self._owners[key], plain.types, plain.word, plain.text)
 
     def _family(self, traits: Hashable, record: Record) -> _Family:
         return self._families.get(traits) or self._families.setdefault(traits, _Family(record))
@@ -236,7 +239,8 @@ class Shapes:
             elif argument := known[item]:
                 key.append(argument.family)
                 arguments.append(argument)
-                arguments += argument.inner
+                if argument.inner:
+                    arguments += argument.inner
             else:
                 key.append(item)
         return True

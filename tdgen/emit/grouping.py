@@ -34,6 +34,10 @@ class Keywords(list[tuple[str, object]]):
         """As arguments that others will follow."""
         return Name("".join([f"{name}={literal(value)}, " for name, value in self]))
 
+    @cached_property
+    def order(self) -> str:
+        return literal(self)
+
 
 class Group(NamedTuple):
     """Each of `rows` is a tuple of what is its own. Those that share more stand in `groups`."""
@@ -61,21 +65,21 @@ class _Nester:
 
     def __init__(self, further: Sequence[str], own: Callable[[Any], object]) -> None:
         self._further, self._choice_of, self._own = further, attrgetter(*further), own
-        self._choices: dict[object, tuple[str, Keywords]] = {}
+        self._choices: dict[object, Keywords] = {}
 
     def group(self, shared: Keywords, members: Iterable[Any], fields: Sequence[runtime.Field] = ()) -> Group:
-        rows, inner = [], {}
+        rows, inner = [], []
         for choice, alike in _gathered(members, self._choice_of).items():
-            text, keywords = self._choices.get(choice) or self._choices.setdefault(choice, self._spelt(alike[0]))
+            keywords = self._choices.get(choice)
+            if keywords is None:
+                keywords = self._choices[choice] = _keywords(alike[0], self._further)
             if keywords:
-                inner[text] = Group(keywords, list(map(self._own, alike)))
+                inner.append(Group(keywords, list(map(self._own, alike))))
             else:
                 rows = list(map(self._own, alike))
-        return Group(shared, rows, [inner[text] for text in sorted(inner)], fields)
-
-    def _spelt(self, row: Any) -> tuple[str, Keywords]:
-        keywords = _keywords(row, self._further)
-        return literal(keywords), keywords
+        if len(inner) > 1:
+            inner.sort(key=attrgetter("shared.order"))
+        return Group(shared, rows, inner, fields)
 
 
 def encoding_groups(rows: Iterable[tuple[runtime.Encoding, tuple[int, ...]]]) -> list[Group]:

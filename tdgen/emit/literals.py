@@ -87,9 +87,9 @@ def _string(text: str) -> str:
 def comment(text: object) -> str:
     """Text that stays inside a `#` comment: one line of printable ASCII."""
     line = str(text)
-    if "  " in line or not line.isprintable() or line != line.strip():
-        line = " ".join(line.split())
-    return line if line.isascii() and line.isprintable() else _UNPRINTABLE.sub(lambda c: ascii(c[0])[1:-1], line)
+    if not (line.isascii() and line.isprintable()):
+        return _UNPRINTABLE.sub(lambda c: ascii(c[0])[1:-1], " ".join(line.split()))
+    return " ".join(line.split()) if "  " in line else line.strip()
 
 
 def identifier(text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from tdgen.base.diagnostics import Diagnostic, Severity, TdgenError
@@ -88,11 +88,10 @@ class InstructionReader:
     def __init__(self, records: RecordSet, names: Names, predicates: Mapping[str, Predicate]) -> None:
         self._records = records
         self._names = names
-        self._predicates = predicates
         self._operands = OperandReader(names)
         self._size = Allowance(records.limits, "output_size")
         self._read: dict[Record, Instruction] = {}
-        self._traits = by_fields(self._read_traits, *_TRAITS)
+        self._traits = by_fields(partial(_traits, names, predicates), *_TRAITS)
         self._flags = cache(_flags)
 
     def instructions(self, defs: Sequence[Record]) -> dict[str, Instruction]:
@@ -127,15 +126,16 @@ class InstructionReader:
             )
         return found
 
-    def _read_traits(self, record: Record) -> _Traits:
-        return _Traits(
-            record.get_int("Size", 0),
-            (_declared(record, "mayLoad"), _declared(record, "mayStore"), _declared(record, "hasSideEffects")),
-            frozenset(record._true_among([*_FLAGS, "isUnpredicable"])),
-            self._names.listed(record, "Uses"),
-            self._names.listed(record, "Defs"),
-            predicates_of(record, self._predicates, self._names),
-        )
+
+def _traits(names: Names, predicates: Mapping[str, Predicate], record: Record) -> _Traits:
+    return _Traits(
+        record.get_int("Size", 0),
+        (_declared(record, "mayLoad"), _declared(record, "mayStore"), _declared(record, "hasSideEffects")),
+        frozenset(record._true_among([*_FLAGS, "isUnpredicable"])),
+        names.listed(record, "Uses"),
+        names.listed(record, "Defs"),
+        predicates_of(record, predicates, names),
+    )
 
 
 def flag_warnings(instructions: Iterable[Instruction]) -> Iterator[Diagnostic]:

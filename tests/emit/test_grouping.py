@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tdgen.base.diagnostics import TdgenError
 from tdgen.base.limits import Limits
 from tdgen.emit import rows
-from tdgen.emit.folding import folded
+from tdgen.emit.folding import folded, folded_parts
 from tdgen.emit.literals import literal
 from tdgen.emit.render import Renderer
 from tdgen.model.model import Model
@@ -165,3 +165,8 @@ def test_rules_of_several_modes_are_the_models_and_in_its_order(package_of, load
     rules = [rule.row for rule in Model(load(f'include "tdgen/target.td"\n{text}')).selection.table]
     assert {(bool(row.modes), bool(row.unless_modes)) for row in rules} == {(True, False), (False, True)}
     assert list(package_of(text).selection.RULES) == rules
+
+
+def test_a_module_is_folded_alike_in_pieces_and_whole():
+    text = f"    {literal(('a name',) * 40)},\n" * 30 + "no end"
+    assert "".join(folded_parts(iter(text))) == folded(text) != text

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import filterfalse
 from typing import Any, NamedTuple, TypeVar
 
@@ -47,7 +47,7 @@ class AliasReader:
         self._dialect = dialect
         self._by_test: dict[object, list[Alias]] = {}
         self._outline, self._ties = cache(_outline), cache(_ties)
-        self._predicates = by_fields(self._read_predicates, "Predicates")
+        self._predicates = by_fields(partial(_predicates, target), "Predicates")
 
     def aliases(self) -> list[Alias]:
         rows = [*rows_of(self._target.records, "InstAlias"), *rows_of(self._target.records, "AsmMacro")]
@@ -252,12 +252,6 @@ class AliasReader:
             self._syntaxes.of(type)
         return tuple([f"{name}:{self._target.names.of(type)}" if type else name for name, type in types.items()])
 
-    def _read_predicates(self, row: Record) -> tuple[str, ...]:
-        """Those that the assembler can judge."""
-        known = self._target.predicates
-        names = self._target.names.listed(row, "Predicates")
-        return tuple([name for name in names if name in known and known[name].condition is not None])
-
     def _variant(self, row: Record) -> tuple[int | None, bool]:
         """The one variant that a row belongs to, if it names one; and whether it belongs to any."""
         name, variants = row.get_str("AsmVariantName", ""), self._dialect.variants
@@ -267,6 +261,12 @@ class AliasReader:
 
     def _blanks(self, text: str) -> int:
         return self._outline(text, self._dialect.variant).blanks
+
+
+def _predicates(target: Target, row: Record) -> tuple[str, ...]:
+    """Those that the assembler can judge."""
+    known, names = target.predicates, target.names.listed(row, "Predicates")
+    return tuple([name for name in names if name in known and known[name].condition is not None])
 
 
 def _outline(text: str, variant: int) -> _Outline:

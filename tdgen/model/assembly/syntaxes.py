@@ -68,9 +68,10 @@ class SyntaxReader:
         type = self._types._type(record)
         rows, missing = self._rows(type)
         parts = [(label or str(place), part) for place, (label, part) in enumerate(type.parts)]
-        fields = Merged([record, *rows] if is_row(record, "AsmSyntax") else rows)
-        self.any_declared |= bool(rows) or is_row(record, "AsmSyntax")
-        syntax = self._declared(fields, type)._replace(missing=missing)
+        rows = [record, *rows] if is_row(record, "AsmSyntax") else rows
+        fields, plain = Merged(rows), Syntax(type.register_class, signed=type.signed)
+        self.any_declared |= bool(rows)
+        syntax = (self._declared(fields, type) if rows else plain)._replace(missing=missing)
         if len(parts) == 1 and syntax == Syntax() and parts[0][1].record is not record:
             syntax = self.of(parts[0][1].record)
         elif len(parts) > 1 and not fields.get("FirstPartOnly", bool):
@@ -82,7 +83,7 @@ class SyntaxReader:
                 refuse(fields.owner("Fields") or record, f"'{record.label}' needs one of Fields for each of its parts")
         self._check_forms(fields, syntax)
         known = type.name in self._target.operand_types or type.name in self._target.register_classes
-        if not known or syntax != Syntax(type.register_class, missing=tuple(_hooks(type)), signed=type.signed):
+        if not known or syntax != plain._replace(missing=tuple(_hooks(type))):
             self._with_rows.add(record)
         return syntax
 

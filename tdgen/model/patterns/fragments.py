@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -55,7 +55,7 @@ class Expander:
         self._failures: dict[Record, TdgenError] = {}
         self._open: list[Record] = []
         self._check = by_fields(read_check, *CHECK_FIELDS)
-        self._read_alike = by_fields(self.fragment, "Operands", "Fragments", "Fragment", "PredicateCodeUsesOperands")
+        self._verified: set[Hashable] = set()
 
     def expand(self, value: Value, name: str | None = None) -> tuple[Tree, ...]:
         """No tree at all if the value mentions `null_frag`, whatever else is in it."""
@@ -101,7 +101,14 @@ class Expander:
 
     def verify(self, record: Record) -> None:
         """Raises what `fragment` would. Thousands that nothing uses may differ only in their checks."""
-        self._read_alike(record)
+        if record in self._fragments:
+            return
+        formals, dags = _formals(record), alternatives_of(record)
+        is_null = any(map(self.mentions_null, dags))  # It refuses those that are too large to compare.
+        key = None if is_null else (formals, dags, record.get("PredicateCodeUsesOperands"))
+        if key is None or key not in self._verified:
+            self.fragment(record)
+            self._verified.add(key)
         self._check(record)
 
     def define(self, stand_in: Record, fragment: Fragment) -> None:

@@ -11,7 +11,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
-from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -81,10 +80,10 @@ class _Arguments(dict[Value, Argument | None]):
         self._context, self._writer = context, context.writer
         self._families: dict[Hashable, _Family] = {}
         self._lists: dict[OperandList, tuple[_Family, tuple[int, ...]]] = {}
+        self._checks: dict[Record, Argument] = {}
         self._owners: dict[Hashable, _Family] = {}
         self._roles: dict[tuple[str, ...], frozenset[str]] = {}
         self._number = _Family(0)
-        self._check = cache(self._as_check)
 
     def __missing__(self, value: Value) -> Argument | None:
         argument = None
@@ -152,15 +151,15 @@ class _Arguments(dict[Value, Argument | None]):
         if casts and not tree.is_placeholder:  # On that they become hints, which take no parameters.
             casts = tuple([(index, one(type, self[type])) for index, type in casts])
         head, transform = head and one(head, self[head]), transform and one(transform, self[transform])
-        checks = checks and tuple([one(check, self._check(check)) for check in checks])
+        checks = checks and tuple([one(check, self._as_check(check)) for check in checks])
         operands = operands and tuple([self.replaced(operand, replace) for operand in operands])
         return Tree(kind, head, operands, name, number, casts, hints, checks, passed_to, transform, size, depth)
 
     def _as_check(self, record: Record) -> Argument | None:
         """A fragment as the condition on a node. One that takes operands is known by the marks on those."""
-        if record.get("PredicateCodeUsesOperands") in (UNSET, 0):
-            return Argument(record, self._family("check", record), (), self._writer.word(record), "")
-        return None
+        if record not in self._checks and record.get("PredicateCodeUsesOperands") in (UNSET, 0):
+            self._checks[record] = Argument(record, self._family("check", record), (), self._writer.word(record), "")
+        return self._checks.get(record)
 
     def _traits(self, record: Record, role: str) -> tuple[Hashable, tuple[int, ...]] | None:
         """What its family has in common, and its own types."""

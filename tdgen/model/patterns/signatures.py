@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -81,7 +81,7 @@ class Signatures(dict[Record, Signature]):
     def __init__(self, target: Target, sets: TypeSets, facts: Facts, expander: Expander) -> None:
         self._target, self._sets, self._facts, self._expander = target, sets, facts, expander
         self._lists: dict[OperandList, _Slots] = {}
-        self._slots: dict[Hashable, Slot] = {}
+        self._slots: dict[Operand, Slot] = {}
         self._defaults: dict[OperandType, tuple[Tree, ...]] = {}
         self._implicit: dict[str, Fact | None] = {}
 
@@ -111,8 +111,7 @@ class Signatures(dict[Record, Signature]):
         return tuple(outputs), tuple(inputs), slots
 
     def _slot(self, operand: Operand) -> Slot:
-        key = operand.name, operand.type, *[part.name for part in operand.parts]
-        return self._slots.get(key) or self._slots.setdefault(key, self._read_slot(operand))
+        return self._slots.get(operand) or self._slots.setdefault(operand, self._read_slot(operand))
 
     def _read_slot(self, operand: Operand) -> Slot:
         record = operand.type.record

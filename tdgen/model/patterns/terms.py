@@ -63,7 +63,8 @@ class _Words(dict[Record | str | int | None, str]):
 
     def __missing__(self, named: Record | str | int) -> str:
         name = self._names.of(named) if isinstance(named, Record) else str(named)
-        word = self[named] = name if isinstance(named, int) else _UNUSUAL.sub(_percent_encoded, name)
+        is_plain = isinstance(named, int) or (name.isascii() and name.isidentifier())
+        word = self[named] = name if is_plain else _UNUSUAL.sub(_percent_encoded, name)
         return word
 
 

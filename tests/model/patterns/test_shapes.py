@@ -22,6 +22,13 @@ def Far : ComplexPattern<i64, 1, "far">;
 def twice : SDNodeXForm<imm, [{ twice }]>;
 def half : SDNodeXForm<imm, [{ half }]>;
 def shift : PatFrags<(ops node:$x, node:$n), [(srl node:$x, (i32 node:$n)), (sub node:$x, node:$n)]>;
+foreach i = [1, 2] in {
+  def small#i : ImmLeaf<i32, "small" # i, !if(!eq(i, 1), twice, half)>;
+  def wide#i : ImmLeaf<i64, "wide" # i, twice>;
+  def by#i : PatFrag<(ops node:$x, node:$y), (sub (shl node:$x, (i32 i)), node:$y), "by" # i>;
+  def either#i : PatFrags<(ops node:$x, node:$y), [(sub $x, $y), (!cast<PatFrag>("by" # i) $y, $x)]>;
+  def hinted#i : PatFrag<(ops node:$x, node:$y), (sra (!if(!eq(i, 1), i32, i64) node:$x), node:$y)>;
+}
 foreach registers = [GPR, FPR, Pair, Words] in {
   def B#registers : I<(outs registers:$d), (ins registers:$a, registers:$b)>;
   let CodeSize = 2 in def C#registers : I<(outs registers:$d), (ins registers:$a, registers:$b)>;
@@ -38,10 +45,14 @@ FORMS = [
     "def : Pat<({t} (load iPTR:$a)), ({i} $a, {n})>;",
     "def : Pat<(i32 (setcc {t}:$a, {t}:$b, {cc})), ({i} $a, $b)>;",
     "def : Pat<({t} (zext {t}:$a)), ({t} (EXTRACT_SUBREG $a, {s}))>;",
+    "def : Pat<({t} ({f} {t}:$a, ({t} {l}:$b))), ({i} $a, {l}:$b)>;",
+    "def : Pat<({t} (add ({f} {t}:$a, {t}:$b), ({f} {t}:$a, {t}:$b))), ({i} $a, $b)>;",
     "def : I<(outs {r}:$d), (ins {r}:$a, {r}:$b), [(set {t}:$d, ({op} {t}:$a, {t}:$b))]>;",
 ]
 CHOICES = {
     "op": ["add", "sub", "shl", "sra", "smin", "umax", "fadd", "fsub", "shift"],
+    "f": ["by1", "by2", "either1", "either2", "hinted1", "hinted2"],
+    "l": ["small1", "small2", "wide1", "wide2"],
     "n": ["0", "1", "-7", "0b101", "0x1ffffffff"],
     "x": ["twice", "half"],
     "c": ["Near", "Far"],
@@ -89,6 +100,29 @@ def test_a_pattern_gives_the_same_rules_through_a_shared_shape(model_of, seed):
         with_arguments += not any(shape.has_failed for shape in shared._known.values())
     assert with_arguments > 100
     assert len(shared._known) < 200
+
+
+def test_fragments_that_differ_only_in_their_arguments_share_a_shape(model_of):
+    text = "foreach f = [by1, by2] in def : Pat<(i32 (f i32:$a, i32:$b)), (BGPR $a, $b)>;"
+    model = model_of(BASE + PARTS + text)
+    assert sorted(rule.row.source for rule in model.selection.rules) == [
+        "(sub:i32[by1] (shl:i32 $a:i32, 1:i32), $b:i32)",
+        "(sub:i32[by2] (shl:i32 $a:i32, 2:i32), $b:i32)",
+    ]
+    assert list(model.selection.checks) == ["by1", "by2"]
+    assert len({rule.template for rule in model.selection.rules}) == 1
+
+
+def test_each_unused_fragment_is_verified_though_its_body_is_like_anothers(model_of):
+    text = """
+    foreach i = [1, 2, 3] in def f#i : PatFrag<(ops node:$x), (load node:$x), "node"> {
+      let ImmediateCode = !if(!eq(i, 1), "", "value");
+    }"""
+    with pytest.raises(TdgenError) as failure:
+        _ = model_of(BASE + text).selection
+    assert [each.message for each in failure.value.diagnostics] == [
+        f"the fragment '{name}' has both PredicateCode and ImmediateCode" for name in ("f2", "f3")
+    ]
 
 
 def test_braces_in_a_name_or_a_constant_stay_text(selection_of):

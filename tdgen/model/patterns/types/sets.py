@@ -37,6 +37,7 @@ class TypeSets:
         self.anything = self._lane * self._every_lane
         self.addresses = self.where(lambda type: type.is_address)
         self._sets: dict[Record, int] = {}
+        self._vectors: dict[Record, int] = {}
         self._has_choice: dict[int, bool] = {}
         self.legal = 0
         """The types that some register class holds, in any mode. An operand of no stated type is one of them."""
@@ -75,7 +76,9 @@ class TypeSets:
             names = {type.name for type in self.members(lane)}
             return self.lane_where(self._lane, lambda type: type.lanes is not None and type.element in names)
 
-        return self.join(map(vectors, self.split(self.of(element))))
+        if element not in self._vectors:
+            self._vectors[element] = self.join(map(vectors, self.split(self.of(element))))
+        return self._vectors[element]
 
     def split(self, types: int) -> list[int]:
         return [types >> self._width * lane & self._lane for lane in range(len(self.modes))]

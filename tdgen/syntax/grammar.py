@@ -4,7 +4,7 @@ They unpack `p.slice`, which is several times cheaper than PLY's `p[n]`. There a
 nonterminal holds its node in `value`. A body or a block also has `pos`, the place of its last character.
 
 PLY's time goes into reductions, so the commonest rules have none that only passes a node on: `ANY` in a rule stands
-for each of the three things that a `value` can be.
+for each of the things that a `value` can be.
 
 A record's `name` is a value too, except that a brace after it opens the body and not a bit range.
 """
@@ -33,22 +33,25 @@ tokens = (
         "SWITCH",
         "ELLIPSIS",
     ),
+    *("LIST_PHRASE", "DAG_PHRASE"),
     *("INCLUDE", "BEGIN", "END", "RESYNC"),
 )
 # A suffix binds tighter than a paste, and is not a dag's first argument; an `else` belongs to the nearest `if`.
+# A def's plain name goes straight to its parents.
 precedence = (
-    ("nonassoc", "THEN", "DAG_OPERATOR"),
-    ("nonassoc", "ELSE"),
+    ("nonassoc", "THEN", "DAG_OPERATOR", "PLAIN_NAME"),
+    ("nonassoc", "ELSE", ":"),
     ("right", "#"),
-    ("left", ".", "[", "{"),
+    ("left", ".", "[", "{", "LIST_PHRASE"),
 )
+_KINDS_OF_VALUE = "ID", "LITERAL", "LIST_PHRASE", "DAG_PHRASE", "compound"
 
 
 def production(*rules: str) -> Callable[[_Action], _Action]:
     """Gives an action its rules. PLY reads them from `__doc__`, which `python -OO` would strip from the source."""
 
     def attach(action: _Action) -> _Action:
-        variants = [rule.replace("ANY", kind) for rule in rules for kind in ("ID", "LITERAL", "compound")]
+        variants = [rule.replace("ANY", kind) for rule in rules for kind in _KINDS_OF_VALUE]
         action.__doc__ = "\n".join(dict.fromkeys(variants))
         return action
 
@@ -80,11 +83,18 @@ def p_empty_list(p: Production) -> None:
     p.slice[0].value = []
 
 
-@production("statements : statements statement", "items : items item")
+@production("statements : statements statement", "items : items common")
 def p_next_in_sequence(p: Production) -> None:
     out, sequence, item = p.slice
     out.value = sequence.value
     out.value.append(item.value)
+
+
+@production("items : items declaration ';'", "items : items LET binding ';'")
+def p_next_item(p: Production) -> None:
+    symbols = p.slice
+    items = symbols[0].value = symbols[1].value
+    items.append(symbols[-2].value)
 
 
 @production(
@@ -121,15 +131,13 @@ def p_next_in_list(p: Production) -> None:
     "any_parents : parents",
     "piece : value",
     "statement : common",
-    "item : common",
-    "item : declaration ';'",
 )
 def p_first_symbol(p: Production) -> None:
     symbols = p.slice
     symbols[0].value = symbols[1].value
 
 
-@production("parameters : '<' declarations '>'", "item : LET binding ';'")
+@production("parameters : '<' declarations '>'")
 def p_second_symbol(p: Production) -> None:
     symbols = p.slice
     symbols[0].value = symbols[2].value
@@ -144,7 +152,21 @@ def p_class(p: Production) -> None:
     out.value = tree.Class(name, parameters.value, parents.value, _items(body), keyword.pos, body.pos + 1)
 
 
-@production(*[f"statement : DEF {name} parents {body}" for name in ("", "name") for body in ("';'", "body")])
+@production("statement : DEF ID parents ';'")
+def p_plain_def(p: Production) -> None:
+    out, keyword, name, parents, last = p.slice
+    out.value = tree.Def(name, parents.value, [], keyword.pos, last.pos + 1)
+
+
+@production("statement : DEF parents ';'")
+def p_anonymous_def(p: Production) -> None:
+    out, keyword, parents, last = p.slice
+    out.value = tree.Def(None, parents.value, [], keyword.pos, last.pos + 1)
+
+
+@production(
+    "statement : DEF name parents ';'", *[f"statement : DEF {name} parents body" for name in ("", "ID", "name")]
+)
 def p_def(p: Production) -> None:
     out, keyword, *name, parents, body = p.slice
     out.value = tree.Def(name[0].value if name else None, parents.value, _items(body), keyword.pos, body.pos + 1)
@@ -351,7 +373,7 @@ def p_hyphenated_range(p: Production) -> None:
 # Values
 
 
-@production("name : ID", "name : LITERAL", *_value_and_name("NEGATIVE"))
+@production("name : ID %prec PLAIN_NAME", "name : LITERAL", *_value_and_name("NEGATIVE"))
 def p_token(p: Production) -> None:
     out, token = p.slice
     out.value = token
@@ -452,6 +474,12 @@ def p_bit_slice(p: Production) -> None:
 def p_list_slice(p: Production) -> None:
     out, base, _, pieces, *closing = p.slice
     out.value = tree.ListSlice(base.value, pieces.value, len(closing) > 1, base.value.pos)
+
+
+@production(*_value_and_name("SAME LIST_PHRASE"))
+def p_list_slice_phrase(p: Production) -> None:
+    out, base, phrase = p.slice
+    out.value = tree.ListSlice(base.value, p.lexer.subscripts(phrase), False, base.value.pos)
 
 
 @production(*_value_and_name("SAME '#' SAME"))

@@ -12,14 +12,26 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import accumulate, islice
+from itertools import accumulate, islice, repeat
 from typing import Any, NamedTuple, TypeAlias
 
 from tdgen.base.limits import Limits
-from tdgen.syntax.tokens import BLANKS, ESCAPES, KEYWORDS, STRING, TOKEN, TOKEN_AND_BLANKS, AnyToken, Token, unquoted
+from tdgen.syntax import phrases
+from tdgen.syntax.tokens import (
+    BLANKS,
+    BOOLEANS,
+    ESCAPES,
+    KEYWORDS,
+    STRING,
+    TOKEN,
+    TOKEN_AND_BLANKS,
+    AnyToken,
+    Token,
+    unquoted,
+)
 from tdgen.syntax.tree import BinaryLiteral, Boolean, CodeLiteral, Literal, Name, Negative, TrailingPaste
 
-_VALUE_ENDS = frozenset({"ID", "LITERAL", "NEGATIVE", ")", "]", "}", ">"})
+_VALUE_ENDS = frozenset({"ID", "LITERAL", "NEGATIVE", "LIST_PHRASE", "DAG_PHRASE", ")", "]", "}", ">"})
 _BANG_KINDS = {"!cond": "COND", "!switch": "SWITCH"}
 _PARTS = re.compile(rf"{BLANKS}({STRING})")
 _ESCAPE = re.compile(r"\\.")
@@ -50,6 +62,8 @@ class Tokens:
     faults: list[Fault] = field(default_factory=list)
     pastes: list[int] = field(default_factory=list)
     """The index of each `#`."""
+    count: int = 0
+    """With those inside phrases."""
 
     def settle_pastes(self) -> list[int]:
         """Gives a trailing `#` its operand. Takes out each that starts a value, as LLVM 10 did, and gives its place."""
@@ -75,18 +89,22 @@ class Lexer(dict[str, _Recipe]):
         self._makers: dict[str, Callable[[Any, int], AnyToken]] = {}
         self._faults: list[tuple[int, Fault]] = []
         self._pastes: list[int] = []
+        self._counts: dict[str, int] = {}
 
-    def tokens(self, text: str, base: int, most: int, start: int = 0, end: int | None = None) -> Tokens:
+    def tokens(
+        self, text: str, base: int, most: int, start: int = 0, end: int | None = None, *, with_phrases: bool = False
+    ) -> Tokens:
         """No more than `most`, from a stretch of text whose first character has the position `base`."""
         end = len(text) if end is None else end
         first = TOKEN.match(text, start, end)
         assert first and first.lastgroup
         start = first.start(first.lastgroup)
         if end - start <= most:
-            pieces = TOKEN_AND_BLANKS.findall(text, start, end)
+            pieces = (phrases.PHRASE_OR_TOKEN if with_phrases else TOKEN_AND_BLANKS).findall(text, start, end)
         else:
             pieces = [match[0] for match in islice(TOKEN_AND_BLANKS.finditer(text, start, end), most)]
-        positions = list(accumulate(map(len, pieces), initial=base + start))[:-1]
+        positions = list(accumulate(map(len, pieces), initial=base + start))
+        positions.pop()
         recipes = zip(map(self.__getitem__, pieces), positions, strict=True)
         items = [make(argument, pos) if make else argument for (make, argument), pos in recipes]
         faults = [
@@ -96,20 +114,29 @@ class Lexer(dict[str, _Recipe]):
         ]
         pastes = [bisect_left(positions, pos) for pos in self._pastes]
         self._faults, self._pastes = [], []
-        return Tokens(items, positions, faults, pastes)
+        return Tokens(items, positions, faults, pastes, sum(map(self._counts.get, pieces, repeat(1))))
 
     def __missing__(self, piece: str) -> _Recipe:
-        match = TOKEN.match(piece)
-        assert match and match.lastgroup
-        recipe = self[piece] = self._recipe(match.lastgroup, match[match.lastgroup])
+        """Most pieces that are new are names or plain strings, which need no second match."""
+        recipe: _Recipe
+        text = piece.rstrip(" \t\n")
+        if text.isidentifier() and text.isascii():
+            recipe = self._word(text)
+        elif text[0] == '"' == text[-1] and text.count('"') == 2 and "\\" not in text and "\n" not in text:
+            recipe = Literal, text[1:-1]
+        elif text[0] in "([" and text[:2] != "[{" and len(text := text.partition("//")[0].rstrip()) > 1:
+            recipe = self._phrase(piece, text)
+        else:
+            match = TOKEN.match(piece)
+            assert match and match.lastgroup
+            recipe = self._recipe(match.lastgroup, match[match.lastgroup])
+        self[piece] = recipe
         return recipe
 
     def _recipe(self, kind: str, text: str) -> _Recipe:
         match kind:
-            case "word" if text in ("true", "false"):
-                return Boolean, int(text == "true")
             case "word":
-                return self._token(KEYWORDS[text], text) if text in KEYWORDS else (Name, sys.intern(text))
+                return self._word(text)
             case "punctuation":
                 return None, Token(text, text)
             case "string":
@@ -132,6 +159,17 @@ class Lexer(dict[str, _Recipe]):
                 return self._token("INCLUDE", unquoted(_PARTS.findall(text, len("include"))[0]))
         described = f"'{text}'" if text.isascii() and text.isprintable() else f"U+{ord(text[0]):04X}"
         return self._bad, Fault(_STRAY_MESSAGES.get(text[0], f"unexpected character {described}"), 0, 1)
+
+    def _word(self, text: str) -> _Recipe:
+        if text in BOOLEANS:
+            return Boolean, BOOLEANS[text]
+        return self._token(KEYWORDS[text], text) if text in KEYWORDS else (Name, sys.intern(text))
+
+    def _phrase(self, piece: str, text: str) -> _Recipe:
+        if (recipe := phrases.recipe(text)) is None:
+            return self._token("BAD", "")
+        self._counts[piece] = recipe[1].token_count
+        return recipe
 
     def _token(self, type: str, text: str) -> _Recipe:
         if type not in self._makers:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import copy
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import takewhile
 from operator import length_hint
-from typing import Any
+from typing import Any, NoReturn, cast
 
 from ply import yacc
 
@@ -17,10 +18,11 @@ from tdgen.base.diagnostics import Diagnostic, Note, error
 from tdgen.base.wording import suggest
 from tdgen.syntax import grammar
 from tdgen.syntax.lexer import Tokens
+from tdgen.syntax.phrases import Opener
 from tdgen.syntax.places import Places
 from tdgen.syntax.preprocessor import included_name
 from tdgen.syntax.tokens import KEYWORDS, AnyToken, Token
-from tdgen.syntax.tree import Boolean, Literal, Name, Paste, Statement
+from tdgen.syntax.tree import Boolean, ListLiteral, Literal, Name, Paste, Phrase, Statement, Value
 
 _DEFINERS = frozenset({"CLASS", "DEF", "DEFM", "MULTICLASS", "DEFSET", "DEFTYPE", "DEFVAR"})
 _STATEMENT_STARTS = _DEFINERS | {"FOREACH", "IF", "LET", "ASSERT", "DUMP"}
@@ -65,8 +67,19 @@ class Parsed:
 
 
 def parse(tokens: Tokens, places: Places, end: int, *, closes: bool = False) -> Parsed:
-    """`end` is the position after the last token. With `closes`, a statement that is cut off there is finished."""
+    """Uses the tokens up. `end` comes after the last. With `closes`, a statement that is cut off there is finished."""
     return _Parse(tokens, places, end, closes).run()
+
+
+def parse_with_phrases(tokens: Tokens, places: Places) -> Parsed | None:
+    """None if anything is amiss, as messages and recovery need the plain tokens."""
+    with suppress(_NeedsPlainTokens):
+        return _ParseWithPhrases(tokens, places, 0, False).run()
+    return None
+
+
+class _NeedsPlainTokens(Exception):
+    pass
 
 
 class _GiveUp(Exception):
@@ -81,22 +94,26 @@ class _Parse:
             old_syntax=[(pos, *_STRAY_PASTE) for pos in tokens.settle_pastes()],
         )
         self._places = places
-        self._tokens: list[Any] = [Token("BEGIN", ""), *tokens.items, Token("END", ""), None]
-        self._positions = [0, *tokens.positions, end]
+        self._tokens = cast(list[Any], tokens.items)
+        self._tokens.insert(0, Token("BEGIN", ""))
+        self._tokens += Token("END", ""), None
+        self._positions = tokens.positions
+        self._positions.insert(0, 0)
+        self._positions.append(end)
         self._parser = copy.copy(_tables())
         self._parser.errorfunc = self._recover
         self._stream = iter(self._tokens)
         self._resumed_at = 0
 
     def run(self) -> Parsed:
+        result, parser = self._result, self._parser
         try:
-            statements = self._parser.parse(lexer=self, tokenfunc=self._stream.__next__) or []
+            result.statements = parser.parse(lexer=self, tokenfunc=self._stream.__next__) or []
         except _GiveUp:  # the statements before the fault are still worth checking
-            statements = next((symbol.value for symbol in self._parser.symstack if symbol.type == "statements"), [])
-        self._result.statements = statements
-        result = self._result
-        vars(self._parser).clear()  # the collector may be off, and these two hold each other
-        vars(self).clear()
+            result.statements = next((symbol.value for symbol in parser.symstack if symbol.type == "statements"), [])
+        finally:
+            vars(parser).clear()  # the collector may be off, and these two hold each other
+            vars(self).clear()
         return result
 
     def include_end(self, pos: int) -> int:
@@ -211,7 +228,7 @@ class _Parse:
             rule = parser.productions[-action]
             del states[len(states) - rule.len :]
             states.append(parser.goto[states[-1]][rule.name])
-        return action is not None and kind not in ("error", "INCLUDE")
+        return action is not None and kind not in ("error", "INCLUDE", "LIST_PHRASE", "DAG_PHRASE")
 
     def _unclosed_bracket(self) -> Token | None:
         brackets = []
@@ -223,6 +240,18 @@ class _Parse:
             elif symbol.type in _CLOSERS.values() and brackets:
                 brackets.pop()
         return brackets[-1] if brackets else None
+
+
+class _ParseWithPhrases(_Parse):
+    def subscripts(self, phrase: Phrase) -> list[Value]:
+        """What looked like a list follows a value, and so is a slice of it."""
+        node = Opener().opened(phrase)
+        if type(node) is not ListLiteral or not node.items:
+            raise _NeedsPlainTokens
+        return node.items
+
+    def _recover(self, _: object) -> NoReturn:
+        raise _NeedsPlainTokens
 
 
 def _summarise(expected: set[str]) -> str:

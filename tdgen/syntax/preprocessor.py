@@ -23,6 +23,8 @@ _PLAIN = re.compile(
     r"|\#(?!ifn?def|else|endif|define)){1,500}",
     re.ASCII,
 )
+_MARKS = "/*", "include", "#if", "#e", "#define"
+"""In most files the last of these comes early, and the rest need not be scanned."""
 _COST_OF_OPENING = 1000
 """Opening a file takes about as long as reading this many characters."""
 
@@ -86,7 +88,8 @@ class Preprocessor:
         inclusion, text, offset = Inclusion(file, self._macros), file.text, 0
         directives = Directives(file, self._macros, self.diagnostics)
         hidden: dict[int, int] = {}  # from the end of each stretch that is not live to its start
-        while offset < len(text):
+        last = max(map(text.rfind, _MARKS))
+        while offset <= last:
             start = offset
             if plain := _PLAIN.match(text, start):
                 offset = plain.end()

@@ -15,7 +15,7 @@ from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile
 from tdgen.syntax import tree
 from tdgen.syntax.lexer import Lexer, Tokens
-from tdgen.syntax.parser import MOST_ERRORS, Parsed, parse
+from tdgen.syntax.parser import MOST_ERRORS, Parsed, parse, parse_with_phrases
 from tdgen.syntax.places import BASE_STEP, Places
 from tdgen.syntax.preprocessor import Inclusion
 
@@ -127,22 +127,25 @@ class _Reading:
         if known and fits and files.setdefault(known.base, inclusion.file) is inclusion.file:
             self._tokens_left -= known.token_count
             return known
-        base, tokens = self._tokens(inclusion)
-        token_count = len(tokens.items)
-        made = _Known(base, parse(tokens, self._program.places, base + len(text.rstrip())), token_count)
+        base, tokens = self._tokens(inclusion, with_phrases=True)
+        parsed = parse_with_phrases(tokens, self._program.places)
+        if parsed is None:
+            tokens = self._lexer.tokens(text, base, self._limits.tokens)
+            parsed = parse(tokens, self._program.places, base + len(text.rstrip()))
+        made = _Known(base, parsed, tokens.count)
         if made.parsed.errors:
             self._faulty.append(made.parsed)
         else:
             trees._by_text.setdefault(text, made)
         return made
 
-    def _tokens(self, inclusion: Inclusion) -> tuple[int, Tokens]:
+    def _tokens(self, inclusion: Inclusion, with_phrases: bool = False) -> tuple[int, Tokens]:
         if self._progress:
             self._progress(f"reading {Path(inclusion.file.name).name}")
         base, places = self._trees.new_base(), self._program.places
         places.by_base[base] = inclusion.file
-        tokens = self._lexer.tokens(inclusion.text, base, self._tokens_left + 1)
-        self._tokens_left -= len(tokens.items)
+        tokens = self._lexer.tokens(inclusion.text, base, self._tokens_left + 1, with_phrases=with_phrases)
+        self._tokens_left -= tokens.count
         if self._tokens_left < 0:
             raise TdgenError([error(self._limits.message("tokens"), places.token(tokens.positions[-1]))])
         return base, tokens

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from tdgen.syntax.tree import BinaryLiteral, Lexeme, Literal, Name
+from tdgen.syntax.tree import BinaryLiteral, Lexeme, Literal, Name, Phrase
 
 KEYWORDS = {
     word: word.upper()
@@ -15,6 +15,7 @@ KEYWORDS = {
         *("foreach", "if", "in", "let", "list", "multiclass", "then"),
     )
 } | dict.fromkeys(("bit", "code", "dag", "int", "string"), "TYPE")
+BOOLEANS = {"false": 0, "true": 1}
 
 # A repeated group is slow to enter, so it stands behind a branch that most tokens leave at once.
 BLANKS = r"[ \t\n]*+(?://[^\n]*+[ \t\n]*+(?://[^\n]*+[ \t\n]*+)*|)"
@@ -42,7 +43,8 @@ TOKEN = re.compile(
     BLANKS + "(?:" + "|".join(f"(?P<{kind}>{text})" for kind, text in {"end": r"\Z", **_KINDS}.items()) + ")", re.ASCII
 )
 """The blanks before a token and the token, in a group named for its kind."""
-TOKEN_AND_BLANKS = re.compile(f"(?:{'|'.join(_KINDS.values())}){BLANKS}", re.ASCII)
+ANY_TOKEN = "|".join(_KINDS.values())
+TOKEN_AND_BLANKS = re.compile(f"(?:{ANY_TOKEN}){BLANKS}", re.ASCII)
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
 _ESCAPE = re.compile(r"\\(.)")
 ESCAPES = {"\\": "\\", "'": "'", '"': '"', "t": "\t", "n": "\n"}
@@ -57,7 +59,7 @@ class Token(Lexeme):
     pos: int = 0
 
 
-AnyToken: TypeAlias = Token | Name | Literal | BinaryLiteral
+AnyToken: TypeAlias = Token | Name | Literal | BinaryLiteral | Phrase
 
 
 def next_token(text: str, offset: int) -> tuple[str, int, int]:

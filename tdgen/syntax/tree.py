@@ -76,6 +76,40 @@ class BinaryLiteral(Lexeme):
 
 
 @dataclass(slots=True, eq=False, repr=False)
+class Wording:
+    """What phrases that read the same have in common. `names` are those of values, not of classes."""
+
+    text: str
+    names: tuple[str, ...]
+    token_count: int
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Phrase(Lexeme):
+    """A value that is still text. `phrases.py` has the reasons, and makes its node."""
+
+    type: ClassVar[str]
+    wording: Wording
+    pos: int
+
+
+class ListPhrase(Phrase):
+    __slots__ = ()
+    type = "LIST_PHRASE"
+
+
+class ReferencePhrase(Phrase):
+    """It is never a token, only a part of another phrase."""
+
+    __slots__ = ()
+
+
+class DagPhrase(Phrase):
+    __slots__ = ()
+    type = "DAG_PHRASE"
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class TypeName:
     """A type: `argument` is the width of `bits` or the element type of `list`."""
 
@@ -173,6 +207,7 @@ Value: TypeAlias = (
     Name
     | Literal
     | BinaryLiteral
+    | Phrase
     | BitsLiteral
     | ListLiteral
     | DagLiteral

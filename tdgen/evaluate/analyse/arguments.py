@@ -42,7 +42,9 @@ def bind_arguments(
         )
     arguments: dict[str, Expr] = {}
     seen_named = has_failed = False
-    for parameter, argument in zip(parameters, node.args, strict=False):
+    in_order = iter(parameters)
+    for argument in node.args:
+        parameter = next(in_order)
         if type(argument) is tree.NamedArgument:
             seen_named, parameter, argument = True, _named(analyser, template, argument, arguments), argument.value
         elif seen_named:

@@ -19,8 +19,8 @@ from tdgen.evaluate.run import Run
 from tdgen.evaluate.shadowing import LATER_FIELDS
 from tdgen.records import BIT, DAG, INT, STRING, Field, Type
 from tdgen.syntax import tree
+from tdgen.syntax.tokens import BOOLEANS
 
-_BOOLEANS = {"false": 0, "true": 1}
 _SIMPLE_TYPES = {"bit": BIT, "int": INT, "string": STRING, "code": STRING, "dag": DAG}
 
 
@@ -96,10 +96,10 @@ class Names:
 
     def _undefined(self, name: str, pos: int, expected: Type | None) -> Expr:
         run = self.run
-        if name in _BOOLEANS:
+        if name in BOOLEANS:
             if name not in run.literal_booleans and not run.shadowing.in_prelude(pos):
                 run.literal_booleans.add(name)
-            return Const(_BOOLEANS[name], INT, pos)
+            return Const(BOOLEANS[name], INT, pos)
         if self.own_name and self.own_name[0] == name:
             return Operation("cast", self.own_name[1](), (Const(name, STRING, pos),), pos)
         self.missed("value", pos, list(self.scope.names()), expected)

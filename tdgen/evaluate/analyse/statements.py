@@ -171,6 +171,7 @@ class Statements:
         self._parameters(owner, node.parameters)
         body.analyse(node, self._lets)
         owner.table.is_broken |= body.has_failed or owner.has_bad_parameters
+        owner.is_final = bool(owner.table.fields or owner.table.parents or owner.parameters)
         owner.has_lost_fields = body.scope.is_broken
         if not owner.table.is_broken:
             self._warn_of_unused(owner)

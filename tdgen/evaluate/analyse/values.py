@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any
 
@@ -26,7 +26,10 @@ from tdgen.evaluate.type_rules import converts
 from tdgen.evaluate.value_sizes import FEW_PARTS
 from tdgen.records import BIT, DAG, INT, STRING, UNSET, Bits, BitsType, Code, Dag, ListType, Record, RecordType, Type
 from tdgen.syntax import tree
+from tdgen.syntax.phrases import Opener
 from tdgen.syntax.tree import Literal, Name
+
+_DAGS = tree.DagLiteral, tree.DagPhrase
 
 
 class Analyser(Names):
@@ -38,12 +41,15 @@ class Analyser(Names):
         self._depth = 0
         self._records = {} if index else self.run.defs
         """Most names are those of records, and are taken straight from here."""
-        self._record_lists: dict[tuple[Any, ...], Expr] = {}
-        """Most lists are of such names, and recur. They are kept by their names and the type expected."""
+        self._opener = Opener()
+        self._phrases: dict[tuple[str, int], Const] = {}
+        """By their text and the type expected."""
+        self._keeps_phrases = index is None
         self._calls = definitions.calls
         self._methods: dict[type, Callable[[Any, Type | None], Expr]] = {
             tree.BinaryLiteral: self._binary,
             tree.BitsLiteral: self._bits,
+            **dict.fromkeys((tree.ListPhrase, tree.ReferencePhrase, tree.DagPhrase), self._phrase),
             tree.ListLiteral: self._list,
             tree.DagLiteral: self._dag,
             tree.Reference: self._instance,
@@ -124,19 +130,25 @@ class Analyser(Names):
             raise self.run.past_limit("bits_width", node.pos)
         return from_bits(self.run, bit_runs.join(reversed(parts)), node.pos)
 
-    def _list(self, node: tree.ListLiteral, expected: Type | None) -> Expr:
-        key: list[Any] = [id(expected)]
-        for item in node.items:
-            if type(item) is not Name or item.text in self.run.ambiguous or item.text not in self._records:
-                return self._new_list(node, expected)
-            key.append(item.text)
-        if node.element_type:
-            return self._new_list(node, expected)
-        if (known := self._record_lists.get(names := tuple(key))) is None:
-            known = self._record_lists[names] = self._new_list(node, expected)
-        return Const(as_value(known), known.type, node.pos)
+    def _phrase(self, node: tree.Phrase, expected: Type | None) -> Expr:
+        """A phrase whose names are those of records is analysed once."""
+        names, key = node.wording.names, (node.wording.text, id(expected))
+        is_global = self.run.ambiguous.isdisjoint(names) or self._are_global(names)
+        if is_global and (known := self._phrases.get(key)):
+            return Const(known.value, known.type, node.pos)
+        opened = self._opener.opened(node)
+        expr = self._methods[type(opened)](opened, expected)
+        if is_global and self._keeps_phrases and type(expr) is Const and all(map(self.run.defs.__contains__, names)):
+            self._phrases[key] = expr
+        return expr
 
-    def _new_list(self, node: tree.ListLiteral, expected: Type | None) -> Expr:
+    def _are_global(self, names: Iterable[str]) -> bool:
+        for name in self.run.ambiguous.intersection(names):
+            if ("value", name) in self.run.shadowing.names or self.scope.lookup(name, 0):
+                return False
+        return True
+
+    def _list(self, node: tree.ListLiteral, expected: Type | None) -> Expr:
         if expected is not None and type(expected) is not ListType:
             raise Failure(f"expected {expected}, found a list", node.pos)
         wanted = expected and expected.element
@@ -170,7 +182,7 @@ class Analyser(Names):
     def _dag(self, node: tree.DagLiteral, expected: Type | None) -> Expr:
         first = node.operator
         if type(first) is not Name and (
-            isinstance(first, (tree.BinaryLiteral, tree.BitsLiteral, tree.DagLiteral))
+            isinstance(first, (tree.BinaryLiteral, tree.BitsLiteral, tree.DagLiteral, tree.DagPhrase))
             or (isinstance(first, Literal) and first.constant is not None)
         ):
             raise Failure("a dag must start with its operator, which is a record", first.pos)
@@ -183,7 +195,7 @@ class Analyser(Names):
             names.append(name)
             if type(part) is Const:
                 values.append(value := part.value)
-                if type(value) is tuple or (type(value) is Dag and (value._size or type(arg) is not tree.DagLiteral)):
+                if type(value) is tuple or (type(value) is Dag and (value._size or type(arg) not in _DAGS)):
                     is_small = False
         if is_small and len(values) == len(names) and type(head := parts[0]) is Const and type(head.value) is Record:
             return Const(Dag(head.value, tuple(values), tuple(names), node.name), DAG, node.pos)
@@ -194,7 +206,10 @@ class Analyser(Names):
         arguments = bind_arguments(self, parent, node)
         key = parent, parent.version, tuple(arguments)
         call = self._calls.get(key) or self._calls.setdefault(key, ClassCall(self.builder, parent, key[2]))
-        return fold(self.run, "instance", parent.type, tuple(arguments.values()), node.pos, call)
+        expr = fold(self.run, "instance", parent.type, tuple(arguments.values()), node.pos, call)
+        if type(expr) is Const and (not parent.is_final or self.run.shadowing.names):
+            self._keeps_phrases = False  # the same text may give another record later
+        return expr
 
     def _field_access(self, node: tree.FieldAccess, expected: Type | None) -> Expr:
         base, name, classes = self.value(node.base), node.field.text, self.definitions.classes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,7 @@ from tdgen.base.diagnostics import TdgenError, error
 from tdgen.evaluate.casts import for_field
 from tdgen.evaluate.compile.substitution import Substitution
 from tdgen.evaluate.expand.fields import FieldTable
-from tdgen.evaluate.expand.items import Item, history_of
+from tdgen.evaluate.expand.items import Declare, Item, Let, history_of
 from tdgen.evaluate.expressions import RECORD_NAME, Const, Expr, Variable, as_value
 from tdgen.evaluate.failures import Failure
 from tdgen.evaluate.run import Run
@@ -63,6 +63,22 @@ class Template:
         return history.Template(self.name, self._places.span(self.pos, len(self.name)), parameters, body)
 
 
+class Templates(Mapping[str, history.Template]):
+    """Classes or multiclasses as the finished records see them. Few runs look at more than their names."""
+
+    def __init__(self, analysed: Mapping[str, Template]) -> None:
+        self._analysed = analysed
+
+    def __getitem__(self, name: str) -> history.Template:
+        return self._analysed[name].template
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._analysed)
+
+    def __len__(self) -> int:
+        return len(self._analysed)
+
+
 class Class(Template):
     kind = "class"
     name_key = RECORD_NAME
@@ -75,6 +91,8 @@ class Class(Template):
         self.has_lost_fields = False
         self.version = 0
         """Grows with each item: a class can be used while it is only declared, or from inside its own body."""
+        self.is_final = False
+        """Its body has ended, and was not so empty that it may be defined again."""
         self.rank = 0
         """Its definition's place among those of all classes, from 1. It is 0 while it is only declared."""
         self._history: tuple[history.Edit, ...] | None = None
@@ -89,6 +107,10 @@ class Class(Template):
         if self._history is None:
             self._history = history_of(self.items, self.name, self._places)
         return self._history
+
+    def variables_in(self, field: str) -> frozenset[str]:
+        items = [item for item in self.items if isinstance(item, (Let, Declare)) and item.name == field]
+        return frozenset().union(*[item.value.variables for item in items if item.value])
 
     def flattened(self) -> tuple[tuple[str, ...], list[tuple[Field, Value]]]:
         table, run = self.table, self.table.run

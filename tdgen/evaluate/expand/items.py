@@ -31,6 +31,10 @@ class Declare:
     value: Expr | None
     pos: int
 
+    @property
+    def name(self) -> str:
+        return self.field.name
+
 
 @dataclass(slots=True, eq=False)
 class Let:

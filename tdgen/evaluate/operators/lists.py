@@ -92,7 +92,7 @@ def _two_lists_type(call: Call) -> Expr:
     run, common, args = call.run, call.expected, []
     for index, node in enumerate(call.args):
         holds_records = type(common) is ListType and type(common.element) is RecordType
-        may_widen = holds_records and type(node) is tree.ListLiteral and node.items and not call.expected
+        may_widen = holds_records and _is_filled_list(node) and not call.expected
         args.append(call.operand(index, A_LIST, None if may_widen else common))
         common = call.common_type(args[-1:], common)
     if not all(arg.op in ("const", "list") for arg in args):  # LLVM folds those, whatever their elements are
@@ -101,6 +101,12 @@ def _two_lists_type(call: Call) -> Expr:
     total = _remove(run, expr, *lists) if call.name == "listremove" else _joined(run, lists, call.pos)
     is_exact = all(converts(arg.type, args[0].type or ANY_RECORD) for arg in args) or not call.expected
     return lift(run, size_checked(run, total, expr), args[0].type if is_exact else common, call.pos)
+
+
+def _is_filled_list(node: tree.Value) -> bool:
+    if type(node) is tree.ListPhrase:
+        return node.wording.token_count > len("[]")
+    return type(node) is tree.ListLiteral and bool(node.items)
 
 
 @meaning("listconcat")

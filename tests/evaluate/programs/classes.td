@@ -44,3 +44,18 @@ def Default : Shadow;  //= Default.X 7
 def Shelf { list<Chain> Links = [Loop]; list<Box> Boxes = [Late]; }
 foreach box = Shelf.Boxes in
   def OnShelf { int Double = box.Double; }  //= OnShelf.Double 14
+
+// The same text means what is in scope where it stands.
+class Thing;
+def one : Thing;
+def two : Thing;
+def Before { list<Thing> All = [one, two]; dag Pair = (one two:$x); }
+class Hides<Thing one> { list<Thing> All = [one, two]; dag Pair = (one two:$x); }
+def Hidden : Hides<two>;
+//= Hidden.All [two, two]
+//= Hidden.Pair (two two:$x)
+foreach two = [one] in def Looped { list<Thing> All = [one, two]; }
+//= Looped.All [one, one]
+def After { list<Thing> All = [one, two]; dag Pair = (one two:$x); }
+//= After.All [one, two]
+//= After.Pair (one two:$x)

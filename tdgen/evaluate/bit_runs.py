@@ -39,18 +39,18 @@ def holes_within(holes: Sequence[Hole], low: int, width: int, shift: int) -> lis
     return parts
 
 
-def assemble(width: int, value: int, holes: Sequence[Hole]) -> Bits:
-    """Bits from holes in ascending order. Neighbours that continue each other merge, so that equal bits are equal."""
-    merged: list[Hole] = []
+def merged(holes: Iterable[Hole]) -> tuple[Hole, ...]:
+    """Of holes in ascending order, neighbours that continue each other become one, so that equal bits are equal."""
+    result: list[Hole] = []
     for hole in holes:
-        if merged:
-            offset, size, source, start = merged[-1]
+        if result:
+            offset, size, source, start = result[-1]
             continues = source is None or (start is not None and start + size == hole.start)
             if continues and offset + size == hole.offset and source == hole.source:
-                merged[-1] = Hole(offset, size + hole.width, source, start)
+                result[-1] = Hole(offset, size + hole.width, source, start)
                 continue
-        merged.append(hole)
-    return Bits(width, value, tuple(merged))
+        result.append(hole)
+    return tuple(result)
 
 
 def select(bits: Bits, runs: Runs) -> Bits:
@@ -62,7 +62,7 @@ def select(bits: Bits, runs: Runs) -> Bits:
         if bits.holes:
             holes += holes_within(bits.holes, low, width, offset - low)
         offset += width
-    return assemble(offset, value, holes)
+    return Bits(offset, value, merged(holes))
 
 
 def splice(bits: Bits, runs: Runs, new: Bits) -> Bits:
@@ -79,7 +79,7 @@ def splice(bits: Bits, runs: Runs, new: Bits) -> Bits:
         if low > kept_from:
             holes += holes_within(bits.holes, kept_from, low - kept_from, 0)
         kept_from = low + width
-    return assemble(bits.width, value, sorted(holes))
+    return Bits(bits.width, value, merged(sorted(holes)))
 
 
 def join(parts: Iterable[Bits]) -> Bits:
@@ -91,4 +91,4 @@ def join(parts: Iterable[Bits]) -> Bits:
         if part.holes:
             holes += holes_within(part.holes, 0, part.width, offset)
         offset += part.width
-    return assemble(offset, value, holes)
+    return Bits(offset, value, merged(holes))

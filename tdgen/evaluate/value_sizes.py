@@ -22,7 +22,10 @@ def can_grow(expr: Expr) -> bool:
     is_short = len(expr.args) <= FEW_PARTS
     if expr.op == "dag_literal" and is_short:
         settled = ("dag_literal", "const") if expr.free else ("dag_literal",)
-        return any(arg.op not in settled and (arg.type is DAG or type(arg.type) is ListType) for arg in expr.args)
+        for arg in expr.args:  # noqa: SIM110  # this runs for every dag in the source
+            if (arg.type is DAG or type(arg.type) is ListType) and arg.op not in settled:
+                return True
+        return False
     if type(expr.type) is not ListType:
         return expr.type is DAG
     element = expr.type.element

@@ -3,12 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from tdgen.evaluate import bit_runs
 from tdgen.evaluate.expressions import Closure, Expr, Frame
 from tdgen.evaluate.failures import Stuck
 from tdgen.records import UNSET, Bits, Hole
+
+_OpenPart: TypeAlias = tuple[int, int, int, tuple[Hole, ...]]
+"""Its offset and size, where in its source it starts, and that source's holes: none if the source is `?`."""
+
+
+class _Holes(dict[tuple[_OpenPart, ...], tuple[Hole, ...]]):
+    """Instructions of one format differ in their known bits, and hardly ever in their holes."""
+
+    __slots__ = ("_unset",)
+
+    def __init__(self, unset: list[Hole]) -> None:
+        self._unset = unset
+
+    def __missing__(self, parts: tuple[_OpenPart, ...]) -> tuple[Hole, ...]:
+        holes = self._unset.copy()
+        for offset, size, start, own in parts:
+            if own:
+                holes += bit_runs.holes_within(own, start, size, offset - start)
+            else:
+                holes.append(Hole(offset, size, None, None))
+        merged = self[parts] = bit_runs.merged(sorted(holes))
+        return merged
 
 
 def assembled(template: Bits, sources: Sequence[Closure]) -> Closure:
@@ -21,8 +43,10 @@ def assembled(template: Bits, sources: Sequence[Closure]) -> Closure:
         for source, (offset, size, _, start) in zip(sources, filled, strict=True)
     ]
 
+    holes_for = _Holes(unset)
+
     def assemble(frame: Frame) -> Bits:
-        value, holes = known, unset.copy()
+        value, open_parts = known, []
         for source, offset, size, mask, start in parts:
             part = source(frame)
             if type(part) is int:
@@ -30,12 +54,12 @@ def assembled(template: Bits, sources: Sequence[Closure]) -> Closure:
             elif type(part) is Bits:
                 value |= (part.value >> start & mask) << offset
                 if part.holes:
-                    holes += bit_runs.holes_within(part.holes, start, size, offset - start)
+                    open_parts.append((offset, size, start, part.holes))
             elif part is UNSET:
-                holes.append(Hole(offset, size, None, None))
+                open_parts.append((offset, size, start, ()))
             else:
                 raise Stuck
-        return bit_runs.assemble(width, value, sorted(holes)) if holes else Bits(width, value)
+        return Bits(width, value, holes_for[tuple(open_parts)]) if open_parts or unset else Bits(width, value)
 
     if len(parts) > 1 or parts[0][1:3] != (0, width) or parts[0][4]:
         return assemble

@@ -13,9 +13,11 @@ from typing import Any
 
 from tdgen.evaluate.casts import cast, constant
 from tdgen.evaluate.compile.bits import assembled, referring_to, without_unset_bits
+from tdgen.evaluate.compile.memos import MEMO_SIZE, ResultsByItem, memoised
+from tdgen.evaluate.compile.strings import concatenated, shortens, substituted
 from tdgen.evaluate.compile.substitution import replaced
-from tdgen.evaluate.conversions import INT_MAX, INT_MIN, convert, is_concrete, to_int, to_list, to_string, wrap
-from tdgen.evaluate.expressions import VOLATILE, Closure, Const, Expr, Frame, Operation, Variable, as_value
+from tdgen.evaluate.conversions import INT_MAX, INT_MIN, convert, is_concrete, to_int, to_list, wrap
+from tdgen.evaluate.expressions import Closure, Const, Expr, Frame, Operation, Variable, as_value
 from tdgen.evaluate.failures import Stuck
 from tdgen.evaluate.operators.choices import no_true_case
 from tdgen.evaluate.operators.folding import MEANINGS
@@ -25,14 +27,8 @@ from tdgen.evaluate.run import Run
 from tdgen.evaluate.value_sizes import can_grow, size_checked
 from tdgen.records import BIT, INT, STRING, UNSET, Bits, BitsType, Dag, Record, RecordType, Type
 
-_MEMO_SIZE = 12
-"""Expressions of at least this many nodes remember their results."""
-_MEMO_TRIAL = 200
-"""A memo starts afresh at this many entries if it has had fewer hits than that."""
 _OFTEN = 50
 """A `!foldl` over a short constant list is unrolled once it has run this many times."""
-_SHORT = 64
-"""Strings below this size are not worth counting against the limits."""
 
 
 def compiled(run: Run, expr: Expr) -> Closure:
@@ -53,8 +49,8 @@ def _operand(run: Run, expr: Expr, parent: Expr | None) -> Closure:
     closure = _COMPILERS.get(expr.op, _generic)(run, expr)
     if can_grow(expr):
         closure = _size_checking(run, closure, expr)
-    if expr.size >= _MEMO_SIZE and (parent is None or expr.free != parent.free):
-        closure = _memoised(run, closure, expr)
+    if expr.size >= MEMO_SIZE and (parent is None or expr.free != parent.free):
+        closure = memoised(run, closure, expr)
     expr.closure = closure
     return closure
 
@@ -82,39 +78,8 @@ def _size_checking(run: Run, closure: Closure, expr: Expr) -> Closure:
     return lambda frame: size_checked(run, closure(frame), expr)
 
 
-def _memoised(run: Run, closure: Closure, expr: Expr) -> Closure:
-    """Also counts the work of each evaluation. That of a smaller expression is part of what its record costs."""
-    key_of, size = itemgetter(*expr.free) if expr.free else type, expr.size
-    results: dict[Any, Any] = {}
-    hits = 0
-
-    def counted(frame: Frame) -> Any:
-        run.spend(size, expr.pos)
-        return closure(frame)
-
-    def remembered(frame: Frame) -> Any:
-        nonlocal hits
-        try:
-            key = key_of(frame)
-        except Stuck:  # the variable may lie in a branch not taken
-            return counted(frame)
-        value = results.get(key)
-        if value is None:
-            if hits < _MEMO_TRIAL == len(results):
-                results.clear()
-            run.work -= size
-            if run.work < 0:
-                run.allow_work(expr.pos)
-            value = results[key] = closure(frame)
-        else:
-            hits += 1
-        return value
-
-    return counted if VOLATILE in expr.free else remembered
-
-
 def _generic(run: Run, expr: Expr) -> Closure:
-    apply, operands = MEANINGS[expr.op], _contents(run, expr)
+    apply, operands = MEANINGS[expr.op], [_content(run, arg, expr) for arg in expr.args]
     if len(operands) == 1:
         (only,) = operands
         return lambda frame: apply(run, expr, only(frame))
@@ -260,37 +225,14 @@ def _strconcat(run: Run, expr: Expr) -> Closure:
             parts[-1] = parts[-1][0], parts[-1][1] + arg.value
         else:
             prefix += arg.value
-
-    longest = run.limits.string_size
-    short = min(_SHORT, longest)
-
-    def concatenate(frame: Frame) -> Any:
-        text = prefix
-        for operand, suffix in parts:
-            part = operand(frame)
-            text = text + (part if type(part) is str else to_string(part)) + suffix
-            if len(text) > longest:
-                break
-        if len(text) > short:
-            run.allow_string(len(text), expr.pos)
-        return text
-
-    return concatenate
+    return concatenated(run, prefix, parts, expr.pos)
 
 
 def _subst(run: Run, expr: Expr) -> Closure:
+    if shortens(expr):
+        return substituted(run, [expr], _operand(run, expr.args[2], expr))
     general, (target_of, replacement_of, value_of) = MEANINGS["subst"], _operands(run, expr)
-    old, new = as_value(expr.args[0]), as_value(expr.args[1])
-    if type(old) is not str or type(new) is not str:
-        return lambda frame: general(run, expr, target_of(frame), replacement_of(frame), value_of(frame))
-
-    def substitute(frame: Frame) -> Any:
-        value = value_of(frame)
-        if type(value) is str and len(value) < _SHORT and len(new) <= len(old) > 0:
-            return value.replace(old, new)
-        return general(run, expr, old, new, value)
-
-    return substitute
+    return lambda frame: general(run, expr, target_of(frame), replacement_of(frame), value_of(frame))
 
 
 def _element(run: Run, expr: Expr) -> Closure:
@@ -307,36 +249,34 @@ def _element(run: Run, expr: Expr) -> Closure:
     return pick
 
 
-def _contents(run: Run, expr: Expr) -> list[Closure]:
-    """Operands that end up inside a value, where a reference to another field's bits counts as unresolved."""
+def _content(run: Run, expr: Expr, parent: Expr) -> Closure:
+    """An operand that ends up inside a value, where a reference to another field's bits counts as unresolved."""
+    operand = _operand(run, expr, parent)
+    return _concrete(operand) if expr.late and type(expr.type) is BitsType else operand
 
-    def concrete(operand: Closure) -> Closure:
-        def check(frame: Frame) -> Any:
-            if is_concrete(value := operand(frame)):
-                return value
-            raise Stuck
 
-        return check
+def _concrete(operand: Closure) -> Closure:
+    def check(frame: Frame) -> Any:
+        if is_concrete(value := operand(frame)):
+            return value
+        raise Stuck
 
-    return [
-        concrete(operand) if arg.late and type(arg.type) is BitsType else operand
-        for arg, operand in zip(expr.args, _operands(run, expr), strict=True)
-    ]
+    return check
 
 
 def _tuple_of(run: Run, expr: Expr, first: int = 0) -> Closure:
-    args, operands = expr.args[first:], _contents(run, expr)[first:]
+    args = expr.args[first:]
     names = [arg.name for arg in args if type(arg) is Variable and not arg.late]
     if len(names) == len(args) > 1:
         return itemgetter(*names)
-    if len(operands) == 1:
-        (only,) = operands
+    if len(args) == 1:
+        only = _content(run, args[0], expr)
         return lambda frame: (only(frame),)
-    if len(operands) == 2:
-        left, right = operands
+    if len(args) == 2:
+        left, right = _content(run, args[0], expr), _content(run, args[1], expr)
         return lambda frame: (left(frame), right(frame))
     known = [arg.value if type(arg) is Const else None for arg in args]
-    unknown = [(index, operand) for index, operand in enumerate(operands) if known[index] is None]
+    unknown = [(index, _content(run, arg, expr)) for index, arg in enumerate(args) if type(arg) is not Const]
 
     def fill(frame: Frame) -> tuple[Any, ...]:
         items = known.copy()
@@ -349,17 +289,17 @@ def _tuple_of(run: Run, expr: Expr, first: int = 0) -> Closure:
 
 def _dag(run: Run, expr: Expr) -> Closure:
     head, (names, name) = expr.args[0], expr.data
+    if type(head) is Const:
+        operator, args_of = head.value, _tuple_of(run, expr, 1)
+        return lambda frame: Dag(operator, args_of(frame), names, name)
     operator_of = _operand(run, head, expr)
     if all(type(arg) is Const for arg in expr.args[1:]):  # as in `(type GPR:$x)`
         args = tuple(map(as_value, expr.args[1:]))
         return lambda frame: Dag(operator_of(frame), args, names, name)
     if len(names) == 1:
-        only = _contents(run, expr)[1]
+        only = _content(run, expr.args[1], expr)
         return lambda frame: Dag(operator_of(frame), (only(frame),), names, name)
     args_of = _tuple_of(run, expr, 1)
-    if type(head) is Const:
-        operator = head.value
-        return lambda frame: Dag(operator, args_of(frame), names, name)
     return lambda frame: Dag(operator_of(frame), args_of(frame), names, name)
 
 
@@ -399,6 +339,19 @@ def _isa(run: Run, expr: Expr) -> Closure:
     return test
 
 
+def _exists(run: Run, expr: Expr) -> Closure:
+    if type(expr.data) is not RecordType or len(expr.data.classes) != 1:
+        return _generic(run, expr)
+    general, name_of, (wanted,) = MEANINGS["exists"], _operand(run, expr.args[0], expr), expr.data.classes
+
+    def test(frame: Frame) -> Any:
+        if type(name := name_of(frame)) is not str or run.horizon is not None:
+            return general(run, expr, name)
+        return 1 if (record := run.defs.get(name)) and wanted in record._layout.type.ancestors else 0
+
+    return test
+
+
 def _instance(run: Run, expr: Expr) -> Closure:
     arguments, call, made = _tuple_of(run, expr), expr.data, expr.data.records
     return lambda frame: made.get(values := arguments(frame)) or call.instantiate(values, expr.pos)
@@ -406,14 +359,16 @@ def _instance(run: Run, expr: Expr) -> Closure:
 
 def _iteration_cost(binder: Expr) -> int:
     body = binder.args[-1]
-    counts_itself = body.size >= _MEMO_SIZE and body.free != binder.free
-    return 2 + (_MEMO_SIZE if counts_itself else body.size)
+    counts_itself = body.size >= MEMO_SIZE and body.free != binder.free
+    return 2 + (MEMO_SIZE if counts_itself else body.size)
 
 
 def _loop(run: Run, expr: Expr) -> Closure:
     items_of, body = _operands(run, expr)
     name, result_of = expr.data[0].name, RESULTS[expr.op]
     cost = _iteration_cost(expr)
+    reads_only_a_record = type(expr.data[0].type) is RecordType and expr.args[-1].free == {name}
+    known = ResultsByItem(name, body).__getitem__ if reads_only_a_record else None
 
     def visit(frame: Frame, leaf: Any) -> Any:
         run.spend(cost, expr.pos)
@@ -432,6 +387,8 @@ def _loop(run: Run, expr: Expr) -> Closure:
         run.work -= len(items) * cost
         if run.work < 0:
             run.allow_work(expr.pos)
+        if known:
+            return result_of(items, list(map(known, items)))
         results = []
         for frame[name] in items:
             results.append(body(frame))  # a comprehension costs a call, and most lists are short
@@ -461,10 +418,18 @@ def _foldl(run: Run, expr: Expr) -> Closure:
 
 
 def _unrolled(run: Run, expr: Expr, items: tuple[Any, ...]) -> list[Closure]:
-    """A loop's body for each element of a constant list, with all that depends on the element alone folded."""
-    variable = expr.data[-1]
+    """A loop's body for each element of a constant list, with all that depends on the element alone folded.
+
+    A list of `!subst`s becomes one step.
+    """
+    total, variable = expr.data
     known = [{variable.name: constant(run, item, variable.type, variable.pos)} for item in items]
-    return [compiled(run, replaced(run, expr.args[-1], each, undecided=True)) for each in known]
+    steps = [replaced(run, expr.args[-1], each, undecided=True) for each in known]
+    if steps and all(
+        shortens(step) and type(text := step.args[2]) is Variable and text.name == total.name for step in steps
+    ):
+        return [substituted(run, steps, itemgetter(total.name))]
+    return [compiled(run, step) for step in steps]
 
 
 # Bits
@@ -509,6 +474,7 @@ _COMPILERS: dict[str, Callable[[Run, Expr], Closure]] = {
     "dag_literal": _dag,
     "field": _field,
     "isa": _isa,
+    "exists": _exists,
     "instance": _instance,
     "bits": _bits,
 }

@@ -129,7 +129,7 @@ class Substitution:
                         source=source, start=None if start is None else start + inner.offset - offset
                     )
                 holes.append(inner)
-        return from_bits(self._run, bit_runs.assemble(bits.width, value, holes), expr.pos)
+        return from_bits(self._run, Bits(bits.width, value, bit_runs.merged(holes)), expr.pos)
 
     def _bind(self, expr: Operation) -> Expr:
         operands = [self.apply(arg) for arg in expr.args[:-1]]

@@ -76,3 +76,12 @@ let Held = !listconcat(Listed.All, [wide]) in def Widened : Holder;
 //= Widened.Held [narrow, wide]
 def Blank { dag Joined = !con(!setdagopname((plus 1), ""), (plus 2)); }
 //= Blank.Joined (plus:$ 1, 2)
+
+// A fold that runs often is unrolled.
+class Stripped<string text> {
+  string Text = !foldl(text, [["_a", ""], ["bb", "_"], ["_c", "d"]], rest, pair, !subst(pair[0], pair[1], rest));
+}
+foreach i = 0...59 in def Stripped # i : Stripped<"x_a" # i # "bbc" # !interleave(!listsplat("y", !mul(i, !gt(i, 58))), "")>;
+//= Stripped0.Text "x0d"
+//= Stripped58.Text "x58d"
+//= Stripped59.Text "x59dyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyyy"

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from tdgen.base.diagnostics import Note
 from tdgen.base.source import Span
-from tdgen.evaluate.compile.closures import compiled
 from tdgen.evaluate.compile.environments import NOTHING_DEFERRED, Deferred, Environment
 from tdgen.evaluate.conversions import brief, to_int, type_of
 from tdgen.evaluate.expand.fields import FieldTable
@@ -16,7 +16,7 @@ from tdgen.evaluate.expand.items import Item
 from tdgen.evaluate.expand.plans import Plan
 from tdgen.evaluate.expand.record_bodies import RecordBody
 from tdgen.evaluate.expand.slow_path import SlowPath
-from tdgen.evaluate.expressions import RECORD_NAME, Expr, Frame, PartialFrame
+from tdgen.evaluate.expressions import RECORD_NAME, Closure, Expr, Frame, PartialFrame
 from tdgen.evaluate.failures import Failure, Silenced, Stuck, defined_here
 from tdgen.evaluate.run import Run
 from tdgen.evaluate.type_rules import ANY_RECORD, is_a, is_numeric
@@ -36,11 +36,21 @@ class Def:
     pos: int
 
 
+class Plans(dict[int, Plan]):
+    """Those for surroundings whose bodies have the same keys, by the key of a def's own body."""
+
+    __slots__ = ("inner",)
+
+    def __init__(self) -> None:
+        self.inner: defaultdict[int, Plans] = defaultdict(Plans)
+        """Those inside one more defm, by the key of its body."""
+
+
 @dataclass(slots=True)
 class Surroundings:
     """What the `defm`s around a def add to its records: their bodies, innermost first, and those bodies' inputs."""
 
-    key: int
+    plans: Plans
     bodies: tuple[RecordBody, ...]
     inputs: Environment
 
@@ -58,13 +68,12 @@ class Misfit(NamedTuple):
 class Builder:
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.nowhere = Surroundings(-1, (), Environment(run, {}))
+        self.nowhere = Surroundings(Plans(), (), Environment(run, {}))
         self.depth = 0
         """How many records of the form `Class<...>` are being made inside one another."""
         self.misfits: tuple[Misfit, ...] = ()
         """The arguments of the wrong type that the `defm`s being expanded were given."""
         self._keys: dict[Hashable, int] = {}
-        self._plans: dict[tuple[int, int], Plan] = {}
         self._layouts: dict[tuple[int, tuple[str, ...]], Layout] = {}
         self._partial_layouts: dict[tuple[Layout, tuple[str, ...]], Layout] = {}
 
@@ -73,17 +82,16 @@ class Builder:
 
     def surround(self, body: RecordBody, environment: Environment, outer: Surroundings) -> Surroundings:
         """The surroundings inside a defm. The outer lets win, so their inputs replace those of the same name."""
-        inputs = Environment(self.run, body.constants.copy())
+        inputs = Environment(self.run, body.constants | outer.inputs.frame)
         if body.inputs:
             inputs.bind(_without(body.inputs, outer.inputs.frame), environment)
-        inputs.frame.update(outer.inputs.frame)
-        for name, later in outer.inputs.deferred.items():
-            inputs.defer(name, later)
-        key = self._keys.setdefault((body.key, outer.key), len(self._keys))
-        return Surroundings(key, (body, *outer.bodies), inputs)
+        if outer.inputs.deferred:
+            for name, later in outer.inputs.deferred.items():
+                inputs.defer(name, later)
+        return Surroundings(outer.plans.inner[body.key], (body, *outer.bodies), inputs)
 
     def plan(self, body: RecordBody, around: Surroundings) -> Plan:
-        plan = self._plans.get((body.key, around.key))
+        plan = around.plans.get(body.key)
         if plan is None:
             table = self._table(body, around)
             if table.is_broken:
@@ -92,7 +100,7 @@ class Builder:
             layout = self._layouts.get(key)
             if layout is None or len(layout.slots) != len(table.fields) or layout.classes != table.classes:
                 layout = self._layouts[key] = Layout(table.classes, self.run.types.record(table.parents), table.fields)
-            plan = self._plans[body.key, around.key] = Plan(table, layout)
+            plan = around.plans[body.key] = Plan(table, layout, len(body.inputs) + len(body.constants))
         return plan
 
     def _table(self, body: RecordBody, around: Surroundings) -> FieldTable:
@@ -109,21 +117,23 @@ class Builder:
         body = statement.body
         record = None
         try:
-            plan = self._plans.get((body.key, around.key)) or self.plan(body, around)
+            plan = around.plans.get(body.key) or self.plan(body, around)
             record = self.begin(name, statement, plan, origin)
-            frame, deferred, outside = plan.constants | body.constants, NOTHING_DEFERRED, environment.frame
+            frame, deferred = plan.constants | body.constants, NOTHING_DEFERRED
             if plan.reads_name:
                 frame[RECORD_NAME] = numbered_name(record)
-            for key, expr in body.inputs.items():
-                try:
-                    frame[key] = (expr.closure or compiled(self.run, expr))(outside)
-                except Stuck:
-                    frame.pop(key, None)
-                    deferred = {**deferred, key: Deferred(expr, environment)}
-            if name is None and body.first_arguments and not deferred:
-                record._source = body.first_arguments(frame)
+            if body.inputs:
+                outside = environment.frame
+                for key, closure in body.closures or body.compile(self.run):
+                    try:
+                        frame[key] = closure(outside)
+                    except Stuck:
+                        frame.pop(key, None)
+                        deferred = {**deferred, key: Deferred(body.inputs[key], environment)}
+                if name is None and body.first_arguments and not deferred:
+                    record._source = body.first_arguments(frame)
             if around.bodies:
-                frame.update(around.inputs.frame)
+                frame |= around.inputs.frame
                 if deferred or around.inputs.deferred:
                     deferred = _retry(around.inputs, frame, deferred)
             self.finish(record, plan, frame, deferred, around)
@@ -148,13 +158,13 @@ class Builder:
                 name = self._claim(name, statement, origin)
             if type(name) is not str:
                 name, source = str(name), name
-        run.order += 1
-        if run.order > run.limits.records:
+        order = run.order = run.order + 1
+        if order > run.limits.records:
             raise run.past_limit("records", statement.pos)
-        run.work -= plan.cost + len(statement.body.inputs)
-        if run.work < 0:
+        work = run.work = run.work - plan.cost
+        if work < 0:
             run.allow_work(statement.pos)
-        record = run.defs[name] = Record(name, plan.layout, statement.span, origin, run.order, statement.body, source)
+        record = run.defs[name] = Record(name, plan.layout, statement.span, origin, order, statement.body, source)
         return record
 
     def _claim(self, name: str, statement: Def, origin: Origin | None) -> str:
@@ -206,13 +216,7 @@ class Builder:
                 values[slot] = frame[name]
             except Stuck:
                 unfinished.append(slot)
-        is_done = not unfinished
-        try:
-            for condition in plan.conditions:
-                is_done = is_done and to_int(condition(frame)) != 0
-        except Stuck:
-            is_done = False
-        if not is_done:
+        if unfinished or (plan.conditions and not _all_hold(plan.conditions, frame)):
             assert isinstance(record._body, RecordBody)
             table = self._table(record._body, around)  # afresh from its own statements, so that errors point at those
             if unresolved := SlowPath(table, frame, deferred).finish(values, unfinished, is_def):
@@ -232,6 +236,16 @@ class Builder:
         for field, value in zip(record.fields.values(), values, strict=True):
             if not _is_of_kind(value, field.type):
                 raise Failure(f"field '{field.name}' is {field.type}, but gets {brief(value)}", self.misfits[-1].pos)
+
+
+def _all_hold(conditions: Sequence[Closure], frame: Frame) -> bool:
+    try:
+        for condition in conditions:
+            if not to_int(condition(frame)):
+                return False
+    except Stuck:
+        return False
+    return True
 
 
 def _is_of_kind(value: Any, wanted: Type) -> bool:

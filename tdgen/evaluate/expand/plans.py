@@ -20,7 +20,7 @@ class Plan:
     `copies` are the fields that are just an argument or an input.
     """
 
-    def __init__(self, table: FieldTable, layout: Layout) -> None:
+    def __init__(self, table: FieldTable, layout: Layout, inputs: int) -> None:
         self.layout = layout
         self.siblings = table.run.defs_by_type.setdefault(layout.type, [])
         never = Const(0, None, 0)
@@ -38,7 +38,7 @@ class Plan:
         self.reads_name = RECORD_NAME in self.inputs
         self.may_lack_inputs = True
         computed = len(self.arguments) + len(self.steps) + len(self.last_steps) + len(self.conditions)
-        self.cost = _RECORD_COST + len(self.values) + _STEP_COST * computed
+        self.cost = _RECORD_COST + inputs + len(self.values) + _STEP_COST * computed
         """The work of making one record."""
 
 
@@ -59,15 +59,22 @@ class _Planner:
             self._read.update(check.message.free, check.condition.free if check.condition else ())
         needed = self._read.union(*[formula.free for formula in table.formulas.values()])
         known.update({name: table.values[name] for name in needed & table.values.keys() if name not in table.formulas})
-        arguments = [item for item in self._needed_arguments(needed) if not self._settle(*item)]
-        steps = []
+        origins: dict[str, Expr] = {}  # of each argument that is only passed on, the variable that it started as
+        arguments, steps = [], []
+        for name, value in self._needed_arguments(needed):
+            if type(value) is Variable:
+                value = origins[name] = origins.get(value.name, value)
+            if not self._settle(name, value):
+                arguments.append((name, value))
         for name in self._ordered_fields():
             formula = table.formulas[name]
+            if type(formula) is Variable:
+                formula = origins.get(formula.name, formula)
             if self._settle(name, formula):
                 plan.values[slots[name]] = known[name]
             else:
                 steps.append((name, formula))
-        plan.arguments = [(name, compiled(self._run, value)) for name, value in arguments]
+        plan.arguments = [(name, compiled(self._run, value)) for name, value in arguments if name in self._read]
         for name, formula in steps:
             if name in self._read:
                 plan.steps.append((name, slots[name], compiled(self._run, formula)))

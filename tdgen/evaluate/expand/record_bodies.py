@@ -7,8 +7,10 @@ from operator import itemgetter
 from sys import intern
 from typing import Any
 
+from tdgen.evaluate.compile.closures import compiled
 from tdgen.evaluate.expand.items import Capture, Check, Declare, Inherit, Item, Let, history_of
-from tdgen.evaluate.expressions import RECORD_NAME, VOLATILE, Const, Expr, Frame, Variable
+from tdgen.evaluate.expressions import RECORD_NAME, VOLATILE, Closure, Const, Expr, Frame, Variable
+from tdgen.evaluate.run import Run
 from tdgen.records.history import Edit
 from tdgen.syntax.places import Places
 
@@ -19,13 +21,15 @@ class RecordBody:
     An item that reads a field cannot be an input. It makes the plan its own, and its early variables are inputs.
     """
 
-    __slots__ = ("_places", "blocks", "constants", "first_arguments", "inputs", "items", "key")
+    __slots__ = ("_places", "blocks", "closures", "constants", "first_arguments", "inputs", "items", "key")
 
     def __init__(self, items: Sequence[Item], keys: dict[Hashable, int], places: Places) -> None:
         self.items = items
         self.blocks: Sequence[object] = ()
         """Each `foreach` and `if` around a def, outermost first."""
         self.inputs: dict[str, Expr] = {}
+        self.closures: Sequence[tuple[str, Closure]] = ()
+        """Those of the inputs, once `compile` has made them."""
         self._places = places
         self.constants: dict[str, Any] = {}
         constants = self.constants
@@ -54,6 +58,10 @@ class RecordBody:
         self.key = keys.setdefault(tuple(key), len(keys))
         self.first_arguments = _arguments_getter(items[0]) if self.inputs else None
         """Takes from a frame the arguments for the first parent, which tell one anonymous record from another."""
+
+    def compile(self, run: Run) -> Sequence[tuple[str, Closure]]:
+        self.closures = [(name, compiled(run, value)) for name, value in self.inputs.items()]
+        return self.closures
 
     def _take(self, name: str, value: Expr) -> Hashable:
         if type(value) is Const:

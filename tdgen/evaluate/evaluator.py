@@ -15,7 +15,7 @@ from tdgen.evaluate.analyse.scopes import Definitions, Scope
 from tdgen.evaluate.analyse.statements import Statements
 from tdgen.evaluate.analyse.values import Analyser
 from tdgen.evaluate.expand.builder import Builder
-from tdgen.evaluate.expand.classes import Class
+from tdgen.evaluate.expand.classes import Class, Templates
 from tdgen.evaluate.failures import defined_here
 from tdgen.evaluate.options import ReadOptions
 from tdgen.evaluate.run import Run
@@ -55,8 +55,7 @@ class Evaluator:
 
     def records(self, path: Path) -> RecordSet:
         run = self.run
-        classes = {name: each.template for name, each in self.definitions.classes.items()}
-        multiclasses = {name: each.template for name, each in self.definitions.multiclasses.items()}
+        classes, multiclasses = Templates(self.definitions.classes), Templates(self.definitions.multiclasses)
         files, diagnostics = tuple(run.places.files), tuple(run.diagnostics)
         return RecordSet(path, run.defs, classes, files, diagnostics, multiclasses, run.limits, self)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from tdgen.model.inst_field import variable_of
-from tdgen.records import Assignment, Bits, Record, RecordSet, Unresolved, Value
+from tdgen.records import Bits, Record, RecordSet
 
 
 class Formats:
@@ -30,12 +30,5 @@ class Formats:
         return found
 
     def _fields_in_inst(self, class_name: str) -> frozenset[str]:
-        edits = self._classes[class_name].edits
-        own = (edit.value for edit in edits if isinstance(edit, Assignment) and edit.field == "Inst")
-        return frozenset().union(*map(_fields_read, own))
-
-
-def _fields_read(value: Value | None) -> frozenset[str]:
-    if isinstance(value, Bits):
-        return frozenset().union(*[_fields_read(hole.source) for hole in value.holes])
-    return value.variables if isinstance(value, Unresolved) else frozenset()
+        body = self._classes[class_name].body
+        return body.variables_in("Inst") if body else frozenset()

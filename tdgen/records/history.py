@@ -57,6 +57,9 @@ class Body(Protocol):
 
 
 class ClassBody(Body, Protocol):
+    def variables_in(self, field: str) -> frozenset[str]:
+        """What its own assignments to a field read, as `Unresolved.variables` has it."""
+
     def flattened(self) -> tuple[tuple[str, ...], list[tuple[Field, Value]]]:
         """All its classes, and all its fields in terms of its own template arguments."""
 

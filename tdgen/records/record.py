@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 from types import MappingProxyType
 from typing import TypeVar
 
@@ -183,7 +184,7 @@ class Record(Named):
     def get_list(self, field: str, element: type[_T], default: tuple[_T, ...] | None = None) -> tuple[_T, ...]:
         """A list whose elements are all of one Python type, such as `Record` or `str`."""
         items = self._checked(field, tuple, "a list", default)
-        if items and not all(isinstance(item, element) for item in items):
+        if items and not all(map(isinstance, items, repeat(element))):
             message = f"each element of '{self.label}.{field}' must be set, and of type {element.__name__.lower()}"
             raise TdgenError([self.error(message, field=field)])
         return items

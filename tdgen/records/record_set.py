@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from tdgen.base.diagnostics import Diagnostic
 from tdgen.base.limits import Limits
 from tdgen.base.source import SourceFile
 from tdgen.records.history import Template
-from tdgen.records.record import Record, natural_order
-from tdgen.records.types import RecordType
+from tdgen.records.record import Layout, Record, natural_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +50,19 @@ class RecordSet(Mapping[str, Record]):
         return len(self.defs)
 
     @cached_property
-    def _by_type(self) -> dict[RecordType, list[Record]]:
-        groups: dict[RecordType, list[Record]] = {}
+    def _by_layout(self) -> dict[Layout, list[Record]]:
+        groups: defaultdict[Layout, list[Record]] = defaultdict(list)
         for record in self.defs.values():
-            groups.setdefault(record._layout.type, []).append(record)
+            groups[record._layout].append(record)
         return groups
+
+    @cached_property
+    def _by_class(self) -> dict[str, list[Record]]:
+        return {}
 
     def of_class(self, class_name: str) -> list[Record]:
         """The defs that derive from a class, in LLVM's order: by name, with numbers by value."""
-        found = [record for type, group in self._by_type.items() if class_name in type.ancestors for record in group]
-        return sorted(found, key=lambda record: natural_order(record.name))
+        if class_name not in self._by_class:
+            groups = [group for layout, group in self._by_layout.items() if class_name in layout.type.ancestors]
+            self._by_class[class_name] = sorted(chain(*groups), key=lambda record: natural_order(record.name))
+        return self._by_class[class_name].copy()

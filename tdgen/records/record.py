@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import repeat
 from types import MappingProxyType
 from typing import TypeVar
@@ -17,7 +18,7 @@ from tdgen.records.types import RecordType
 from tdgen.records.values import UNSET, Bits, Dag, Named, Value, short_text, text_starts
 
 _T = TypeVar("_T")
-_NUMBER = re.compile(r"([0-9]{1,600})")  # `int` may refuse more digits
+_NUMBER = re.compile(r"([0-9]{1,600})")  # its length must fit in a character
 
 
 class Layout:
@@ -236,8 +237,15 @@ def origin_notes(origin: Origin | None) -> Iterator[Note]:
         origin = origin.outer
 
 
-def natural_order(name: str) -> tuple[str | int, ...]:
+def natural_order(name: str) -> str:
     """The sort key of LLVM's record order, in which numbers count by value: `a8` comes before `a16`."""
-    parts: list[str | int] = _NUMBER.split(name)
-    parts[1::2] = map(int, parts[1::2])
-    return tuple(parts)
+    parts = _NUMBER.split(name)
+    parts[1::2] = map(_number_order, parts[1::2])
+    return "".join(parts)
+
+
+@lru_cache(maxsize=1024)
+def _number_order(digits: str) -> str:
+    """It sorts before any text, and then by its length. Strings compare much faster than tuples of their parts."""
+    digits = digits.lstrip("0")
+    return f"\0{chr(len(digits))}{digits}"

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.uris import from_fs_path
 
 from tdgen.base.diagnostics import TdgenError
+from tdgen.base.paths import real_path
 from tdgen.base.source import SourceFile, Span
 from tdgen.base.wording import one_line
 from tdgen.editor.positions import Units
@@ -63,8 +62,8 @@ def document_symbols(file: SourceFile, options: ReadOptions, units: Units) -> li
     return list(symbols(parse(tokens, places, BASE_STEP + len(file.text), closes=True).statements, 0))
 
 
-def include_links(file: SourceFile, root: Path, options: ReadOptions, units: Units) -> list[types.DocumentLink]:
+def included_files(file: SourceFile, root: Path, options: ReadOptions) -> list[tuple[Span, Path]]:
     found = (
         (find_include(name, options.folders(root), options.provider), span) for name, span in written_includes(file)
     )
-    return [types.DocumentLink(units.range(span), from_fs_path(os.path.abspath(path))) for path, span in found if path]
+    return [(span, real_path(path)) for path, span in found if path]

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.uris import from_fs_path
+from pygls.uris import from_fs_path, to_fs_path
 
 from tdgen.base.paths import real_path
 from tdgen.base.source import Change, SourceFile, Span
@@ -76,6 +76,17 @@ class Shift:
         return new + min(offset - old, size)
 
 
+def uri_of(path: Path, known: Mapping[Path, str]) -> str:
+    """A resolved path as the editor would spell it: through the links by which it knows other files."""
+    if path in known:
+        return known[path]
+    for other, uri in known.items():
+        for real, spelt in zip(other.parents, Path(to_fs_path(uri) or "").parents, strict=False):
+            if real != spelt and real in path.parents and real_path(same := spelt / path.relative_to(real)) == path:
+                return from_fs_path(str(same)) or ""
+    return from_fs_path(str(path)) or ""
+
+
 class Documents:
     """The editor's texts, by resolved path, and the way to show a span of any version of a file."""
 
@@ -100,7 +111,7 @@ class Documents:
         return self._paths[file.name]
 
     def uri(self, path: Path) -> str:
-        return self._uris.get(path) or from_fs_path(str(path)) or ""
+        return self._uris.setdefault(path, uri_of(path, self._uris))
 
     def current(self, span: Span) -> Span:
         """A span in the text that the editor has now."""

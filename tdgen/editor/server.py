@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.uris import from_fs_path, to_fs_path
+from pygls.uris import to_fs_path
 
 from tdgen import __version__
 from tdgen.base.paths import real_path
@@ -41,9 +41,7 @@ class _Server(LanguageServer):
     def report_server_error(self, error: Exception, source: object) -> None:
         """pygls has logged it. It would also tell the editor, and so loop if the error is that the editor has gone."""
 
-    def publish(self, path: Path, version: int | None, diagnostics: list[types.Diagnostic]) -> None:
-        document = self.session.documents.get(path)
-        uri = document.uri if document else from_fs_path(str(path)) or ""
+    def publish(self, uri: str, version: int | None, diagnostics: list[types.Diagnostic]) -> None:
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
 
     def complain(self, message: str) -> None:
@@ -120,7 +118,11 @@ def _follow_documents(server: _Server, setup: Setup) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
-        server.session.close(_path(params.text_document.uri))
+        path = _path(params.text_document.uri)
+        server.session.close(path)
+        for item in server.workspace.text_documents.values():
+            if _path(item.uri) == path:  # It is open through a link too.
+                server.session.open(path, _document(item.uri, item.version or 0, item.source))
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
@@ -174,7 +176,8 @@ def _answer_questions(server: _Server) -> None:
         root, document = await session.root_of(path), session.documents.get(path)
         if root is None or document is None:
             return None
-        return outline.include_links(document.file, root.path, root.config.read_options(), session.units)
+        found = outline.included_files(document.file, root.path, root.config.read_options())
+        return [types.DocumentLink(session.units.range(span), session.uri(file)) for span, file in found]
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
     def code_actions(params: types.CodeActionParams) -> list[types.CodeAction] | None:

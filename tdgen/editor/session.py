@@ -18,7 +18,7 @@ from tdgen.base.paths import real_path
 from tdgen.base.source import SourceFile
 from tdgen.driver.workspace import Workspace
 from tdgen.editor.analysis import Analysis
-from tdgen.editor.positions import Units
+from tdgen.editor.positions import Units, uri_of
 from tdgen.editor.problems import problems
 from tdgen.editor.process import FORKS, Analyst, Ended, Inputs, Outcome, Texts, buffers, digest_at
 from tdgen.editor.projects import Root, RootFinder, Setup
@@ -30,7 +30,7 @@ _PAUSE_SECONDS = 0.25
 
 
 class Client(Protocol):
-    def publish(self, path: Path, version: int | None, diagnostics: list[types.Diagnostic]) -> None: ...
+    def publish(self, uri: str, version: int | None, diagnostics: list[types.Diagnostic]) -> None: ...
     def complain(self, message: str) -> None: ...
     def show_work(self, is_working: bool) -> None: ...
 
@@ -70,7 +70,7 @@ class Session:
         self._projects: dict[Root, _Project] = {}
         self._roots: dict[Path, list[Root]] = {}
         self._includes: dict[Path, list[str]] = {}
-        self._published: dict[Path, tuple[int | None, list[types.Diagnostic]]] = {}
+        self._published: dict[Path, tuple[str, int | None, list[types.Diagnostic]]] = {}
         self._complaints: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._pause: asyncio.Task[None] | None = None
@@ -82,7 +82,8 @@ class Session:
 
     def open(self, path: Path, document: Document) -> None:
         self.documents[path] = document
-        self._published.pop(path, None)
+        if path in self._published:  # Its version may be that of before, and it must still be told.
+            self._published[path] = self._published[path][0], None, []
         self._is_planned.clear()
         self._start(self._plan())
 
@@ -110,6 +111,9 @@ class Session:
             self._drop(project)
 
     # What it asks
+
+    def uri(self, path: Path) -> str:
+        return uri_of(path, {known: each.uri for known, each in self.documents.items()})
 
     async def root_of(self, path: Path) -> Root | None:
         if path not in self._roots:
@@ -273,7 +277,15 @@ class Session:
                 document = documents.get(path)
                 projects = [self._projects.get(root) for root in self._roots.get(path, ())]
                 is_known = document is None or any(each and each.latest for each in projects)
-                state = document.version if document else None, shown
+                state = self.uri(path), document.version if document else None, shown
                 if is_known and self.documents.get(path) is document and self._published.get(path) != state:
-                    self._published[path] = state
-                    self._client.publish(path, *state)
+                    self._show(path, *state)
+
+    def _show(self, path: Path, uri: str, version: int | None, shown: list[types.Diagnostic]) -> None:
+        """The editor keeps diagnostics by URI, so those under another spelling of the path must go."""
+        old = self._published.pop(path, None)
+        if old and old[0] != uri:
+            self._client.publish(old[0], None, [])
+        self._client.publish(uri, version, shown)
+        if shown or path in self.documents:
+            self._published[path] = uri, version, shown

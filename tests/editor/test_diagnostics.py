@@ -133,3 +133,18 @@ def test_it_works_where_processes_cannot_fork(start, files, tmp_path, monkeypatc
     editor.type("ops.td", files["ops.td"].replace("Op<3", "Op<2"))
     assert [each["severity"] for each in editor.settled("ops.td")] == [2]
     assert "ADD_rs" in editor.at("hover", "ops.td", "A|DD")["contents"]["value"]
+
+
+@pytest.mark.slow
+def test_files_keep_the_editors_spelling_and_no_diagnostics_stay_under_another(start, files):
+    editor = start({f"é #1/{name}": text for name, text in files.items()})
+    (editor.folder / "link").symlink_to("é #1")
+    editor.type("link/ops.td", files["ops.td"] + "def X : Nope;")
+    assert editor.at("definition", "link/ops.td", "Pa|ir")[0]["uri"] == editor.document("link/formats.td")["uri"]
+    assert lines(editor.settled("link/ops.td")) == [7]
+    editor.type("é #1/ops.td", files["ops.td"] + "\ndef X : Nope;")
+    assert (editor.settled("link/ops.td"), lines(editor.settled("é #1/ops.td"))) == ([], [8])
+    editor.close(editor.folder / "é #1/ops.td")
+    assert (lines(editor.settled("link/ops.td")), editor.settled("é #1/ops.td")) == ([7], [])
+    editor.close(editor.folder / "link/ops.td")
+    assert editor.settled("link/ops.td") == []

@@ -11,6 +11,7 @@ from lsprotocol import types
 
 from tdgen.base.diagnostics import Diagnostic, Note, Severity
 from tdgen.base.source import SourceFile, Span
+from tdgen.base.wording import suggest
 from tdgen.editor.analysis import Analysis
 from tdgen.editor.positions import Documents, Units
 
@@ -20,7 +21,6 @@ _SEVERITIES = {
     Severity.NOTE: types.DiagnosticSeverity.Information,
 }
 _SUGGESTION = re.compile(r"^help: did you mean '([^']+)'\?$", re.MULTILINE)
-_NAME = re.compile(r'!?\w+|(?<=")[^"]+(?=")')
 _SOURCE = "tdgen"
 
 
@@ -102,8 +102,15 @@ def quick_fixes(uri: str, file: SourceFile, shown: list[types.Diagnostic], units
     for each in shown:
         suggestion = _SUGGESTION.search(each.message) if each.source == _SOURCE else None
         start, end = (units.offset(file, position) for position in (each.range.start, each.range.end))
-        if suggestion and (name := _NAME.search(file.text, start, end)) and len(name[0]) >= end - start - 2:
-            edit = types.WorkspaceEdit({uri: [types.TextEdit(units.range(Span(file, *name.span())), suggestion[1])]})
+        name = Span(file, start + 1, end - 1) if file.text.startswith('"', start) else Span(file, start, end)
+        if suggestion and _is_misspelt(name, suggestion[1], each.message):
+            edit = types.WorkspaceEdit({uri: [types.TextEdit(units.range(name), suggestion[1])]})
             yield types.CodeAction(
                 f"Change to '{suggestion[1]}'", types.CodeActionKind.QuickFix, [each], True, edit=edit
             )
+
+
+def _is_misspelt(name: Span, suggestion: str, message: str) -> bool:
+    """What is said of a record is shown at its `def`, though the suggestion is for a word in some field."""
+    is_declared = name.file.text[: name.start].rstrip().endswith(("def", "defm"))
+    return not is_declared and f"'{name.text}'" in message and bool(suggest(name.text, [suggestion]))

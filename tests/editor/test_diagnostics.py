@@ -65,6 +65,26 @@ def test_a_misspelt_name_has_a_quick_fix_whose_place_is_in_utf_16_with_crlf(edit
     assert "Pair" in [each["label"] for each in editor.at("completion", "ops.td", "X : Pai|rr")["items"]]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("line", "fixed"),
+    [
+        ('include "formts.td"', ['include "formats.td"']),
+        ("defvar v = !lisconcat([1], [2]);", ["defvar v = !listconcat([1], [2]);"]),
+        ('def LD : Op<4, "x"> { let AsmString = "x $dd"; }', []),
+        ("def : Pat<(add i32:$src, 7), (NEG $scr)>;", []),
+    ],
+)
+def test_a_quick_fix_replaces_only_the_misspelt_name(editor, files, line, fixed):
+    editor.type("ops.td", files["ops.td"] + line)
+    (shown,) = [each for each in editor.settled("ops.td") if "did you mean" in each["message"]]
+    document, context = editor.document("ops.td"), {"diagnostics": [shown]}
+    fixes = editor.ask("textDocument/codeAction", textDocument=document, range=shown["range"], context=context)
+    edits = [edit for fix in fixes for edit in fix["edit"]["changes"][document["uri"]]]
+    ends = [(each["range"]["start"]["character"], each["newText"], each["range"]["end"]["character"]) for each in edits]
+    assert [line[:start] + text + line[end:] for start, text, end in ends] == fixed
+
+
 LIBRARY = {"lib/cpu/cpu.td": 'include "base/unit.td"\ninclude "part.td"', "lib/cpu/part.td": "def A : Unit;"}
 UNIT = "#ifndef BARE\nclass Unit;\n#endif"
 

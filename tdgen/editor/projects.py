@@ -56,6 +56,7 @@ class RootFinder:
         """Every root of the project's sources that reads the file; else one that is running; else the likeliest."""
         own = self._own(file)
         holders = [root for root, files in self._running.items() if file in files and real_path(root.path) != file]
+        holders = [root for root in holders if self._provider.is_file(root.path)]
         still_roots = (now for root in holders for now in self._own(real_path(root.path)) if now.path == root.path)
         return own if own[0].is_configured else [next(still_roots, own[0])]
 

@@ -202,6 +202,7 @@ class Session:
         provider, projects = buffers(texts), dict(self._projects)
         includes = {path: [name for name, _ in written_includes(SourceFile("", texts[path][1]))] for path in texts}
         looks_around |= any(self._includes.get(path, names) != names for path, names in includes.items())
+        looks_around |= not all(provider.is_file(root.path) for root in projects)
         self._includes = includes
         finder = RootFinder(self._setup, provider, {root: each.reached for root, each in projects.items()})
         roots = {path: (not looks_around and self._roots.get(path)) or finder.roots(path) for path in texts}

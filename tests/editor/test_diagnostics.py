@@ -132,6 +132,16 @@ def test_changes_on_the_disk_and_to_includes_are_followed(start):
 
 
 @pytest.mark.slow
+def test_a_root_that_is_renamed_is_found_again(start, files):
+    editor = start()
+    editor.type("ops.td", files["ops.td"])
+    editor.settle()
+    (editor.folder / "cpu.td").rename(editor.folder / "core.td")
+    editor.type("ops.td", files["ops.td"] + "def X : Nope;")
+    assert (lines(editor.settled("ops.td")), editor.settled("cpu.td")) == ([7], [])
+
+
+@pytest.mark.slow
 def test_a_broken_root_keeps_its_files_and_their_answers(start):
     editor = start(LIBRARY | {"include/base/unit.td": UNIT})
     for name, text in LIBRARY.items():

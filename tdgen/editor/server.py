@@ -7,11 +7,14 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 from uuid import uuid4
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 from pygls.uris import to_fs_path
 
 from tdgen import __version__
@@ -28,13 +31,25 @@ SETTLE = "tdgen.settle"
 _LINE_END = re.compile(r"\r\n?")
 
 
+class _Protocol(LanguageServerProtocol):
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """pygls only logs a malformed request, and the editor would wait for ever."""
+        try:
+            return super().structure_message(data)
+        except JsonRpcException as failure:
+            if "id" in data and "method" in data:
+                self._send_response(data["id"], error=failure.to_response_error())
+            raise
+
+
 class _Server(LanguageServer):
     """It asks for whole texts: pygls applies ranges by `splitlines`, which also splits at a form feed."""
 
     session: Session
 
     def __init__(self) -> None:
-        super().__init__("tdgen", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+        sync = types.TextDocumentSyncKind.Full
+        super().__init__("tdgen", __version__, text_document_sync_kind=sync, protocol_cls=_Protocol)
         self.has_shut_down = False
         self._work: str | None = None
 

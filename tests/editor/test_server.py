@@ -37,6 +37,7 @@ def test_no_input_ends_the_server(start):
         "textDocument/didChange", textDocument={"uri": "file:///never/opened.td", "version": 2}, contentChanges=[]
     )
     assert editor.ask("textDocument/hover", textDocument={"uri": "untitled:1"}, position=START) is None
+    assert editor.reply(editor.request("textDocument/hover", position="nowhere"))["error"]["code"] == -32602
     for text in (
         "",
         "\0\ud800\x0c\u2028",

@@ -16,16 +16,20 @@ from tdgen.editor.positions import word_at
 from tdgen.editor.signatures import signature_text
 from tdgen.evaluate.analyse.index import Miss
 from tdgen.evaluate.operators.call import TYPE_RULES
-from tdgen.records import ListType, Record, RecordType, Template, Type
-from tdgen.syntax import tree
-from tdgen.syntax.tokens import KEYWORDS
+from tdgen.records import STRING, ListType, Record, RecordType, Template, Type
+from tdgen.syntax import tokens, tree
+from tdgen.syntax.tokens import KEYWORDS, comment_end
 
 _Kind = types.CompletionItemKind
 _MADE_UP = "name_at_the_cursor__"
 _MOST_ITEMS = 200
 _BODY_WORDS = "bit", "bits", "code", "dag", "int", "list", "string", "let", "field", "defvar", "assert", "dump"
 _INCLUDE = re.compile(r'\s*include\s*"((?:[^"]*/)?)([^"/]*)')
-_IN_COMMENT_OR_STRING = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|[^"/]|/(?!/))*+.')
+_PROSE = re.compile(rf"(?P<closed>{tokens.STRING}|{tokens.CODE})|//.*|/\*|{tokens.UNCLOSED}")
+_NO_NAME = re.compile(
+    r'(?:["/]|\.\.|\b\d\w*\.?|\$\w*|^\s*#\w*|\b(?:class|defm?|deftype|defvar|foreach|multiclass)\s+\w*)$'
+)
+"""The ends of lines after which no known name comes. Editors ask unbidden, and Enter would accept an offer."""
 
 
 class _Offer(NamedTuple):
@@ -39,12 +43,14 @@ class _Offer(NamedTuple):
 def complete(analysis: Analysis, path: Path, offset: int) -> types.CompletionList:
     file = analysis.documents.files[path]
     line, start = file.text[file.offset(file.position(offset)[0]) : offset], word_at(file, offset).start
-    offers: Iterable[_Offer] = ()
+    offers: Iterable[_Offer]
     if include := _INCLUDE.fullmatch(line):
         start, offers = offset - len(include[2]), _files(analysis, include[1])
+    elif _NO_NAME.search(line[-200:]) or _ends_in_prose(file.text[:offset]):
+        offers = ()
     elif file.text.endswith("!", 0, start):
         offers = [_Offer(name, _Kind.Operator) for name in TYPE_RULES]
-    elif not _IN_COMMENT_OR_STRING.match(line) and not file.text.endswith("$", 0, start):
+    else:
         offers = _names(analysis, path, file, start, file.text[start:offset].lower())
     typed = file.text[start:offset].lower()
     matching = {offer.name: offer for offer in reversed(list(offers)) if typed in offer.name.lower()}
@@ -60,6 +66,16 @@ def complete(analysis: Analysis, path: Path, offset: int) -> types.CompletionLis
         for order, (name, kind, detail, _) in enumerate(nsmallest(_MOST_ITEMS, matching.values(), key=rank))
     ]
     return types.CompletionList(len(matching) > _MOST_ITEMS, items)
+
+
+def _ends_in_prose(text: str) -> bool:
+    """In a comment, a string or a code block."""
+    end: int | None = 0
+    while end is not None and (found := _PROSE.search(text, end)):
+        end = comment_end(text, found.start()) if found[0] == "/*" else found.end()
+        if end == len(text) and found[0] != "/*" and not found["closed"]:
+            return True
+    return end is None
 
 
 def _detail(detail: object) -> str | None:
@@ -84,17 +100,18 @@ def _names(analysis: Analysis, path: Path, file: SourceFile, start: int, typed: 
     made, layer = analysis.probe(path, file.text[:start] + _MADE_UP + file.text[end:], start + len(_MADE_UP))
     miss: Miss | None = layer.index.misses.get(layer.base + start)
     node = next(reversed(layer.statements_at(start)), None)
-    before = file.text[made.start : start]
+    before = _PROSE.sub(" ", file.text[made.start : start])
+    fields = _field_types(analysis, layer, node)
     if isinstance(node, tree.Let) and any(each.name.text == _MADE_UP for each in node.bindings):
         yield from _fields_below(analysis, path, start)
     elif miss and miss.kind in ("field", "argument"):
-        fields = {name: field for record in layer.records for name, field in record.fields.items()}
-        yield from (
-            _Offer(name, _Kind.Field, fields[name].type if name in fields else None) for name in miss.candidates
-        )
+        yield from (_Offer(name, _Kind.Field, fields.get(name)) for name in miss.candidates)
     elif miss and miss.kind == "value":
-        yield from (_Offer(name, _Kind.Variable) for name in miss.candidates)
-        yield from _globals(analysis, layer, miss.expected or _type_of_let(analysis, path, node, start), typed)
+        expected = miss.expected or _type_of_let(analysis, path, node, start)
+        for name in miss.candidates:
+            is_unlikely = name in fields and not _fits(fields[name], expected)
+            yield _Offer(name, _Kind.Variable, fields.get(name), 3 if is_unlikely else 0)
+        yield from _globals(analysis, layer, expected, typed)
     elif miss:
         yield from _templates(analysis, "multiclass" if miss.kind == "multiclass" else "class")
         if isinstance(node, tree.Defm) and len(node.parents) > 1:
@@ -104,8 +121,22 @@ def _names(analysis: Analysis, path: Path, file: SourceFile, start: int, typed: 
     elif node is None or isinstance(node, tree.Broken):
         yield from (_Offer(name, _Kind.Keyword) for name in (*KEYWORDS, "include"))
     else:  # analysis gave up before it got there, as for an operator that still lacks operands
-        yield from (_Offer(name, _Kind.Variable) for name in re.findall(r"(?<![!$\w])[A-Za-z_]\w*", before))
+        words = re.findall(r"(?<![!$\w])[A-Za-z_]\w*", before)
+        yield from (_Offer(name, _Kind.Variable) for name in words if name not in KEYWORDS)
         yield from _globals(analysis, layer, None, typed)
+
+
+def _field_types(analysis: Analysis, layer: Layer, node: tree.Statement | None) -> dict[str, Type]:
+    classes = analysis.evaluation.evaluator.definitions.classes
+    parents = node.parents if isinstance(node, tree.Class | tree.Def) else []
+    tables = [record.fields for record in layer.records]
+    tables += [classes[each.name].table.fields for each in parents if each.name in classes]
+    return {"NAME": STRING} | {name: field.type for fields in tables for name, field in fields.items()}
+
+
+def _fits(type: Type | None, expected: Type | None) -> bool:
+    wanted = set(expected.classes) if isinstance(expected, RecordType) else set()
+    return not wanted or (isinstance(type, RecordType) and wanted.issubset(type.ancestors))
 
 
 def _templates(analysis: Analysis, kind: str) -> Iterator[_Offer]:
@@ -117,19 +148,15 @@ def _globals(analysis: Analysis, layer: Layer, expected: Type | None, typed: str
     """Where a record of some class is expected, only what is one."""
     wanted = set(expected.classes) if isinstance(expected, RecordType) else set()
     evaluator = analysis.evaluation.evaluator
-
-    def fits(type: Type | None) -> bool:
-        return not wanted or (isinstance(type, RecordType) and wanted.issubset(type.ancestors))
-
     for name, each in evaluator.run.globals.items():
-        if fits(each.type):
+        if _fits(each.type, expected):
             yield _Offer(name, _Kind.Variable, each.type, 1 if expected in (None, each.type) or wanted else 2)
     rank = 1 if wanted or expected is None else 3
     for record in (*analysis.records.values(), *layer.records):
         if not record.anonymous and typed in record.name.lower() and all(map(record.is_a, wanted)):
             yield _Offer(record.name, _Kind.Constant, record, rank)
     for name, known in evaluator.definitions.classes.items():
-        if fits(known.type):
+        if _fits(known.type, expected):
             yield _Offer(name, _Kind.Class, analysis.records.classes.get(name), 4)
 
 

@@ -107,12 +107,28 @@ def test_text_in_a_hover_cannot_leave_its_fence(editor):
         ("defvar v = !list|", {"listconcat", "listsplat"}, {"list", "add"}),
         ("multi|", {"multiclass"}, set()),
         ('include "tdgen/tar|', {"target.td"}, set()),
-        ("// O|", set(), {"Op"}),
     ],
 )
 def test_completion(editor, marked, wanted, unwanted):
     labels = {item["label"] for item in editor.at("completion", "ops.td", marked, typed=True)["items"]}
     assert (wanted - labels, unwanted & labels) == (set(), set())
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        *("/|", "// O|", "// so!|", "/* /* */\n a.|\n*/", 'include "cpu.td"|', "#if|", "def N|", "foreach i = 0.|"),
+        *('def X : Op<1, "a!|', 'def X : Op<1, "a"|', "def X : Op<1|", "def P : Predicate<[{\n return !|\n}]>;"),
+    ],
+)
+def test_nothing_is_offered_where_no_known_name_can_come(editor, marked):
+    assert editor.at("completion", "ops.td", marked, typed=True)["items"] == []
+
+
+@pytest.mark.parametrize("start", ["def X", "class X"])
+def test_records_of_the_expected_class_come_before_fields_of_other_types(editor, start):
+    items = editor.at("completion", "ops.td", start + ' : Op<4, "/*"> { /**/ let Defs = [|', typed=True)["items"]
+    assert [item["label"] for item in items[:4]] == ["R0", "R1", "R2", "R3"]
 
 
 @pytest.mark.slow

@@ -17,6 +17,7 @@ from tdgen.cli.report import Reporter
 from tdgen.driver.settings import Config
 from tdgen.driver.workspace import Workspace
 from tdgen.emit.custom.folders import SUFFIXES
+from tdgen.evaluate.roots import included_by
 
 _READY_MILLISECONDS = 200
 
@@ -33,6 +34,13 @@ class _Inputs:
         self._trees |= {path.absolute() for path in (*config.sources, *config.templates)}
         self._folders |= {path.absolute() for path in config.include_dirs}
         self.add_files([*config.sources, *config.templates, *([Path(config.file.name)] if config.file else [])])
+
+    def add_includes(self, config: Config) -> None:
+        """Ahead of the first run, which would be repeated if it found another folder to watch."""
+        options = config.read_options()
+        for path in config.sources:
+            for file in options.provider.files_under(path, recursive=False) if path.is_dir() else [path]:
+                self.add_files(included_by(file, options))
 
     def add_files(self, paths: Iterable[Path]) -> None:
         self._files |= {each for path in paths for each in (real_path(path), real_path(path.parent) / path.name)}
@@ -55,7 +63,8 @@ def watch(
     """Ends only with Ctrl-C. `generate` gives the changes that it made, and the files that it read."""
     inputs, workspace = _Inputs(), Workspace(follows_edits=True)
     last_settings: Config | None = None
-    inputs.add_config(settings())
+    inputs.add_config(first := settings())
+    inputs.add_includes(first)
 
     def run() -> None:
         nonlocal last_settings
@@ -64,7 +73,7 @@ def watch(
             config = settings()
             inputs.add_config(config)
             errors, config = workspace.errors_of_edit(), dataclasses.replace(config, file=None)
-            early, last_settings = errors if config == last_settings else [], config
+            early, last_settings = _once(errors) if config == last_settings else [], config
             reporter.report(early)
             gc.collect()  # The process runs with the collector off, and the last run's records are now free.
             changes, files = generate(workspace)
@@ -72,7 +81,7 @@ def watch(
             outcome = f"{counted(len(changes), 'file')} changed"
         except TdgenError as failure:
             shown = set(map(render, early))
-            reporter.report(each for each in failure.diagnostics if render(each) not in shown)
+            reporter.report(each for each in _once(failure.diagnostics) if render(each) not in shown)
             inputs.add_files(Path(each.span.file.name) for each in failure.diagnostics if each.span)
             outcome = "the output is as it was"
         except SystemExit:  # A usage error, which is printed: a setting was taken out.
@@ -83,6 +92,13 @@ def watch(
 
     while True:
         _watch_folders(inputs, run)
+
+
+def _once(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Each root that reads a file has that file's errors. A `dump` may well repeat itself."""
+    return list(
+        {render(each) if each.severity is Severity.ERROR else n: each for n, each in enumerate(diagnostics)}.values()
+    )
 
 
 def _watch_folders(inputs: _Inputs, run: Callable[[], None]) -> None:

@@ -36,6 +36,7 @@ def wait_for(process, condition):
     printed = ""
     while not ("watching" in printed and condition(printed)):
         printed += process.lines.get(timeout=PATIENCE)
+    return printed
 
 
 def holds(path, text):
@@ -95,3 +96,14 @@ def test_an_error_is_reported_before_the_run_gets_to_it(watcher, write):
     last_run = printed.rpartition("changed; watching")[2]
     assert last_run.index("no class named 'Nope'") < last_run.index("whole run")
     assert last_run.count("no class named 'Nope'") == 1
+
+
+@pytest.mark.slow
+def test_the_first_run_is_not_repeated_and_an_error_that_two_roots_share_is_shown_once(watcher, write):
+    wait_for(watcher, holds("out/a/n.txt", "1"))
+    time.sleep(1)  # so that a second run would have ended
+    assert watcher.lines.empty()
+    write({"defs/b.td": 'include "deep/n.td"'})
+    wait_for(watcher, holds("out/b/n.txt", "1"))
+    write({"lib/deep/n.td": "def x : Nope;"})
+    assert wait_for(watcher, lambda printed: "Nope" in printed).count("no class named 'Nope'") == 1

@@ -24,6 +24,7 @@ from tdgen.syntax.places import Places
 
 Target: TypeAlias = Span | Record
 """What a name means: the name that declares it, or a record."""
+_Declaring: TypeAlias = tree.Declaration | tree.Defvar | tree.Defset | tree.Deftype
 
 
 @dataclass(eq=False)
@@ -82,6 +83,15 @@ class Cursor(NamedTuple):
     def target(self) -> Target | None:
         used = self.layer.index.uses.get(self.layer.base + self.offset) if self.layer else None
         return self.layer.target(used) if self.layer and used is not None else None
+
+    @property
+    def declaration(self) -> Span | None:
+        """The name, if it is that of a template argument, a field or a variable where that is declared."""
+        node = self.statement
+        for each in node, *getattr(node, "parameters", ()), *getattr(node, "body", ()):
+            if self.layer and isinstance(each, _Declaring) and each.name.pos == self.layer.base + self.offset:
+                return self.layer.places.token(each.name.pos)
+        return None
 
     @property
     def records(self) -> list[Record]:
@@ -163,7 +173,7 @@ class Analysis:
 
     def meaning(self, cursor: Cursor) -> Target | None:
         """Where analysis did not get to the name, as in broken text or a string, it is any global of that name."""
-        if target := cursor.target:
+        if target := cursor.target or cursor.declaration:
             return target
         name = cursor.word.text
         template = self.template(name, multiclass_first=isinstance(cursor.statement, tree.Defm | tree.Multiclass))

@@ -25,6 +25,11 @@ def test_definition(editor, name, marked, expected):
     assert places(editor.at("definition", name, marked)) == expected
 
 
+@pytest.mark.parametrize("marked", ["class C<dag |outs>;", "class C { int |Mul; }", "def D { defvar |Alu = 1; }"])
+def test_a_declaration_is_not_taken_for_the_record_of_the_same_name(editor, marked):
+    assert places(editor.at("definition", "ops.td", marked, typed=True)) == [("ops.td", 7)]
+
+
 def test_definition_follows_unsaved_edits_and_passes_broken_text(editor, files):
     editor.type("formats.td", "\n\n" + files["formats.td"])
     editor.type("ops.td", "def Half : : {{{\n" + files["ops.td"] + "class New; def N : New;")
@@ -74,6 +79,7 @@ def test_symbols_and_links(editor):
         ("ops.td", "= ADD_|rr", ["defm ADD : Pair", "| 0000 | d | a |"]),
         ("ops.td", "let Co|st", ["NEG.Cost = 7", "wins", "let Cost = 7", "overridden", "NOT.Cost = 7"]),
         ("formats.td", "= un|it.", ["Unit unit = Alu  // of Op"]),
+        ("formats.td", "int |Cost", ["int Cost = unit.Cycles"]),
         ("formats.td", "let Cy|cles", [" formats.td:5", "Mul.Cycles = 3"]),
         ("ops.td", "NEG : O|p", ["// One byte, with the opcode on top.\nclass Op<bits<4> opcode,", ": Instruction\n"]),
     ],

@@ -27,23 +27,25 @@ _WIDTH = 160
 _HEADER = re.compile(r"""(?:"(?:[^"\\\n]|\\.)*+"|//.*|\{[^{};]+\}|[^{;])*+""")
 
 
-def hover(analysis: Analysis, path: Path, offset: int) -> types.Hover | None:
+def hover(analysis: Analysis, path: Path, offset: int, kind: types.MarkupKind) -> types.Hover | None:
     cursor = analysis.cursor(path, offset)
     blocks = [block for block in _blocks(analysis, cursor) if block] if cursor.word.text else []
     if not blocks:
         return None
     folders = {os.path.dirname(file.name) + os.sep for file in analysis.records.files}
     folder = re.compile("|".join(map(re.escape, sorted(folders - {os.sep}, reverse=True))))
-    text = "\n".join(_fenced([folder.sub("", line) for line in block]) for block in blocks)
-    return types.Hover(
-        types.MarkupContent(types.MarkupKind.Markdown, text), analysis.documents.units.range(cursor.word)
-    )
+    texts = [_shortened([folder.sub("", line) for line in block]) for block in blocks]
+    text = "\n".join(map(_fenced, texts)) if kind is types.MarkupKind.Markdown else "\n\n".join(texts)
+    return types.Hover(types.MarkupContent(kind, text), analysis.documents.units.range(cursor.word))
 
 
-def _fenced(lines: list[str]) -> str:
-    """All of it is from `.td` files, so none may be read as Markdown."""
+def _shortened(lines: list[str]) -> str:
     lines = lines if len(lines) <= _MOST_ROWS else [*lines[:_MOST_ROWS], f"... and {len(lines) - _MOST_ROWS:,} more"]
-    text = "\n".join(one_line(line.expandtabs(2)[:_WIDTH]) for line in lines)
+    return "\n".join(one_line(line.expandtabs(2)[:_WIDTH]) for line in lines)
+
+
+def _fenced(text: str) -> str:
+    """All of it is from `.td` files, so none may be read as Markdown."""
     fence = "`" * max([3, *[len(run) + 1 for run in re.findall("`+", text)]])
     return f"{fence}text\n{text}\n{fence}"
 

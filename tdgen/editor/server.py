@@ -62,6 +62,12 @@ class _Server(LanguageServer):
     def complain(self, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
 
+    def hover_kind(self) -> types.MarkupKind:
+        document = self.client_capabilities.text_document
+        kinds = document.hover.content_format if document and document.hover else None
+        is_plain = kinds and types.MarkupKind.Markdown not in kinds
+        return types.MarkupKind.PlainText if is_plain else types.MarkupKind.Markdown
+
     def show_work(self, is_working: bool) -> None:
         window = self.client_capabilities.window
         if is_working and not self._work and window and window.work_done_progress:
@@ -164,7 +170,8 @@ def _answer_questions(server: _Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def show_hover(params: types.HoverParams) -> types.Hover | None:
-        return await server.session.ask(_path(params.text_document.uri), hover.hover, params.position)
+        kind = server.hover_kind()
+        return await server.session.ask(_path(params.text_document.uri), hover.hover, params.position, kind)
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["!", ".", '"', "/"]))
     async def complete(params: types.CompletionParams) -> types.CompletionList | None:

@@ -89,6 +89,13 @@ def test_hover(editor, name, marked, phrases):
     assert [phrase for phrase in phrases if phrase not in text] == [], text
 
 
+@pytest.mark.slow
+def test_an_editor_without_markdown_gets_plain_hovers(start):
+    editor = start(capabilities={"textDocument": {"hover": {"contentFormat": ["plaintext"]}}})
+    shown = editor.at("hover", "ops.td", "defm A|DD")["contents"]
+    assert shown == {"kind": "plaintext", "value": "2 records\n  ADD_rr : Op\n  ADD_rs : Op"}
+
+
 def test_text_in_a_hover_cannot_leave_its_fence(editor):
     text = editor.at("hover", "ops.td", '// ```\x1b\ndef |X { string s = "````"; }', typed=True)["contents"]["value"]
     assert text.startswith("````text\n// ```\\x1b\n")

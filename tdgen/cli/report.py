@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable
 from typing import TextIO
 
-from tdgen.base.diagnostics import Diagnostic, as_json, render
+from tdgen.base.diagnostics import Diagnostic, Severity, as_json, render
 
 _QUIET_SECONDS = 1.0
 _PROGRESS_SECONDS = 0.1
@@ -48,9 +48,13 @@ class Reporter:
     def report(self, diagnostics: Iterable[Diagnostic]) -> None:
         """Also clears the progress line, so call it before printing results."""
         self.clear_progress()
+        errors: set[str] = set()  # Each root that reads a file has that file's. A `dump` may well repeat itself.
         for diagnostic in diagnostics:
             text = json.dumps(as_json(diagnostic)) if self._json else render(diagnostic, colour=self._colour)
-            print(text, file=sys.stderr, flush=True)
+            if text not in errors:
+                print(text, file=sys.stderr, flush=True)
+            if diagnostic.severity is Severity.ERROR:
+                errors.add(text)
 
     def progress(self, stage: str) -> None:
         """Shows what a long run is doing, on one line of a terminal."""

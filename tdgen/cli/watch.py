@@ -73,7 +73,7 @@ def watch(
             config = settings()
             inputs.add_config(config)
             errors, config = workspace.errors_of_edit(), dataclasses.replace(config, file=None)
-            early, last_settings = _once(errors) if config == last_settings else [], config
+            early, last_settings = errors if config == last_settings else [], config
             reporter.report(early)
             gc.collect()  # The process runs with the collector off, and the last run's records are now free.
             changes, files = generate(workspace)
@@ -81,7 +81,7 @@ def watch(
             outcome = f"{counted(len(changes), 'file')} changed"
         except TdgenError as failure:
             shown = set(map(render, early))
-            reporter.report(each for each in _once(failure.diagnostics) if render(each) not in shown)
+            reporter.report(each for each in failure.diagnostics if render(each) not in shown)
             inputs.add_files(Path(each.span.file.name) for each in failure.diagnostics if each.span)
             outcome = "the output is as it was"
         except SystemExit:  # A usage error, which is printed: a setting was taken out.
@@ -92,13 +92,6 @@ def watch(
 
     while True:
         _watch_folders(inputs, run)
-
-
-def _once(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Each root that reads a file has that file's errors. A `dump` may well repeat itself."""
-    return list(
-        {render(each) if each.severity is Severity.ERROR else n: each for n, each in enumerate(diagnostics)}.values()
-    )
 
 
 def _watch_folders(inputs: _Inputs, run: Callable[[], None]) -> None:

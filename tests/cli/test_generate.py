@@ -76,6 +76,14 @@ def test_an_error_in_any_root_leaves_the_output_alone(project, capsys):
     assert files(project / "out") == before
 
 
+def test_an_error_in_a_file_that_two_roots_share_is_printed_once(project, capsys):
+    (project / "defs/shared.td").write_text("def x : Nope;")
+    for name in "ab":
+        (project / f"defs/{name}.td").write_text('include "shared.td"')
+    assert main(["defs", "-o", "out"]) == 1
+    assert capsys.readouterr().err.count("no class named 'Nope'") == 1
+
+
 def test_records_without_the_generic_classes_get_a_message(project, capsys):
     (project / "plain.td").write_text("class Instruction { int Opcode = 1; } def ADD : Instruction;")
     assert main(["plain.td", "-o", "out"]) == 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from tdgen.base.diagnostics import Diagnostic, Note, error
@@ -39,6 +40,7 @@ def missing_include(name: str, folders: Sequence[Path], span: Span, provider: Pr
 
 def written_includes(file: SourceFile) -> Iterator[tuple[str, Span]]:
     """The names after `include`, in skipped regions too. It may give a few more, from comments and code."""
-    for match in _WRITTEN.finditer(file.text):
+    last = file.text.rfind("include")
+    for match in takewhile(lambda match: match.start() <= last, _WRITTEN.finditer(file.text)):
         if match[1]:
             yield os.fsdecode(unquoted(match[1]).encode()), Span(file, *match.span(1))

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import compress
-from operator import is_not, itemgetter
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from tdgen.records import BIT, INT, STRING, Bits, Dag, Record, Unresolved, is_numbered, numbered_name, without_serials
@@ -41,7 +40,7 @@ class Sameness:
             return False
         if kind is Dag:
             answer = type(new) is Dag and old.names == new.names and old.name == new.name
-            answer = answer and self.holds(old.operator, new.operator) and self._each(old.args, new.args)
+            answer = answer and self._each((old.operator, *old.args), (new.operator, *new.args))
         elif kind is Record:
             answer = type(new) is Record and self._records(old, new)
         elif isinstance(old, tuple):
@@ -59,9 +58,9 @@ class Sameness:
         return answer
 
     def _each(self, olds: Sequence[object], news: Sequence[object]) -> bool:
-        known = self._same.get
-        for old, new in zip(olds, news, strict=True):  # A generator would double the time.
-            if known(id(old), old) is not new and not self.holds(old, new):
+        known, others = self._same.get, iter(news)
+        for old in olds:  # noqa: SIM110  # A generator would double the time.
+            if known(id(old), old) is not (new := next(others)) and not self.holds(old, new):
                 return False
         return True
 
@@ -77,12 +76,7 @@ class Sameness:
         same[id(old)] = new
         before, after = fields.plain(old._values), fields.plain(new._values)
         answer = before == after or self._each(before, after)
-        before, after = fields.others(old._values), fields.others(new._values)
-        unknown = map(is_not, map(same.get, map(id, before), before), after)
-        for pair in compress(zip(before, after, strict=True), unknown) if answer else ():
-            if not self.holds(*pair):
-                answer = False
-                break
+        answer = answer and self._each(fields.others(old._values), fields.others(new._values))
         if not answer:
             same.pop(id(old), None)
             while len(same) > size:

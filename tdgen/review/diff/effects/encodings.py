@@ -137,9 +137,8 @@ def _others(target: Target, kinds: set[tuple[str, int]], known: set[str]) -> tup
     has_any = bool(target.records.of_class("AdditionalEncoding"))
     records = [
         record
-        for record in target.records.values()
-        if record.is_a("Instruction")
-        and record.get("isPseudo") != 1
+        for record in target.records.of_class("Instruction")
+        if record.get("isPseudo") != 1
         and (
             (record.get_str("DecoderNamespace", ""), record.get("Size")) in wanted
             or record.get("EncodingInfos") is not UNSET

@@ -1,4 +1,4 @@
-"""Times `tdgen diff` and `tdgen explain` against the main job on the same files.
+"""Times `tdgen diff` and `tdgen explain` against plain evaluation of the same files.
 
     python -m benchmarks.review OLD NEW RECORD [OPTION...]
 
@@ -9,18 +9,16 @@ time of one fresh process.
 from __future__ import annotations
 
 import sys
-import tempfile
 
 from benchmarks.processes import TDGEN, measure
 
 
 def main(old: str, new: str, record: str, *options: str) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        commands = {"generate": [new, "-o", scratch], "diff": [old, new], "explain": [new, record]}
-        figures = {name: measure([*TDGEN, name, *arguments, *options]) for name, arguments in commands.items()}
+    commands = {"--null-backend": [new], "diff": [old, new], "explain": [new, record]}
+    figures = {name: measure([*TDGEN, name, *arguments, *options]) for name, arguments in commands.items()}
     for name, (seconds, megabytes) in figures.items():
-        ratio = seconds / figures["generate"][0]
-        print(f"tdgen {name:<9}{seconds:6.1f} s {megabytes:6.0f} MB {ratio:5.2f} of the main job")
+        ratio = seconds / figures["--null-backend"][0]
+        print(f"tdgen {name:<15}{seconds:6.1f} s {megabytes:6.0f} MB {ratio:5.2f} times evaluating")
 
 
 if __name__ == "__main__":

@@ -143,7 +143,7 @@ class Matching:
 
     def _by_line(self, records: list[Record]) -> dict[Hashable, list[Record]]:
         lines: dict[Hashable, list[Record]] = {}
-        for group in grouped(records, lambda record: (record.span.file, record.span.start)).values():
+        for group in grouped(records, attrgetter("span.file", "span.start")).values():
             lines.setdefault(self._edits.anchor(group[0].span), []).extend(group)
         return lines
 
@@ -188,9 +188,15 @@ def _in_order(records: Iterable[Record]) -> list[Record]:
 
 def _split(records: RecordSet) -> tuple[dict[str, Record], list[Record], list[Record]]:
     """Those with a name of their own, the anonymous defs, and the records of `Class<...>` values."""
-    named = {name: record for name, record in records.defs.items() if not is_numbered(record)}
-    others = grouped(filter(is_numbered, records.defs.values()), is_instance)
-    return named, others.get(False, []), others.get(True, [])
+    named: dict[str, Record] = {}
+    unnamed: list[Record] = []
+    values: list[Record] = []
+    for name, record in records.defs.items():
+        if is_numbered(record):
+            (values if is_instance(record) else unnamed).append(record)
+        else:
+            named[name] = record
+    return named, unnamed, values
 
 
 def _renames(removed: Sequence[Record], added: Sequence[Record]) -> dict[Record, Record]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from tdgen.records import BIT, INT, STRING, Bits, Dag, Record, Unresolved, is_nu
 from tdgen.records.record import Layout
 from tdgen.review.diff.content import retyped, unresolved_text
 
+_SMALL = 16
 _Picker = Callable[[Sequence[Any]], tuple[Any, ...]]
 
 
@@ -30,7 +32,7 @@ class Sameness:
         # Each maps the id of an old value to a new one. The values outlive this object, so their ids stay theirs.
         self._same: dict[int, object] = {}
         self._different: dict[int, object] = {}
-        self._fields: dict[tuple[Layout, Layout], _Fields | None] = {}
+        self._fields = cache(_common)
 
     def holds(self, old: Any, new: Any) -> bool:
         same, key, kind = self._same, id(old), type(old)
@@ -39,8 +41,7 @@ class Sameness:
         if self._different.get(key, old) is new:
             return False
         if kind is Dag:
-            answer = type(new) is Dag and old.names == new.names and old.name == new.name
-            answer = answer and self._each((old.operator, *old.args), (new.operator, *new.args))
+            answer = self._dags(old, new)
         elif kind is Record:
             answer = type(new) is Record and self._records(old, new)
         elif isinstance(old, tuple):
@@ -64,11 +65,22 @@ class Sameness:
                 return False
         return True
 
+    def _dags(self, old: Dag, new: Any) -> bool:
+        """A small dag inside another is quicker to compare again than to remember."""
+        if type(new) is not Dag or old.names != new.names or old.name != new.name:
+            return False
+        known, others = self._same.get, iter(new.args)
+        for part in old.args:
+            other = next(others)
+            if type(part) is Dag and (not part._size or part._size[0] < _SMALL):
+                if not self._dags(part, other):
+                    return False
+            elif known(id(part), part) is not other and not self.holds(part, other):
+                return False
+        return known(id(old.operator)) is new.operator or self.holds(old.operator, new.operator)
+
     def _records(self, old: Record, new: Record) -> bool:
-        layouts = old._layout, new._layout
-        fields = (
-            self._fields[layouts] if layouts in self._fields else self._fields.setdefault(layouts, _common(*layouts))
-        )
+        fields = self._fields(old._layout, new._layout)
         if fields is None or (old.name != new.name and not _are_named_alike(old, new)):
             return False
         # A record may hold itself, so it counts as the same until it is known not to be.

@@ -239,7 +239,7 @@ def origin_notes(origin: Origin | None) -> Iterator[Note]:
 
 def natural_order(name: str) -> str:
     """The sort key of LLVM's record order, in which numbers count by value: `a8` comes before `a16`."""
-    parts = _NUMBER.split(name)
+    parts = _NUMBER.split(name.replace("\0", "\0\uffff"))  # a NUL is text, and so comes after any number
     parts[1::2] = map(_number_order, parts[1::2])
     return "".join(parts)
 

@@ -27,13 +27,17 @@ def tokens_of_value(draw, depth):
     def inner():
         return tokens_of_value(draw, depth - 1)
 
+    def reference():
+        return ["C", "<", *several(inner), ">"]
+
     def argument():
         return draw.choice([inner(), [*inner(), ":", "$n"], [f"{draw.choice(LEAVES)}:$n"], ["$n"]])
 
     forms = [
         lambda: ["[", *several(inner), "]"],
         lambda: ["(", draw.choice(LEAVES), *several(argument), ")"],
-        lambda: ["C", "<", *several(inner), ">"],
+        reference,
+        lambda: ["[", *several(reference), "]"],
         lambda: [*inner(), "[", *several(inner), "]"],
         lambda: ["[", *several(inner), "]", "<", "int", ">"],
         lambda: ["!f", "(", *several(inner), ")"],
@@ -41,7 +45,7 @@ def tokens_of_value(draw, depth):
     ]
     if depth == 0 or draw.random() < 0.15 * (4 - depth):
         return [draw.choice(LEAVES)]
-    return draw.choices(forms, [4, 4, 3, 1, 1, 1, 1])[0]()
+    return draw.choices(forms, [4, 4, 3, 3, 1, 1, 1, 1])[0]()
 
 
 def statement(draw):
@@ -78,7 +82,7 @@ def both_ways(text):
 @pytest.mark.slow
 def test_a_text_that_parses_with_phrases_has_the_same_tree_without():
     draw, kinds, refused = random.Random(1), Counter(), 0
-    for text in (statement(draw) for _ in range(6000)):
+    for text in (statement(draw) for _ in range(9000)):
         phrased, plain, counts = both_ways(text)
         if phrased is None:
             refused += 1

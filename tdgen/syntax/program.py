@@ -103,6 +103,7 @@ class _Reading:
 
     def file_by_file(self, root: Inclusion) -> Program:
         self._program.statements = self._statements(root)
+        self._lexer.clear()  # the collector may be off, and some of its recipes hold it
         return self._program
 
     def _statements(self, inclusion: Inclusion) -> list[tree.Statement]:

@@ -95,26 +95,24 @@ class _Planner:
 
     def _ordered_fields(self) -> list[str]:
         """Each after those that it reads. A cycle is cut anywhere, and the slow path finds out if it is a real one."""
-        formulas, ordered = self._table.formulas, []
+        formulas = self._table.formulas
         waiting = {name for name, formula in formulas.items() if formula.late}
-
-        entered: set[str] = set()
-
-        def visit(name: str) -> None:
-            waiting.remove(name)
-            entered.add(name)
-            self._cut |= formulas[name].free & entered
-            for other in sorted(formulas[name].free & waiting):
-                if other in waiting:
-                    visit(other)
-            entered.remove(name)
-            ordered.append(name)
-
-        ordered += [name for name in formulas if name not in waiting]
+        ordered = [name for name in formulas if name not in waiting]
         for name in formulas:
             if name in waiting:
-                visit(name)
+                self._visit(name, waiting, set(), ordered)
         return ordered
+
+    def _visit(self, name: str, waiting: set[str], entered: set[str], ordered: list[str]) -> None:
+        free = self._table.formulas[name].free
+        waiting.remove(name)
+        entered.add(name)
+        self._cut |= free & entered
+        for other in sorted(free & waiting):
+            if other in waiting:
+                self._visit(other, waiting, entered, ordered)
+        entered.remove(name)
+        ordered.append(name)
 
     def _settle(self, name: str, expr: Expr) -> bool:
         """Evaluates an expression now if it is the same in every record; otherwise notes what it reads."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Set
 from copy import copy
 
-from tdgen.records import BIT, INT, BitsType, ListType, RecordType, Type
+from tdgen.records import BIT, INT, STRING, BitsType, ListType, RecordType, Type
 
 ANY_RECORD = RecordType((), frozenset())
 
@@ -105,6 +105,12 @@ def converts(have: Type | None, want: Type) -> bool:
 
 def is_numeric(of: Type | None) -> bool:
     return of is INT or of is BIT or type(of) is BitsType
+
+
+def holds_text(of: Type | None) -> bool:
+    while type(of) is ListType:
+        of = of.element
+    return of is STRING
 
 
 def holds_numbers(of: Type | None) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import repeat
 
 
 class Code(str):
@@ -53,6 +54,15 @@ def serial(name: str) -> str:
     numbered = Numbered(name)
     numbered.serials = ((0, len(name)),)
     return numbered
+
+
+def code_marks(value: object) -> object:
+    """Whether a string, or each in a list, is code. `[{x}]` equals `"x"`, so a key needs this to tell them apart."""
+    if type(value) is not tuple:
+        return isinstance(value, Code)
+    if tuple in map(type, value):
+        return tuple(map(code_marks, value))
+    return tuple(map(isinstance, value, repeat(Code)))
 
 
 def serials_of(text: str) -> tuple[tuple[int, int], ...]:

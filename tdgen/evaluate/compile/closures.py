@@ -85,6 +85,9 @@ def _generic(run: Run, expr: Expr) -> Closure:
         return lambda frame: apply(run, expr, only(frame))
     if len(operands) == 2:
         left, right = operands
+        if type(second := expr.args[1]) is Const:
+            value = second.value
+            return lambda frame: apply(run, expr, left(frame), value)
         return lambda frame: apply(run, expr, left(frame), right(frame))
     if len(operands) == 3:
         left, middle, right = operands
@@ -235,6 +238,11 @@ def _subst(run: Run, expr: Expr) -> Closure:
     return lambda frame: general(run, expr, target_of(frame), replacement_of(frame), value_of(frame))
 
 
+def _size(run: Run, expr: Expr) -> Closure:
+    general, operand = MEANINGS["size"], _operand(run, expr.args[0], expr)
+    return lambda frame: len(v) if type(v := operand(frame)) is tuple else general(run, expr, v)
+
+
 def _element(run: Run, expr: Expr) -> Closure:
     general, (items_of, index_of) = MEANINGS["element"], [_checked_operand(run, arg, expr) for arg in expr.args]
     if type(index := expr.args[1]) is Const and type(at := index.value) is int and at >= 0:
@@ -345,15 +353,19 @@ def _exists(run: Run, expr: Expr) -> Closure:
     general, name_of, (wanted,) = MEANINGS["exists"], _operand(run, expr.args[0], expr), expr.data.classes
 
     def test(frame: Frame) -> Any:
-        if type(name := name_of(frame)) is not str or run.horizon is not None:
+        if type(name := name_of(frame)) is not str:
             return general(run, expr, name)
-        return 1 if (record := run.defs.get(name)) and wanted in record._layout.type.ancestors else 0
+        if (record := run.defs.get(name)) is None or wanted not in record._layout.type.ancestors:
+            return 0
+        return 1 if run.horizon is None or record.order < run.horizon else 0
 
     return test
 
 
 def _instance(run: Run, expr: Expr) -> Closure:
     arguments, call, made = _tuple_of(run, expr), expr.data, expr.data.records
+    if call.texts:
+        return lambda frame: call.instantiate(arguments(frame), expr.pos)
     return lambda frame: made.get(values := arguments(frame)) or call.instantiate(values, expr.pos)
 
 
@@ -469,6 +481,7 @@ _COMPILERS: dict[str, Callable[[Run, Expr], Closure]] = {
     "not": _not,
     "strconcat": _strconcat,
     "subst": _subst,
+    "size": _size,
     "element": _element,
     "list": _tuple_of,
     "dag_literal": _dag,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import Any
 
 from tdgen.base.diagnostics import Note
@@ -14,7 +15,9 @@ from tdgen.evaluate.expand.items import Inherit
 from tdgen.evaluate.expand.record_bodies import RecordBody
 from tdgen.evaluate.expressions import Expr, Frame, Variable
 from tdgen.evaluate.failures import Failure
+from tdgen.evaluate.type_rules import holds_text
 from tdgen.records import Record
+from tdgen.records.strings import code_marks
 
 
 class ClassCall:
@@ -23,6 +26,11 @@ class ClassCall:
     def __init__(self, builder: Builder, parent: Class, keys: tuple[str, ...]) -> None:
         self.name = parent.name
         self.records: dict[tuple[Any, ...], Record] = {}
+        """By their arguments, paired with the code marks of any that are text."""
+        types = {parameter.key: parameter.type for parameter in parent.parameters.values()}
+        self._types = {key: types[key] for key in keys}
+        texts = [index for index, key in enumerate(keys) if holds_text(types[key])]
+        self.texts = itemgetter(*texts) if texts else None
         self._builder = builder
         self._parent = parent
         self._keys = keys
@@ -36,7 +44,8 @@ class ClassCall:
         return [str(index) if key == positional[index] else f'"{key}"' for index, key in enumerate(self._keys)]
 
     def instantiate(self, values: tuple[Any, ...], pos: int, are_concrete: bool = True) -> Record:
-        if record := self.records.get(values):
+        key = (values, code_marks(self.texts(values))) if self.texts else values
+        if record := self.records.get(key):
             return record
         builder, run = self._builder, self._builder.run
         if builder.depth >= run.limits.recursion:
@@ -62,13 +71,12 @@ class ClassCall:
             raise
         finally:
             builder.depth -= 1
-        self.records[values] = record
+        self.records[key] = record
         return record
 
     def _statement(self, pos: int) -> Def:
         if self._body is None:
-            types = {parameter.key: parameter.type for parameter in self._parent.parameters.values()}
-            arguments: dict[str, Expr] = {key: Variable(key, types[key], pos) for key in self._keys}
+            arguments: dict[str, Expr] = {key: Variable(key, type, pos) for key, type in self._types.items()}
             self._body = self._builder.body([Inherit(self._parent, arguments, pos)])
         span = self._builder.run.places.span(pos, len(self.name))
         return self._places.setdefault(pos, Def(None, self._body, span, pos))

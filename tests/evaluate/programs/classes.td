@@ -59,3 +59,16 @@ foreach two = [one] in def Looped { list<Thing> All = [one, two]; }
 def After { list<Thing> All = [one, two]; dag Pair = (one two:$x); }
 //= After.All [one, two]
 //= After.Pair (one two:$x)
+
+// A code block and a string of the same text are different arguments.
+class Quoted<string text> { string Text = text; }
+class FirstQuoted<list<string> texts> { string Text = texts[0]; }
+class Chosen<string text, int n> { string Text = !if(!eq(!add(n, n, n, n, n, n), 99), "", text); }
+def AsString : Chosen<"x", 1> {
+  string One = Quoted<"x">.Text;
+  string First = FirstQuoted<["x"]>.Text;
+}
+def AsCode : Chosen<[{x}], 1> {  //= AsCode.Text [{x}]
+  string One = Quoted<[{x}]>.Text;  //= AsCode.One [{x}]
+  string First = FirstQuoted<[[{x}]]>.Text;  //= AsCode.First [{x}]
+}

@@ -16,6 +16,7 @@ from tdgen.editor.positions import word_at
 from tdgen.editor.signatures import signature_text
 from tdgen.evaluate.analyse.index import Miss
 from tdgen.evaluate.operators.call import TYPE_RULES
+from tdgen.evaluate.type_rules import is_a
 from tdgen.records import STRING, ListType, Record, RecordType, Template, Type
 from tdgen.syntax import tokens, tree
 from tdgen.syntax.tokens import KEYWORDS, comment_end
@@ -135,8 +136,7 @@ def _field_types(analysis: Analysis, layer: Layer, node: tree.Statement | None) 
 
 
 def _fits(type: Type | None, expected: Type | None) -> bool:
-    wanted = set(expected.classes) if isinstance(expected, RecordType) else set()
-    return not wanted or (isinstance(type, RecordType) and wanted.issubset(type.ancestors))
+    return not (isinstance(expected, RecordType) and expected.classes) or is_a(type, expected)
 
 
 def _templates(analysis: Analysis, kind: str) -> Iterator[_Offer]:

@@ -108,12 +108,14 @@ def is_numeric(of: Type | None) -> bool:
 
 
 def holds_text(of: Type | None) -> bool:
-    while type(of) is ListType:
-        of = of.element
-    return of is STRING
+    return _innermost(of) is STRING
 
 
 def holds_numbers(of: Type | None) -> bool:
+    return is_numeric(_innermost(of))
+
+
+def _innermost(of: Type | None) -> Type | None:
     while type(of) is ListType:
         of = of.element
-    return is_numeric(of)
+    return of

@@ -186,8 +186,6 @@ class Lexer(dict[str, _Recipe]):
 
     def _string(self, text: str) -> _Recipe:
         """Adjacent strings are one."""
-        if "\\" not in text and text.count('"') == 2:
-            return Literal, text[1:-1]
         parts = list(_PARTS.finditer(text))
         for escape in (escape for part in parts for escape in _ESCAPE.finditer(text, *part.span(1))):
             if escape[0][1] not in ESCAPES:

@@ -163,7 +163,7 @@ class Statements:
         owner = self._definitions.classes.get(name) or self._definitions.classes.setdefault(
             name, Class(run, name, node.name.pos)
         )
-        if owner.table.fields or owner.table.parents or owner.parameters:
+        if not owner.is_empty:
             raise self._already(node.name, "a class", owner.pos)
         self._definitions.class_definitions += 1
         owner.define_at(node.name.pos, self._definitions.class_definitions)
@@ -171,7 +171,7 @@ class Statements:
         self._parameters(owner, node.parameters)
         body.analyse(node, self._lets)
         owner.table.is_broken |= body.has_failed or owner.has_bad_parameters
-        owner.is_final = bool(owner.table.fields or owner.table.parents or owner.parameters)
+        owner.is_final = not owner.is_empty
         owner.has_lost_fields = body.scope.is_broken
         if not owner.table.is_broken:
             self._warn_of_unused(owner)

@@ -92,10 +92,15 @@ class Class(Template):
         self.version = 0
         """Grows with each item: a class can be used while it is only declared, or from inside its own body."""
         self.is_final = False
-        """Its body has ended, and was not so empty that it may be defined again."""
+        """Its body has ended, and it is not empty."""
         self.rank = 0
         """Its definition's place among those of all classes, from 1. It is 0 while it is only declared."""
         self._history: tuple[history.Edit, ...] | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        """Then it counts as only declared, and may be defined again."""
+        return not (self.table.fields or self.table.parents or self.parameters)
 
     def define_at(self, pos: int, rank: int) -> None:
         """Starts its definition, which may follow a declaration such as `class C;`."""

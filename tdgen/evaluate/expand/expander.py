@@ -168,13 +168,10 @@ class Expander:
         return items
 
     def _count(self, iterations: int, statements: int, pos: int) -> None:
-        run = self._run
         self._iterations += iterations
-        if self._iterations > run.limits.iterations:
-            raise run.past_limit("iterations", pos)
-        run.work -= iterations * statements * _STATEMENT_COST
-        if run.work < 0:
-            run.allow_work(pos)
+        if self._iterations > self._run.limits.iterations:
+            raise self._run.past_limit("iterations", pos)
+        self._run.spend(iterations * statements * _STATEMENT_COST, pos)
 
     def _name(self, expr: Expr, environment: Environment) -> str:
         name = expr.value if type(expr) is Const else self._value(expr, environment, "this name")

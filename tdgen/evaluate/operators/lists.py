@@ -111,9 +111,7 @@ def _is_filled_list(node: tree.Value) -> bool:
 
 @meaning("listconcat")
 def _concatenate(run: Run, expr: Expr, left: Any, right: Any) -> Any:
-    if type(left) is not tuple or type(right) is not tuple:
-        raise Stuck
-    run.allow_list(len(left) + len(right), expr.pos)
+    run.allow_list(len(to_list(left)) + len(to_list(right)), expr.pos)
     return left + right
 
 
